@@ -1,0 +1,14 @@
+# Settings for clespan's own programs: tests, examples and benchmarks.
+option(CLESPAN_WARNINGS_AS_ERRORS "Fail the build of clespan's own programs on a warning" OFF)
+
+find_package(TIFF QUIET)
+
+add_library(clespan_development INTERFACE)
+target_link_libraries(clespan_development INTERFACE clespan::clespan)
+if(MSVC)
+  target_compile_options(clespan_development INTERFACE
+                         /W4 $<$<BOOL:${CLESPAN_WARNINGS_AS_ERRORS}>:/WX>)
+else()
+  target_compile_options(clespan_development INTERFACE -Wall -Wextra -Wpedantic -Wconversion
+                         $<$<BOOL:${CLESPAN_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()

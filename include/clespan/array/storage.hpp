@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include <clespan/base/shape.hpp>
+#include <clespan/runtime/stream.hpp>
+
+namespace clespan {
+
+/// How an array is stored: as plain memory, or as a texture that kernels can sample.
+enum class memory_type : std::uint8_t { buffer, image };
+
+namespace detail {
+
+enum class use : std::uint8_t { read, write };
+
+/// One buffer or image, shared by an array and its views. It may hold no memory at all.
+class storage {
+ public:
+  explicit storage(const stream& home, block_holder block = {}, dims image_extents = {})
+      : home_(home), block_(std::move(block)), image_extents_(std::move(image_extents)) {}
+  storage(const storage&) = delete;
+  storage(storage&&) = delete;
+  storage& operator=(const storage&) = delete;
+  storage& operator=(storage&&) = delete;
+  ~storage() { device().pool.give_back(block_); }
+
+  [[nodiscard]] const stream& home() const { return home_; }
+  void set_home(const stream& line) { home_ = line; }
+  [[nodiscard]] device_state& device() const { return device_of(home_); }
+
+  [[nodiscard]] cl_mem handle() const { return block_.empty() ? nullptr : block_.front().handle(); }
+  [[nodiscard]] std::size_t bytes() const { return block_.empty() ? 0 : block_.front().bytes; }
+  [[nodiscard]] bool borrowed() const { return !block_.empty() && block_.front().borrowed; }
+  [[nodiscard]] bool is_image() const { return !image_extents_.empty(); }
+  [[nodiscard]] const dims& image_extents() const { return image_extents_; }
+
+  /// The handle for the next command on `line`, which is made to wait for other streams' work.
+  CLESPAN_HOST_CONTROL cl_mem acquire(const stream& line, use how) {
+    await_job();
+    if (block_.empty()) return nullptr;
+    const std::lock_guard lock(mutex_);
+    memory_block& block = block_.front();
+    // A recycled block's last user may have been reading it, so its first use counts as a write.
+    block.uses.order(queue_of(line), how == use::write || fresh_);
+    fresh_ = false;
+    return block.handle();
+  }
+
+  /// Makes later uses wait, on the host, for a background transfer.
+  void set_job(std::shared_ptr<host_job> job) {
+    const std::lock_guard lock(mutex_);
+    job_ = std::move(job);
+  }
+
+  CLESPAN_HOST_CONTROL void await_job() {
+    std::unique_lock lock(mutex_);
+    const std::shared_ptr<host_job> job = job_;
+    if (!job || job->runs_here()) return;
+    lock.unlock();
+    job->wait_quietly();
+    lock.lock();
+    if (job_ == job) job_.reset();
+    job->wait();
+  }
+
+ private:
+  stream home_;
+  block_holder block_;
+  dims image_extents_;
+  std::mutex mutex_;
+  std::shared_ptr<host_job> job_;
+  bool fresh_ = true;
+};
+
+}  // namespace detail
+}  // namespace clespan

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cerrno>
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include <clespan/base/error.hpp>
+#include <clespan/base/function_ref.hpp>
+
+namespace clespan::detail {
+
+struct file_closer {
+  void operator()(std::FILE* file) const noexcept { static_cast<void>(std::fclose(file)); }
+};
+using open_file = std::unique_ptr<std::FILE, file_closer>;
+
+[[noreturn]] CLESPAN_HOST_CONTROL inline void fail_file(std::string_view verb,
+                                                        const std::filesystem::path& path,
+                                                        int code = errno) {
+  fail<io_error>(
+      {"cannot ", verb, " '", path.string(), "': ", std::generic_category().message(code)});
+}
+
+/// The whole of a file. Throws io_error.
+CLESPAN_HOST_CONTROL inline std::string read_file(const std::filesystem::path& path) {
+  const open_file file(std::fopen(path.string().c_str(), "rb"));
+  if (!file) fail_file("read", path);
+  std::error_code problem;
+  const std::uintmax_t size = std::filesystem::file_size(path, problem);
+  if (problem) fail_file("read", path, problem.value());
+  std::string bytes(size, '\0');
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+  if (std::ferror(file.get()) != 0) fail_file("read", path);
+  return bytes;
+}
+
+/// Creates an empty file beside `path` under a name that nobody else holds.
+CLESPAN_HOST_CONTROL inline std::filesystem::path claim_draft(const std::filesystem::path& path) {
+  for (;;) {
+    const auto tick = std::chrono::steady_clock::now().time_since_epoch().count();
+    std::filesystem::path draft = path;
+    draft.replace_filename(text({".clespan-", tick, ".part"}));
+    if (open_file(std::fopen(draft.string().c_str(), "wbx"))) return draft;
+    if (errno != EEXIST) fail_file("write", path);
+  }
+}
+
+/// Lets `write` fill a draft, which then takes the place of `path`. If anything fails, the old file
+/// stays whole and the draft is removed. A link is followed, and permissions are kept.
+CLESPAN_HOST_CONTROL inline void replace_file(
+    const std::filesystem::path& path, function_ref<void(const std::filesystem::path&)> write) {
+  std::error_code problem;
+  const auto old = std::filesystem::status(path, problem);
+  const bool exists = std::filesystem::exists(old);
+  if (exists && !std::filesystem::is_regular_file(old)) {
+    fail<io_error>({"cannot write '", path.string(), "': it is not a regular file"});
+  }
+  const std::filesystem::path target = exists ? std::filesystem::canonical(path, problem) : path;
+  const std::filesystem::path draft = claim_draft(target);
+  try {
+    write(draft);
+    if (exists) std::filesystem::permissions(draft, old.permissions(), problem);
+    std::filesystem::rename(draft, target, problem);
+    if (problem) fail_file("write", path, problem.value());
+  } catch (...) {
+    std::filesystem::remove(draft, problem);
+    throw;
+  }
+}
+
+/// Replaces `path` with `bytes`, or throws io_error and leaves it as it was.
+CLESPAN_HOST_CONTROL inline void write_file(const std::filesystem::path& path,
+                                            std::string_view bytes) {
+  replace_file(path, [&](const std::filesystem::path& draft) {
+    open_file file(std::fopen(draft.string().c_str(), "wb"));
+    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+        std::fclose(file.release()) != 0) {
+      fail_file("write", path);
+    }
+  });
+}
+
+}  // namespace clespan::detail

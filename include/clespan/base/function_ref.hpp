@@ -1,0 +1,28 @@
+#pragma once
+
+#include <type_traits>
+
+namespace clespan::detail {
+
+template <class Signature>
+class function_ref;
+
+/// A borrowed callable: far cheaper to compile than std::function.
+template <class Result, class... Arguments>
+class function_ref<Result(Arguments...)> {
+ public:
+  template <class Callable>
+    requires(!std::is_same_v<Callable, function_ref>)
+  function_ref(const Callable& callable)
+      : callable_(&callable), call_([](const void* erased, Arguments... arguments) -> Result {
+          return (*static_cast<const Callable*>(erased))(arguments...);
+        }) {}
+
+  Result operator()(Arguments... arguments) const { return call_(callable_, arguments...); }
+
+ private:
+  const void* callable_;
+  Result (*call_)(const void*, Arguments...);
+};
+
+}  // namespace clespan::detail

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <ostream>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <clespan/base/error.hpp>
+
+namespace clespan {
+namespace detail {
+
+/// Extents or strides of any rank, slowest axis first.
+using dims = std::vector<std::size_t>;
+
+/// The bytes of a dense array. Throws shape_error rather than overflow.
+CLESPAN_HOST_CONTROL inline std::size_t dense_bytes(std::span<const std::size_t> extents,
+                                                    std::size_t pixel_bytes) {
+  for (const std::size_t extent : extents) {
+    if (extent == 0) return 0;
+  }
+  std::size_t bytes = pixel_bytes;
+  for (const std::size_t extent : extents) {
+    if (bytes > static_cast<std::size_t>(PTRDIFF_MAX) / extent) {
+      fail<shape_error>({"shape ", dims(extents.begin(), extents.end()),
+                         " is too large: its size in bytes overflows"});
+    }
+    bytes *= extent;
+  }
+  return bytes;
+}
+
+template <std::integral T>
+constexpr std::size_t non_negative(T value) {
+  if constexpr (std::is_signed_v<T>) {
+    if (value < 0) fail<shape_error>({"an extent or index cannot be negative, but is ", value});
+  }
+  return static_cast<std::size_t>(value);
+}
+
+constexpr std::size_t divide_up(std::size_t count, std::size_t per_part) {
+  return (count / per_part) + (count % per_part == 0 ? 0 : 1);
+}
+
+}  // namespace detail
+
+/// The extents of an array, slowest axis first: `shape{depth, height, width}`.
+template <std::size_t Rank>
+class shape {
+  static_assert(Rank >= 1, "clespan: an array has at least one axis");
+
+ public:
+  constexpr shape() = default;
+
+  /// Throws shape_error if an extent is negative.
+  template <std::integral... Extents>
+    requires(sizeof...(Extents) == Rank)
+  constexpr shape(Extents... extents) : extents_{detail::non_negative(extents)...} {}
+
+  constexpr shape(const std::array<std::size_t, Rank>& extents) : extents_(extents) {}
+
+  [[nodiscard]] static constexpr std::size_t rank() noexcept { return Rank; }
+  [[nodiscard]] constexpr std::size_t operator[](std::size_t axis) const { return extents_[axis]; }
+  [[nodiscard]] constexpr std::size_t& operator[](std::size_t axis) { return extents_[axis]; }
+  [[nodiscard]] constexpr auto begin() const noexcept { return extents_.begin(); }
+  [[nodiscard]] constexpr auto end() const noexcept { return extents_.end(); }
+  [[nodiscard]] constexpr const std::array<std::size_t, Rank>& extents() const noexcept {
+    return extents_;
+  }
+
+  /// The number of pixels. Throws shape_error if it overflows.
+  [[nodiscard]] std::size_t size() const { return detail::dense_bytes(extents_, 1); }
+
+  friend constexpr bool operator==(const shape&, const shape&) = default;
+
+  friend std::ostream& operator<<(std::ostream& out, const shape& self) {
+    return out << detail::text({detail::dims(self.begin(), self.end())});
+  }
+
+ private:
+  std::array<std::size_t, Rank> extents_{};
+};
+
+template <std::integral... Extents>
+shape(Extents...) -> shape<sizeof...(Extents)>;
+
+/// A parameter given once for all axes, or once for each in the order of the shape.
+template <class T, std::size_t Rank>
+class per_axis {
+ public:
+  template <class... Values>
+    requires(sizeof...(Values) > 0 && (std::is_arithmetic_v<Values> && ...))
+  constexpr per_axis(Values... values) {
+    static_assert(sizeof...(Values) == 1 || sizeof...(Values) == Rank,
+                  "clespan: give one value for all axes, or exactly one for each axis");
+    if constexpr (sizeof...(Values) == 1) {
+      values_.fill(static_cast<T>(values)...);
+    } else if constexpr (sizeof...(Values) == Rank) {
+      values_ = {static_cast<T>(values)...};
+    }
+  }
+
+  template <class Value>
+  constexpr per_axis(const std::array<Value, Rank>& values) {
+    for (std::size_t axis = 0; axis < Rank; ++axis) values_[axis] = static_cast<T>(values[axis]);
+  }
+
+  [[nodiscard]] constexpr const std::array<T, Rank>& values() const noexcept { return values_; }
+
+ private:
+  std::array<T, Rank> values_{};
+};
+
+namespace detail {
+
+template <std::size_t Rank>
+dims dims_of(const shape<Rank>& extents) {
+  return {extents.begin(), extents.end()};
+}
+
+}  // namespace detail
+}  // namespace clespan

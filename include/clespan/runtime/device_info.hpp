@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <clespan/runtime/cl_api.hpp>
+
+namespace clespan {
+
+/// The kind of hardware behind a device.
+enum class device_type : std::uint8_t { gpu, cpu, other };
+
+/// What a device is and what it can do.
+struct device_info {
+  std::string name;
+  std::string vendor;
+  std::string platform;
+  std::string version;  ///< The OpenCL version, as the device words it.
+  std::string driver_version;
+  std::string extensions;  ///< Separated by spaces.
+  device_type type = device_type::other;
+  bool shares_host_memory = false;  ///< True of CPUs and integrated GPUs.
+  bool supports_double = false;
+  bool supports_images = false;
+  std::size_t compute_units = 0;
+  std::size_t max_work_group_size = 0;
+  std::size_t memory_bytes = 0;
+  std::size_t max_buffer_bytes = 0;  ///< The largest single array.
+  std::size_t local_memory_bytes = 0;
+
+  [[nodiscard]] bool has_extension(std::string_view extension) const {
+    return detail::text({" ", extensions, " "}).find(detail::text({" ", extension, " "})) !=
+           std::string::npos;
+  }
+};
+
+namespace detail {
+
+CLESPAN_HOST_CONTROL inline device_info describe_device(cl_device_id id) {
+  const auto words = [id](cl_device_info key) { return query_text(clGetDeviceInfo, id, key); };
+  const auto word = [id](cl_device_info key) { return query<cl_uint>(clGetDeviceInfo, id, key); };
+  const auto wide = [id](cl_device_info key) { return query<cl_ulong>(clGetDeviceInfo, id, key); };
+
+  device_info info;
+  info.name = words(CL_DEVICE_NAME);
+  info.vendor = words(CL_DEVICE_VENDOR);
+  info.platform =
+      query_text(clGetPlatformInfo,
+                 query<cl_platform_id>(clGetDeviceInfo, id, cl_device_info{CL_DEVICE_PLATFORM}),
+                 cl_platform_info{CL_PLATFORM_NAME});
+  info.version = words(CL_DEVICE_VERSION);
+  info.driver_version = words(CL_DRIVER_VERSION);
+  info.extensions = words(CL_DEVICE_EXTENSIONS);
+  const cl_ulong type = wide(CL_DEVICE_TYPE);
+  if ((type & CL_DEVICE_TYPE_GPU) != 0) {
+    info.type = device_type::gpu;
+  } else if ((type & CL_DEVICE_TYPE_CPU) != 0) {
+    info.type = device_type::cpu;
+  }
+  info.shares_host_memory = word(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+  info.supports_double = info.has_extension("cl_khr_fp64");
+  info.supports_images = word(CL_DEVICE_IMAGE_SUPPORT) != 0;
+  info.compute_units = word(CL_DEVICE_MAX_COMPUTE_UNITS);
+  info.max_work_group_size =
+      query<std::size_t>(clGetDeviceInfo, id, cl_device_info{CL_DEVICE_MAX_WORK_GROUP_SIZE});
+  info.memory_bytes = wide(CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.max_buffer_bytes = wide(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  info.local_memory_bytes = wide(CL_DEVICE_LOCAL_MEM_SIZE);
+  return info;
+}
+
+/// Discrete GPUs come first, then integrated ones, accelerators and CPUs; then the most memory.
+inline bool is_better_device(const device_info& a, const device_info& b) {
+  const auto standing = [](const device_info& info) {
+    if (info.type == device_type::gpu) return info.shares_host_memory ? 2 : 3;
+    return info.type == device_type::other ? 1 : 0;
+  };
+  return standing(a) != standing(b) ? standing(a) > standing(b) : a.memory_bytes > b.memory_bytes;
+}
+
+}  // namespace detail
+}  // namespace clespan

@@ -1,0 +1,174 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <list>
+#include <mutex>
+#include <string_view>
+
+#include <clespan/base/shape.hpp>
+#include <clespan/runtime/device_info.hpp>
+#include <clespan/runtime/queue.hpp>
+
+namespace clespan {
+
+/// The device memory that clespan holds, temporaries included. Borrowed memory does not count.
+struct memory_report {
+  std::size_t used_bytes = 0;    ///< Held by arrays.
+  std::size_t peak_bytes = 0;    ///< The most that arrays have held at once.
+  std::size_t cached_bytes = 0;  ///< Idle, and kept for the next array.
+  std::size_t budget_bytes = 0;  ///< The limit on used plus cached.
+  std::size_t allocations = 0;   ///< How often the driver was asked for memory.
+};
+
+namespace detail {
+
+struct memory_block {
+  cl::Memory handle;
+  std::size_t bytes = 0;
+  bool reusable = false;  // a buffer of ours; images and borrowed memory are not
+  bool borrowed = false;
+  queue_uses uses;
+};
+
+/// A list of at most one block: moving it between owners neither allocates nor calls the driver.
+using block_holder = std::list<memory_block>;
+
+/// Recycles whole buffers by size class, within a budget.
+class memory_pool {
+ public:
+  explicit memory_pool(const device_info& info) : info_(&info) {
+    report_.budget_bytes = info.memory_bytes;
+  }
+
+  /// What an array of `bytes` takes: at most a sixteenth more, so that like sizes share blocks.
+  [[nodiscard]] std::size_t size_class(std::size_t bytes) const {
+    const std::size_t step = (std::max)(std::size_t{256}, std::bit_floor(bytes) / 16);
+    return (std::max)(bytes, (std::min)(divide_up(bytes, step) * step, info_->max_buffer_bytes));
+  }
+
+  CLESPAN_HOST_CONTROL block_holder take_buffer(cl_context context, const queue_state& queue,
+                                                std::size_t bytes, std::string_view purpose) {
+    const std::size_t wanted = size_class(bytes);
+    block_holder taken = take_cached(queue, wanted);
+    if (!taken.empty()) return taken;
+    taken = take_new(wanted, purpose, [&](cl_int* status) {
+      return clCreateBuffer(context, CL_MEM_READ_WRITE, wanted, nullptr, status);
+    });
+    taken.front().reusable = true;
+    return taken;
+  }
+
+  /// Accounts for memory that `create` allocates.
+  CLESPAN_HOST_CONTROL block_holder take_new(std::size_t bytes, std::string_view purpose,
+                                             function_ref<cl_mem(cl_int*)> create) {
+    block_holder taken(1);
+    const std::lock_guard lock(mutex_);
+    require_room(bytes, purpose);
+    evict(report_.budget_bytes - report_.used_bytes - bytes);
+    cl_int status = CL_SUCCESS;
+    cl_mem handle = create(&status);
+    if (status != CL_SUCCESS && report_.cached_bytes > 0) {
+      evict(0);
+      handle = create(&status);
+    }
+    if (status != CL_SUCCESS)
+      fail_driver(status, text({purpose, ": allocating ", bytes, " bytes"}));
+    taken.front().handle = cl::Memory(handle, false);
+    taken.front().bytes = bytes;
+    ++report_.allocations;
+    count_used(bytes);
+    return taken;
+  }
+
+  void give_back(block_holder& held) noexcept {
+    if (held.empty()) return;
+    const memory_block& block = held.front();
+    const std::lock_guard lock(mutex_);
+    if (!block.borrowed) report_.used_bytes -= block.bytes;
+    if (block.reusable) report_.cached_bytes += block.bytes;
+    block_holder& list = block.reusable ? cached_ : spent_;
+    list.splice(list.begin(), held);
+  }
+
+  /// Returns all idle memory to the driver.
+  CLESPAN_HOST_CONTROL void trim() {
+    const std::lock_guard lock(mutex_);
+    evict(0);
+  }
+
+  /// Releases idle images and borrowed handles, which destructors could only set aside.
+  CLESPAN_HOST_CONTROL void release_spent() {
+    const std::lock_guard lock(mutex_);
+    spent_.clear();
+  }
+
+  CLESPAN_HOST_CONTROL void set_budget(std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    report_.budget_bytes = bytes;
+    evict(bytes - (std::min)(bytes, report_.used_bytes));
+  }
+
+  void reset_peak() {
+    const std::lock_guard lock(mutex_);
+    report_.peak_bytes = report_.used_bytes;
+  }
+
+  [[nodiscard]] memory_report report() const {
+    const std::lock_guard lock(mutex_);
+    return report_;
+  }
+
+ private:
+  block_holder take_cached(const queue_state& queue, std::size_t bytes) {
+    block_holder taken;
+    const std::lock_guard lock(mutex_);
+    if (report_.used_bytes + bytes > report_.budget_bytes) return taken;
+    for (auto block = cached_.begin(); block != cached_.end(); ++block) {
+      if (block->bytes != bytes || !block->uses.suits(queue)) continue;
+      taken.splice(taken.begin(), cached_, block);
+      report_.cached_bytes -= bytes;
+      count_used(bytes);
+      break;
+    }
+    return taken;
+  }
+
+  void require_room(std::size_t bytes, std::string_view purpose) const {
+    if (bytes > info_->max_buffer_bytes) {
+      fail<out_of_memory>({purpose, ": needs ", bytes, " bytes in one array, but ", info_->name,
+                           " allows ", info_->max_buffer_bytes});
+    }
+    if (report_.used_bytes + bytes > report_.budget_bytes) {
+      fail<out_of_memory>({purpose, ": needs ", bytes, " bytes, but ", report_.used_bytes,
+                           " of the budget of ", report_.budget_bytes, " on ", info_->name,
+                           " are in use"});
+    }
+  }
+
+  // Frees the longest idle first. The caps leave room for other programs and keep searches short.
+  void evict(std::size_t keep_bytes) {
+    constexpr std::size_t most_blocks = 512;
+    spent_.clear();
+    keep_bytes = (std::min)(keep_bytes, info_->memory_bytes / 2);
+    while (report_.cached_bytes > keep_bytes || cached_.size() > most_blocks) {
+      report_.cached_bytes -= cached_.back().bytes;
+      cached_.pop_back();
+    }
+  }
+
+  void count_used(std::size_t bytes) {
+    report_.used_bytes += bytes;
+    report_.peak_bytes = (std::max)(report_.peak_bytes, report_.used_bytes);
+  }
+
+  const device_info* info_;
+  mutable std::mutex mutex_;
+  memory_report report_;
+  block_holder cached_;  // most recently used first
+  block_holder spent_;
+};
+
+}  // namespace detail
+}  // namespace clespan

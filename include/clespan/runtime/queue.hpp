@@ -1,0 +1,153 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include <clespan/runtime/cl_api.hpp>
+#include <clespan/runtime/retire.hpp>
+
+namespace clespan::detail {
+
+/// A transfer that a background thread stages while the caller goes on.
+class host_job {
+ public:
+  /// Does the work on the calling thread, and keeps its failure for those who wait.
+  CLESPAN_HOST_CONTROL void run(function_ref<void()> work) noexcept {
+    worker_ = std::this_thread::get_id();
+    try {
+      work();
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+    worker_ = std::thread::id();
+    const std::lock_guard lock(mutex_);
+    done_ = true;
+    ended_.notify_all();
+  }
+
+  [[nodiscard]] bool runs_here() const { return worker_.load() == std::this_thread::get_id(); }
+  [[nodiscard]] bool done() const { return done_; }
+  [[nodiscard]] bool succeeded() const { return done_ && !failure_; }
+
+  CLESPAN_HOST_CONTROL void wait_quietly() {
+    std::unique_lock lock(mutex_);
+    ended_.wait(lock, [this] { return done(); });
+  }
+
+  void wait() {
+    wait_quietly();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  std::atomic<std::thread::id> worker_;
+  std::atomic<bool> done_{false};
+  std::exception_ptr failure_;
+};
+
+using host_jobs = std::vector<std::shared_ptr<host_job>>;
+
+/// Waits for every job, then throws the first failure.
+CLESPAN_HOST_CONTROL inline void wait_for(const host_jobs& jobs) {
+  for (const auto& job : jobs) job->wait_quietly();
+  for (const auto& job : jobs) job->wait();
+}
+
+struct device_state;
+
+/// An in-order queue. Memory that it used refers to it, so it can outlive its streams.
+struct queue_state : retirable {
+  device_state* device = nullptr;
+  cl::CommandQueue handle;
+  std::uint64_t number = 0;            // tells streams apart in a profile
+  std::atomic<bool> abandoned{false};  // no stream or array will queue anything more
+  std::mutex mutex;
+  host_jobs jobs;
+
+  /// An event that ends when all that is queued now has ended.
+  CLESPAN_HOST_CONTROL cl::Event mark() const {
+    cl::Event marker;
+    check(clEnqueueMarkerWithWaitList(handle(), 0, nullptr, &marker()), "marking a stream");
+    check(clFlush(handle()), "starting queued work");
+    return marker;
+  }
+
+  /// Holds back later work until an event of the same context has ended.
+  void follow(const cl::Event& event) const {
+    check(clEnqueueBarrierWithWaitList(handle(), 1, &event(), nullptr), "ordering streams");
+  }
+
+  CLESPAN_HOST_CONTROL host_jobs current_jobs() {
+    const std::lock_guard lock(mutex);
+    return jobs;
+  }
+
+  CLESPAN_HOST_CONTROL void finish() {
+    const host_jobs waiting = current_jobs();
+    for (const auto& job : waiting) job->wait_quietly();
+    {
+      const std::lock_guard lock(mutex);
+      for (const auto& job : waiting) std::erase(jobs, job);
+    }
+    check(clFinish(handle()), "waiting for the device");
+    wait_for(waiting);
+  }
+};
+
+/// The queues that may still be using a piece of memory.
+struct queue_uses {
+  std::shared_ptr<queue_state> writer;
+  std::vector<std::shared_ptr<queue_state>> users;  // the writer, and the readers that follow it
+
+  /// Makes `queue` wait for whatever its next command must not overtake.
+  CLESPAN_HOST_CONTROL void order(const std::shared_ptr<queue_state>& queue, bool writes) {
+    bool known = false;
+    for (const auto& user : users) {
+      if (user == queue) {
+        known = true;
+      } else if (writes) {
+        queue->follow(user->mark());
+      }
+    }
+    if (writes) {
+      writer = queue;
+      users.assign(1, queue);
+    } else if (!known) {
+      if (writer) queue->follow(writer->mark());
+      adopt_abandoned(*queue);
+      users.push_back(queue);
+    }
+  }
+
+  /// Whether `queue` can take the memory over without holding up, or waiting for, a live stream.
+  [[nodiscard]] bool suits(const queue_state& queue) const {
+    for (const auto& user : users) {
+      if (user.get() != &queue && !user->abandoned) return false;
+    }
+    return true;
+  }
+
+ private:
+  // Keeps the list short when one array is read by stream after stream.
+  void adopt_abandoned(const queue_state& queue) {
+    for (auto user = users.begin(); user != users.end();) {
+      if (*user != writer && (*user)->abandoned) {
+        queue.follow((*user)->mark());
+        user = users.erase(user);
+      } else {
+        ++user;
+      }
+    }
+  }
+};
+
+}  // namespace clespan::detail

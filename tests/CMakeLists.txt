@@ -1,0 +1,32 @@
+find_package(Catch2 3 CONFIG QUIET)
+if(NOT Catch2_FOUND)
+  FetchContent_Declare(Catch2 GIT_REPOSITORY https://github.com/catchorg/Catch2.git
+                              GIT_TAG v3.5.4 GIT_SHALLOW TRUE)
+  FetchContent_MakeAvailable(Catch2)
+endif()
+
+add_library(clespan_test_support STATIC support/main.cpp)
+target_include_directories(clespan_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(clespan_test_support PUBLIC clespan_development Catch2::Catch2)
+
+# Registers one run of a test program. Catch2 exits with 4 when every case was skipped.
+function(clespan_add_test_run name target)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ENVIRONMENT;LABELS;ARGUMENTS")
+  add_test(NAME ${name} COMMAND ${target} ${arg_ARGUMENTS})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 4 ENVIRONMENT "${arg_ENVIRONMENT}"
+                                          LABELS "${arg_LABELS}")
+endfunction()
+
+# Makes the program test_<folder>_<name> from <name>.cpp in the calling folder, and runs it.
+function(clespan_add_test name)
+  get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+  add_executable(test_${folder}_${name} ${name}.cpp)
+  target_link_libraries(test_${folder}_${name} PRIVATE clespan_test_support ${ARGN})
+  clespan_add_test_run(${folder}/${name} test_${folder}_${name})
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder IN LISTS folders)
+  get_filename_component(folder "${folder}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()
