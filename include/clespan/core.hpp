@@ -10,4 +10,5 @@
 #include <clespan/array/transfer.hpp>
 #include <clespan/launch/registry.hpp>
 #include <clespan/runtime/device.hpp>
+#include <clespan/runtime/profiler.hpp>
 #include <clespan/runtime/stream.hpp>
