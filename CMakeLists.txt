@@ -4,6 +4,7 @@ project(clespan VERSION 0.1.0 DESCRIPTION "GPU image processing for C++20 on Ope
 option(CLESPAN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLESPAN_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CLESPAN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(CLESPAN_INSTALL "Add clespan to `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/dependencies.cmake)
 include(cmake/embed_kernels.cmake)
@@ -12,11 +13,13 @@ add_library(clespan INTERFACE)
 add_library(clespan::clespan ALIAS clespan)
 target_compile_features(clespan INTERFACE cxx_std_20)
 target_include_directories(clespan INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-target_link_libraries(clespan INTERFACE OpenCL::OpenCL std::mdspan Threads::Threads
-                                        $<TARGET_NAME_IF_EXISTS:OpenCL::HeadersCpp>)
+target_link_libraries(clespan INTERFACE "$<BUILD_INTERFACE:${clespan_dependencies}>")
 clespan_embed_kernels(clespan NAMESPACE clespan::detail::kernels PREFIX clespan/kernels
                               DIRECTORY kernels)
 
+if(CLESPAN_INSTALL)
+  include(cmake/install.cmake)
+endif()
 if(CLESPAN_BUILD_TESTS OR CLESPAN_BUILD_EXAMPLES OR CLESPAN_BUILD_BENCHMARKS)
   enable_testing()
   include(cmake/development.cmake)

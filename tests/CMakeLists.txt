@@ -1,3 +1,4 @@
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 find_package(Catch2 3 CONFIG QUIET)
 if(NOT Catch2_FOUND)
   FetchContent_Declare(Catch2 GIT_REPOSITORY https://github.com/catchorg/Catch2.git
@@ -9,12 +10,26 @@ add_library(clespan_test_support STATIC support/main.cpp)
 target_include_directories(clespan_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(clespan_test_support PUBLIC clespan_development Catch2::Catch2)
 
+add_executable(print_device print_device.cpp)
+target_link_libraries(print_device PRIVATE clespan_development)
+
+# The programs of the tests labelled `threads`: all that the thread sanitizer has to build.
+add_custom_target(threaded_tests)
+function(clespan_note_threaded_test name target)
+  get_test_property(${name} LABELS labels)
+  if("threads" IN_LIST labels)
+    add_dependencies(threaded_tests ${target})
+  endif()
+endfunction()
+
 # Registers one run of a test program. Catch2 exits with 4 when every case was skipped.
 function(clespan_add_test_run name target)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ENVIRONMENT;LABELS;ARGUMENTS")
   add_test(NAME ${name} COMMAND ${target} ${arg_ARGUMENTS})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 4 ENVIRONMENT "${arg_ENVIRONMENT}"
                                           LABELS "${arg_LABELS}")
+  # Deferred, because the calling folder may set labels later.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL clespan_note_threaded_test ${name} ${target})")
 endfunction()
 
 # Makes the program test_<folder>_<name> from <name>.cpp in the calling folder, and runs it.
@@ -23,6 +38,15 @@ function(clespan_add_test name)
   add_executable(test_${folder}_${name} ${name}.cpp)
   target_link_libraries(test_${folder}_${name} PRIVATE clespan_test_support ${ARGN})
   clespan_add_test_run(${folder}/${name} test_${folder}_${name})
+endfunction()
+
+# Runs <name>.py of the calling folder on the source tree, where there is a Python.
+function(clespan_add_python_test name)
+  get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+  add_test(NAME ${folder}/${name} COMMAND "${Python3_EXECUTABLE}"
+                                          "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py")
+  set_tests_properties(${folder}/${name} PROPERTIES LABELS no_sanitizer
+                                                    DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
