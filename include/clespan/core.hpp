@@ -8,6 +8,7 @@
 #include <clespan/array/device_array.hpp>
 #include <clespan/array/print.hpp>
 #include <clespan/array/transfer.hpp>
+#include <clespan/launch/program.hpp>
 #include <clespan/launch/registry.hpp>
 #include <clespan/runtime/device.hpp>
 #include <clespan/runtime/profiler.hpp>

@@ -22,7 +22,7 @@ class argument {
     std::memcpy(bytes_.data(), &value, sizeof(T));
   }
 
-  /// The first `size` bytes at `value`, at most 32.
+  /// The first `size` bytes at `value`, at most 128.
   static argument of_bytes(const void* value, std::size_t size) {
     argument result;
     result.size_ = size;
@@ -62,7 +62,7 @@ class argument {
 
   storage* memory_ = nullptr;
   std::size_t size_ = 0;
-  std::array<std::byte, 32> bytes_{};
+  std::array<std::byte, 128> bytes_{};
   use use_ = use::read;
   bool is_local_ = false;
 };

@@ -1,0 +1,202 @@
+#pragma once
+
+// The parameters of compiled kernels, as the driver reports them. It need not do so for a program
+// that was loaded as a binary, so its answer is kept in the disk cache too.
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <clespan/launch/dialect.hpp>
+
+namespace clespan::detail {
+
+enum class parameter_kind : std::uint8_t { value, pointer, local_pointer, image };
+
+struct parameter {
+  std::string name;
+  std::string type_name;  // of the value, or of what is pointed to
+  parameter_kind kind = parameter_kind::value;
+  bool is_read_only = false;
+  std::optional<pixel_type> element;  // none for void, structs and the like
+  std::size_t components = 1;
+};
+
+using signatures = std::map<std::string, std::vector<parameter>, std::less<>>;
+
+/// Starts the name of a kernel whose one parameter shows what a typedef stands for.
+inline constexpr std::string_view typedef_probe = "clespan_typedef_";
+
+/// Removes and returns what precedes the first `separator`, which goes too.
+inline std::string_view take_field(std::string_view& rest, char separator) {
+  const std::string_view field = rest.substr(0, rest.find(separator));
+  rest.remove_prefix((std::min)(field.size() + 1, rest.size()));
+  return field;
+}
+
+CLESPAN_HOST_CONTROL inline cl::Kernel create_kernel(cl_program program, const std::string& name) {
+  cl_int status = CL_SUCCESS;
+  cl::Kernel kernel(clCreateKernel(program, name.c_str(), &status));
+  check(status, text({"creating kernel ", name}));
+  return kernel;
+}
+
+/// One letter for the kind of parameter; a capital if the kernel may write through it.
+CLESPAN_HOST_CONTROL inline std::string_view parameter_code(cl_kernel kernel, cl_uint index) {
+  const auto word = [&](cl_kernel_arg_info key) {
+    return query<cl_uint>(clGetKernelArgInfo, kernel, index, key);
+  };
+  const cl_uint image_access = word(CL_KERNEL_ARG_ACCESS_QUALIFIER);
+  if (image_access != CL_KERNEL_ARG_ACCESS_NONE) {
+    return image_access == CL_KERNEL_ARG_ACCESS_READ_ONLY ? "i" : "I";
+  }
+  const cl_uint space = word(CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+  if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) return "v";
+  if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) return "L";
+  const auto qualifiers = query<cl_kernel_arg_type_qualifier>(
+      clGetKernelArgInfo, kernel, index, cl_kernel_arg_info{CL_KERNEL_ARG_TYPE_QUALIFIER});
+  const bool is_const = (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0;
+  return is_const || space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "p" : "P";
+}
+
+/// A line for each kernel: its name, then each parameter's code, type and name, between tabs.
+CLESPAN_HOST_CONTROL inline std::string list_parameters(cl_program program) {
+  const std::string names =
+      query_text(clGetProgramInfo, program, cl_program_info{CL_PROGRAM_KERNEL_NAMES});
+  std::string listing = "\n";  // so that a program without kernels is no cache miss
+  for (std::string_view rest = names; !rest.empty();) {
+    const std::string name(take_field(rest, ';'));
+    const cl::Kernel kernel = create_kernel(program, name);
+    listing += name;
+    const auto count =
+        query<cl_uint>(clGetKernelInfo, kernel(), cl_kernel_info{CL_KERNEL_NUM_ARGS});
+    for (cl_uint index = 0; index < count; ++index) {
+      const auto words = [&](cl_kernel_arg_info key) {
+        return query_text(clGetKernelArgInfo, kernel(), index, key);
+      };
+      listing += text({"\t", parameter_code(kernel(), index), "\t", words(CL_KERNEL_ARG_TYPE_NAME),
+                       "\t", words(CL_KERNEL_ARG_NAME)});
+    }
+    listing += '\n';
+  }
+  return listing;
+}
+
+/// Reads a name such as "uchar", "unsigned int" or "float4".
+CLESPAN_HOST_CONTROL inline void recognise_type(std::string_view name, parameter& into) {
+  std::string spelling(name);
+  if (spelling.starts_with("signed ")) spelling.erase(0, 7);
+  if (spelling.starts_with("unsigned ")) spelling.erase(1, 8);
+  const std::size_t digits = (std::min)(spelling.find_first_of("123468"), spelling.size());
+  for (const std::size_t components : {1U, 2U, 3U, 4U, 8U, 16U}) {
+    if (spelling.substr(digits) != (components == 1 ? "" : text({components}))) continue;
+    for (std::size_t type = 0; type < all_pixel_facts.size(); ++type) {
+      if (all_pixel_facts[type].opencl_name != spelling.substr(0, digits)) continue;
+      into.element = static_cast<pixel_type>(type);
+      into.components = components;
+    }
+  }
+}
+
+CLESPAN_HOST_CONTROL inline parameter take_parameter(std::string_view& line) {
+  const std::string_view code = take_field(line, '\t');
+  const std::string_view type = take_field(line, '\t');
+  parameter found;
+  found.name = take_field(line, '\t');
+  found.type_name = type.substr(0, type.find_last_not_of("* ") + 1);
+  found.is_read_only = code == "p" || code == "i";
+  if (code == "p" || code == "P") found.kind = parameter_kind::pointer;
+  if (code == "i" || code == "I") found.kind = parameter_kind::image;
+  if (code == "L") found.kind = parameter_kind::local_pointer;
+  return found;
+}
+
+CLESPAN_HOST_CONTROL inline signatures parse_parameters(std::string_view listing) {
+  signatures kernels;
+  std::map<std::string, std::string> typedefs;
+  while (!listing.empty()) {
+    std::string_view line = take_field(listing, '\n');
+    const std::string name(take_field(line, '\t'));
+    if (name.starts_with(typedef_probe)) {
+      typedefs[name.substr(name.find('_', typedef_probe.size()) + 1)] =
+          take_parameter(line).type_name;
+    } else if (!name.empty()) {
+      std::vector<parameter>& parameters = kernels[name];
+      while (!line.empty()) parameters.push_back(take_parameter(line));
+    }
+  }
+  for (auto& kernel : kernels) {
+    for (parameter& each : kernel.second) {
+      for (std::size_t step = 0; step < typedefs.size(); ++step) {
+        const auto meaning = typedefs.find(each.type_name);
+        if (meaning != typedefs.end()) each.type_name = meaning->second;
+      }
+      recognise_type(each.type_name, each);
+    }
+  }
+  return kernels;
+}
+
+CLESPAN_HOST_CONTROL inline std::string find_parameters(device_state& owner, cl_program program,
+                                                        const program_text& whole) {
+  const device_info& info = owner.info;
+  const cache_file file(text({"parameters\n", info.platform, "\n", info.name, "\n", info.version,
+                              "\n", info.driver_version, "\n", whole.options, "\n", whole.source}));
+  std::size_t source_bytes = 0;
+  check(clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &source_bytes), whole.name);
+  std::string listing;
+  if (source_bytes > whole.source.size() / 2) {
+    listing = list_parameters(program);
+  } else {
+    listing = file.load();
+    if (!listing.empty()) return listing;
+    const char* source = whole.source.c_str();
+    cl_int status = CL_SUCCESS;
+    const cl::Program again(
+        clCreateProgramWithSource(owner.context()(), 1, &source, nullptr, &status));
+    check(status, whole.name);
+    check(clBuildProgram(again(), 1, &owner.id, whole.options.c_str(), nullptr, nullptr),
+          whole.name);
+    listing = list_parameters(again());
+  }
+  file.store([&] { return listing; });
+  return listing;
+}
+
+struct known_signatures {
+  struct entry {
+    std::mutex mutex;
+    std::optional<signatures> kernels;
+  };
+  std::mutex mutex;
+  std::map<const compiled_program*, entry> by_program;
+};
+
+CLESPAN_SHARED inline known_signatures& all_signatures() {
+  static auto* const known = new known_signatures();
+  return *known;
+}
+
+/// The kernels of the program that was built from `whole`. Like it, they last as the process does.
+CLESPAN_HOST_CONTROL inline const signatures& signatures_of(device_state& owner,
+                                                            const compiled_program& program,
+                                                            const program_text& whole) {
+  known_signatures& known = all_signatures();
+  std::unique_lock table_lock(known.mutex);
+  known_signatures::entry& entry = known.by_program[&program];
+  table_lock.unlock();
+  const std::lock_guard lock(entry.mutex);
+  if (!entry.kernels) {
+    entry.kernels = parse_parameters(find_parameters(owner, program.handle(), whole));
+  }
+  return *entry.kernels;
+}
+
+}  // namespace clespan::detail

@@ -1,0 +1,193 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <clespan/array/device_copy.hpp>
+#include <clespan/kernels/preamble.hpp>
+#include <clespan/launch/user_source.hpp>
+
+namespace clespan::detail {
+
+/// A user's kernel as compiled for one device and, in the dialect, one set of array types.
+struct kernel_variant {
+  compiled_kernel* code = nullptr;
+  std::vector<parameter> parameters;  // those that the user passes
+  std::size_t group_limit = 0;
+  triple required_group{};  // zeros unless the kernel has reqd_work_group_size
+  std::size_t own_local_bytes = 0;
+};
+
+template <class Names>
+std::string list_names(const Names& names) {
+  std::string list;
+  for (const auto& name : names) list += text({list.empty() ? "" : ", ", name});
+  return list.empty() ? "none" : list;
+}
+
+/// The kernels that a source spells out, in its order.
+CLESPAN_HOST_CONTROL inline std::vector<std::string> kernel_names_in(const user_source& source) {
+  std::vector<std::string> names;
+  for (const source_item& item : source.outline().items) {
+    if (item.is_kernel() && std::find(names.begin(), names.end(), item.name) == names.end()) {
+      names.emplace_back(item.name);
+    }
+  }
+  return names;
+}
+
+[[noreturn]] CLESPAN_HOST_CONTROL inline void fail_no_kernel(
+    const user_source& source, std::string_view name, const std::vector<std::string>& known) {
+  fail<argument_error>(
+      {"program ", source.name(), " has no kernel '", name, "'; it has: ", list_names(known)});
+}
+
+/// Whether the code asks for no other work-item position than get_global_id(0).
+CLESPAN_HOST_CONTROL inline bool reads_first_id_only(const std::vector<const source_item*>& used) {
+  bool reads_it = false;
+  for (const source_item* item : used) {
+    const tokens& body = item->body;
+    for (std::size_t at = 0; at + 3 < body.size(); ++at) {
+      if (!body[at].starts_with("get_") || !body[at].ends_with("_id")) continue;
+      if (body[at + 2] != "0" || body[at + 3] != ")") return false;
+      reads_it = true;
+    }
+  }
+  return reads_it;
+}
+
+/// One kernel of a user's source, and the variants of it that have been compiled.
+class user_kernel {
+ public:
+  /// Throws argument_error if the source cannot have such a kernel.
+  CLESPAN_HOST_CONTROL user_kernel(const user_source& source, std::string_view name)
+      : source_(&source), name_(name) {
+    const std::vector<const source_item*> used = items_used_by(source.outline(), name);
+    const auto function = std::find_if(used.begin(), used.end(), [&](const source_item* item) {
+      return item->is_function && item->name == name && has_token(item->body, "{");
+    });
+    if (function != used.end()) {
+      dialect_ = read_dialect_kernel(**function, used);
+      is_linear_ = !source.outline().has_include && reads_first_id_only(used);
+    } else if (!source.may_generate(name)) {
+      fail_no_kernel(source, name, kernel_names_in(source));
+    }
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const dialect_kernel& dialect() const { return dialect_; }
+  [[nodiscard]] bool is_dialect() const { return !dialect_.parameters.empty(); }
+  /// Whether all rows of a range of several axes would do the same work.
+  [[nodiscard]] bool is_linear() const { return is_linear_; }
+
+  /// Compiles on first use. `arrays` are those of the dialect's parameters.
+  CLESPAN_HOST_CONTROL const kernel_variant& variant(device_state& owner,
+                                                     const std::vector<dialect_array>& arrays) {
+    std::pair<const device_state*, std::string> key{&owner, {}};
+    for (const dialect_array& array : arrays) {
+      key.second += variant_key(array, dialect_.needs_literal_extents);
+    }
+    std::unique_lock lock(mutex_);
+    if (const auto known = variants_.find(key); known != variants_.end()) return known->second;
+    lock.unlock();
+    kernel_variant built = compile(owner, arrays);
+    lock.lock();
+    return variants_.try_emplace(std::move(key), std::move(built)).first->second;
+  }
+
+ private:
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::string preamble(
+      const device_info& device, const std::vector<dialect_array>& arrays) const {
+    if (!is_dialect()) return {};
+    std::string lines;
+    const auto enable = [&](std::string_view extension, const dialect_array& array) {
+      if (!device.has_extension(extension)) {
+        fail<unsupported_error>(
+            {name_, ": ", array.name, " needs ", extension, ", which ", device.name, " lacks"});
+      }
+      lines += text({"#pragma OPENCL EXTENSION ", extension, " : enable\n"});
+    };
+    std::string_view real = "float";
+    std::string macros;
+    for (const dialect_array& given : arrays) {
+      if (given.array->type == pixel_type::float64) {
+        enable("cl_khr_fp64", given);
+        real = "double";
+      }
+      if (given.is_written && given.array->is_image() && given.array->extents.size() == 3) {
+        enable("cl_khr_3d_image_writes", given);
+      }
+      macros += macros_of(given, dialect_.needs_literal_extents);
+    }
+    return text({lines, "#define CLESPAN_REAL ", real, "\n", kernels::clij_cl.text(), macros});
+  }
+
+  CLESPAN_HOST_CONTROL kernel_variant compile(device_state& owner,
+                                              const std::vector<dialect_array>& arrays) const {
+    const auto [program, kernels] = source_->build(owner, preamble(owner.info, arrays), name_);
+    const auto found = kernels->find(name_);
+    if (found == kernels->end()) {
+      std::vector<std::string> known;
+      for (const auto& kernel : *kernels) known.push_back(kernel.first);
+      fail_no_kernel(*source_, name_, source_->uses_dialect() ? kernel_names_in(*source_) : known);
+    }
+    kernel_variant built;
+    for (const parameter& each : found->second) {
+      if (!is_dialect() || !each.name.starts_with(hidden_prefix)) built.parameters.push_back(each);
+    }
+    if (is_dialect() &&
+        !std::equal(built.parameters.begin(), built.parameters.end(), dialect_.parameters.begin(),
+                    dialect_.parameters.end(), [](const parameter& a, const dialect_parameter& b) {
+                      return !b.is_array || a.name == b.name;
+                    })) {
+      fail<unsupported_error>({name_,
+                               ": macros or conditionals change its list of parameters, "
+                               "which a kernel in the CLIJ dialect must spell out"});
+    }
+    built.code = &program->kernel(name_);
+    // The shared kernel's local memory would include that of its last launch.
+    const cl::Kernel unused = create_kernel(program->handle(), name_);
+    const auto property = [&]<class T>(T /*type*/, cl_kernel_work_group_info key) {
+      return query<T>(clGetKernelWorkGroupInfo, unused(), owner.id, key);
+    };
+    built.group_limit = property(std::size_t{}, CL_KERNEL_WORK_GROUP_SIZE);
+    built.required_group = property(triple{}, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    built.own_local_bytes = property(cl_ulong{}, CL_KERNEL_LOCAL_MEM_SIZE);
+    return built;
+  }
+
+  const user_source* source_;
+  std::string name_;
+  dialect_kernel dialect_;
+  bool is_linear_ = false;
+  std::mutex mutex_;
+  std::map<std::pair<const device_state*, std::string>, kernel_variant> variants_;
+};
+
+/// What the copies of a program and their kernels share. It owns no driver handle.
+class program_state {
+ public:
+  program_state(const std::vector<source_file>& files, const program_options& options)
+      : source_(files, options) {}
+
+  [[nodiscard]] const user_source& source() const { return source_; }
+
+  CLESPAN_HOST_CONTROL user_kernel& kernel(std::string_view name) {
+    const std::lock_guard lock(mutex_);
+    return kernels_.try_emplace(std::string(name), source_, name).first->second;
+  }
+
+ private:
+  user_source source_;
+  std::mutex mutex_;
+  std::map<std::string, user_kernel> kernels_;
+};
+
+}  // namespace clespan::detail

@@ -1,0 +1,190 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <clespan/launch/program_options.hpp>
+#include <clespan/launch/signature.hpp>
+
+namespace clespan::detail {
+
+struct source_file {
+  std::string name;
+  std::string text;
+};
+
+/// `words` as a C string literal. Question marks could form trigraphs.
+CLESPAN_HOST_CONTROL inline std::string string_literal(std::string_view words) {
+  std::string literal = "\"";
+  for (const char letter : words) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (letter == '"' || letter == '\\' || letter == '?') literal += '\\';
+    if (byte >= ' ') {
+      literal += letter;
+    } else {
+      literal += text({"\\0", byte / 8, byte % 8});
+    }
+  }
+  return literal + '"';
+}
+
+/// The text with line feeds for line ends, and no byte-order mark.
+CLESPAN_HOST_CONTROL inline std::string plain_lines(const source_file& file) {
+  std::string_view rest = file.text;
+  if (rest.find('\0') != std::string_view::npos) {
+    fail<argument_error>({"program: ", file.name, " holds a zero byte, so it is not OpenCL C"});
+  }
+  if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
+  std::string lines;
+  for (; !rest.empty(); rest.remove_prefix(1)) {
+    if (!rest.starts_with("\r\n")) lines += rest[0] == '\r' ? '\n' : rest[0];
+  }
+  return lines;
+}
+
+inline std::size_t count_lines(std::string_view source) {
+  return static_cast<std::size_t>(std::count(source.begin(), source.end(), '\n'));
+}
+
+CLESPAN_SHARED inline std::uint64_t next_source_number() {
+  static std::atomic<std::uint64_t> count{0};
+  return ++count;
+}
+
+/// A user's defines and files as one text, with its outline.
+class user_source {
+ public:
+  CLESPAN_HOST_CONTROL user_source(const std::vector<source_file>& files,
+                                   const program_options& options) {
+    if (files.empty()) fail<argument_error>({"program: the list of sources is empty"});
+    for (const define& macro : options.defines) text_ += access::state(macro);
+    for (const source_file& file : files) {
+      name_ += text({name_.empty() ? "" : " + ", file.name});
+      text_ += text({"#line 1 ", string_literal(file.name), "\n"});
+      starts_.emplace_back(count_lines(text_), file.name);
+      text_ += text({plain_lines(file), "\n\n"});  // the second outlasts a final backslash
+    }
+    outline_ = outline_of(text_);
+    uses_dialect_ = std::any_of(outline_.items.begin(), outline_.items.end(), takes_dialect_arrays);
+    const bool wants_warnings = options.flags.find("-Werror") != std::string::npos;
+    flags_ = text({"-cl-kernel-arg-info", wants_warnings ? "" : " -w",
+                   options.flags.empty() ? "" : " ", options.flags});
+    // An included file may have changed since an equal text was compiled.
+    if (outline_.has_include) number_ = next_source_number();
+  }
+  // The outline points into the text.
+  user_source(const user_source&) = delete;
+  user_source(user_source&&) = delete;
+  user_source& operator=(const user_source&) = delete;
+  user_source& operator=(user_source&&) = delete;
+  ~user_source() = default;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const source_outline& outline() const { return outline_; }
+  [[nodiscard]] bool uses_dialect() const { return uses_dialect_; }
+
+  /// Whether macros or included files could make a kernel that the outline does not show.
+  [[nodiscard]] CLESPAN_HOST_CONTROL bool may_generate(std::string_view kernel) const {
+    if (uses_dialect_) return false;
+    source_outline ignored;
+    return outline_.has_include || outline_.pastes_tokens ||
+           flags_.find("-D") != std::string::npos || has_token(code_of(text_, ignored), kernel) ||
+           std::any_of(outline_.items.begin(), outline_.items.end(),
+                       [&](const source_item& item) { return has_token(item.body, kernel); });
+  }
+
+  /// Compiles the text after `preamble`. In the dialect, where each kernel has macros of its own,
+  /// the functions that `kernel` does not use are left out. Throws build_error.
+  CLESPAN_HOST_CONTROL std::pair<compiled_program*, const signatures*> build(
+      device_state& owner, std::string_view preamble, std::string_view kernel) const {
+    const program_text whole{
+        name_, text({preamble, with_probes(uses_dialect_ ? text_for(kernel) : text_)}), flags_};
+    try {
+      compiled_program& program = owner.programs.get(
+          owner.context()(), text({"user ", number_, flags_, "\n", whole.source}),
+          [&] { return whole; });
+      return {&program, &signatures_of(owner, program, whole)};
+    } catch (const build_error& failure) {
+      throw build_error(with_own_lines(failure.what(), count_lines(preamble)));
+    }
+  }
+
+  /// Some compilers ignore #line in their log, and count the lines of all that they were given.
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::string with_own_lines(std::string_view log,
+                                                                std::size_t preamble_lines) const {
+    constexpr std::string_view unnamed = "<kernel>:";
+    std::string result;
+    for (std::size_t at = log.find(unnamed); at != std::string_view::npos; at = log.find(unnamed)) {
+      const std::size_t digits = at + unnamed.size();
+      std::size_t line = 0;
+      const char* end = std::from_chars(log.data() + digits, log.data() + log.size(), line).ptr;
+      const auto length = static_cast<std::size_t>(end - log.data());
+      std::string place(log.substr(at, length - at));
+      for (const auto& [lines_before, name] : starts_) {
+        const std::size_t start = preamble_lines + lines_before;
+        if (line > start) place = text({name, ":", line - start});
+      }
+      result += text({log.substr(0, at), place});
+      log.remove_prefix(length);
+    }
+    return text({result, log});
+  }
+
+ private:
+  [[nodiscard]] std::size_t offset_of(std::string_view token) const {
+    return static_cast<std::size_t>(token.data() - text_.data());
+  }
+
+  // Spaces take the place of other functions, so that all else stays where it is.
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::string text_for(std::string_view kernel) const {
+    const std::vector<const source_item*> used = items_used_by(outline_, kernel);
+    std::string kept = text_;
+    for (const source_item& item : outline_.items) {
+      if (!item.is_function || std::find(used.begin(), used.end(), &item) != used.end()) continue;
+      for (const tokens* part : {&item.head, &item.parameters, &item.body}) {
+        for (const std::string_view token : *part) {
+          for (std::size_t at = 0; at < token.size(); ++at) {
+            if (token[at] != '\n') kept[offset_of(token) + at] = ' ';
+          }
+        }
+      }
+    }
+    return kept;
+  }
+
+  // Drivers report a parameter's type by its typedef name. An empty kernel after each simple
+  // typedef, on the same line and so under the same conditionals, makes them say what it means.
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::string with_probes(std::string source) const {
+    const auto is_simple = [](std::string_view word) {
+      return is_identifier(word) && word != "struct" && word != "enum" && word != "bool" &&
+             !word.starts_with("__") && !word.starts_with("image") && word != "sampler_t" &&
+             word != "event_t" && word != "size_t";
+    };
+    for (std::size_t index = outline_.typedefs.size(); index-- > 0;) {
+      const tokens& words = outline_.typedefs[index];
+      if (words.size() < 3 || !std::all_of(words.begin(), words.end() - 1, is_simple)) continue;
+      std::string probe =
+          text({" kernel void ", typedef_probe, index, "_", words[words.size() - 2], "(global"});
+      for (std::size_t at = 0; at + 2 < words.size(); ++at) probe += text({" ", words[at]});
+      source.insert(offset_of(words.back()) + 1, probe + "* clespan_value) {}");
+    }
+    return source;
+  }
+
+  std::string name_;
+  std::string text_;
+  std::string flags_;
+  std::vector<std::pair<std::size_t, std::string>> starts_;  // lines before each file, and its name
+  source_outline outline_;
+  std::uint64_t number_ = 0;
+  bool uses_dialect_ = false;
+};
+
+}  // namespace clespan::detail
