@@ -16,6 +16,7 @@ target_include_directories(clespan INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE
 target_link_libraries(clespan INTERFACE "$<BUILD_INTERFACE:${clespan_dependencies}>")
 clespan_embed_kernels(clespan NAMESPACE clespan::detail::kernels PREFIX clespan/kernels
                               DIRECTORY kernels)
+include(cmake/clij.cmake)
 
 if(CLESPAN_INSTALL)
   include(cmake/install.cmake)

@@ -1,26 +1,34 @@
 # The script behind clespan_embed_kernels: cmake -DFOLDER= -DNAMESPACE= -DOUTPUT= -P this file
 cmake_minimum_required(VERSION 3.21)
 
-set(piece_limit 16000)  # MSVC refuses a literal over 16,380 bytes
 set(delimiter "clespan_cl")
+set(banner "// Generated from OpenCL C files: edit those.")
 string(ASCII 9 tab)
 
-# Sets `pieces` to the file's text as raw literals, and `hash` to 64 bits of its SHA-256.
+# Sets `pieces` to the file's text as string literals, and `hash` to 64 bits of its SHA-256.
 function(quote_file path)
+  file(READ "${path}" bytes HEX)
+  string(REGEX REPLACE "(..)" "\\1 " bytes "${bytes}")
+  if(bytes MATCHES "00 ")
+    message(FATAL_ERROR "${path} holds a zero byte; save it as UTF-8 or ASCII")
+  endif()
   file(READ "${path}" text)
   string(REPLACE "\r\n" "\n" text "${text}")
   string(REPLACE "\r" "\n" text "${text}")
-  if(text MATCHES "[^ -~\n${tab}]")
-    message(FATAL_ERROR "${path} holds a character that is not printable ASCII")
-  endif()
-  if(text MATCHES "\\)${delimiter}\"")
-    message(FATAL_ERROR "${path} holds )${delimiter}\", which would end its string literal")
-  endif()
   if(NOT text MATCHES "\n$")
     string(APPEND text "\n")
   endif()
   string(SHA256 digest "${text}")
   string(SUBSTRING "${digest}" 0 16 digest)
+
+  # Compilers recode other bytes than ASCII, and some tidy the space after a backslash.
+  if(text MATCHES "[^ -~\n${tab}]|\\\\[ ${tab}]+\n|\\)${delimiter}\"")
+    set(escape TRUE)
+    set(piece_limit 4000)
+  else()
+    set(escape FALSE)
+    set(piece_limit 16000)  # MSVC refuses a literal over 16,380 bytes
+  endif()
 
   set(literals "")
   while(NOT text STREQUAL "")
@@ -33,7 +41,13 @@ function(quote_file path)
     endif()
     string(SUBSTRING "${text}" 0 ${length} piece)
     string(SUBSTRING "${text}" ${length} -1 text)
-    string(APPEND literals "    {R\"${delimiter}(${piece})${delimiter}\", ${length}},\n")
+    if(escape)
+      string(HEX "${piece}" piece)
+      string(REGEX REPLACE "(..)" "\\\\x\\1" piece "${piece}")
+      string(APPEND literals "    {\"${piece}\", ${length}},\n")
+    else()
+      string(APPEND literals "    {R\"${delimiter}(${piece})${delimiter}\", ${length}},\n")
+    endif()
   endwhile()
   set(pieces "${literals}" PARENT_SCOPE)
   set(hash "0x${digest}U" PARENT_SCOPE)
@@ -43,7 +57,7 @@ endfunction()
 function(write_header name includes body)
   set(path "${OUTPUT}/${name}.hpp")
   file(WRITE "${path}.new"
-       "// Generated from OpenCL C files; edit those.\n// NOLINTBEGIN\n#pragma once\n\n"
+       "${banner}\n// NOLINTBEGIN\n#pragma once\n\n"
        "#include <clespan/launch/registry.hpp>\n${includes}\n"
        "namespace ${NAMESPACE} {\n\n${body}}  // namespace ${NAMESPACE}\n// NOLINTEND\n")
   file(COPY_FILE "${path}.new" "${path}" ONLY_IF_DIFFERENT)
@@ -84,6 +98,16 @@ set(includes "")
 foreach(family IN LISTS families)
   write_header(${family} "" "${body_of_${family}}")
   string(APPEND includes "#include \"${family}.hpp\"\n")
+endforeach()
+
+# The header of a subfolder that is gone would keep its kernels alive.
+file(GLOB headers "${OUTPUT}/*.hpp")
+foreach(header IN LISTS headers)
+  get_filename_component(family "${header}" NAME_WLE)
+  file(STRINGS "${header}" first_line LIMIT_COUNT 1)
+  if(NOT family STREQUAL "registry" AND NOT family IN_LIST families AND first_line STREQUAL banner)
+    file(REMOVE "${header}")
+  endif()
 endforeach()
 
 list(SORT names)
