@@ -104,8 +104,9 @@ CLESPAN_HOST_CONTROL inline array_ref borrow_image(cl_mem image, pixel_type type
   const std::lock_guard lock(list.mutex);
   for (const auto* states : {&listed, &std::as_const(list.borrowed)}) {
     for (detail::device_state* state : *states) {
-      if (state->id == id && state->has_context(context))
+      if (state->id == id && state->has_context(context)) {
         return detail::access::make<device>(state);
+      }
     }
   }
   std::size_t index = 0;

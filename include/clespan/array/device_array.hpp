@@ -40,7 +40,7 @@ class array_base {
   [[nodiscard]] static constexpr std::size_t rank() noexcept { return Rank; }
   /// Throws shape_error if there is no such axis.
   [[nodiscard]] std::size_t extent(std::size_t axis) const {
-    if (axis >= Rank) fail<shape_error>({"extent: an array of rank ", Rank, " has no axis ", axis});
+    require_axis(axis, Rank);
     return state_.extents[axis];
   }
   [[nodiscard]] clespan::shape<Rank> shape() const noexcept {
@@ -185,9 +185,9 @@ class device_array : public detail::array_base<T, Rank> {
 
   /// Gives up the memory now. The array is empty afterwards, and keeps its stream.
   void release() {
-    if (ref().memory)
-      ref() = {
-          std::make_shared<detail::storage>(this->stream()), ref().type, detail::dims(Rank), 0, {}};
+    if (!ref().memory) return;
+    ref().memory = std::make_shared<detail::storage>(this->stream());
+    ref().extents.assign(Rank, 0);
   }
 
   [[nodiscard]] std::size_t capacity_bytes() const noexcept {
@@ -203,8 +203,10 @@ class device_array : public detail::array_base<T, Rank> {
       ref().memory->await_job();
       ref().memory->set_home(line);
     } else {
-      detail::fail<argument_error>({"set_stream: the array is on ", this->device().name(),
-                                    ", but the stream is on ", line.device().name()});
+      detail::fail<argument_error>({"set_stream: the array is on device ", this->device().index(),
+                                    " (", this->device().name(), "), but the stream is on device ",
+                                    line.device().index(), " (", line.device().name(),
+                                    ") or in another context; copy() it there"});
     }
   }
 
@@ -216,8 +218,8 @@ class device_array : public detail::array_base<T, Rank> {
   /// As native_handle(): a `cl::Buffer`, or a `cl::Image3D` or `cl::Image2D` (ranks 1 and 2).
   [[nodiscard]] auto native() const {
     using image = std::conditional_t<Rank == 3, cl::Image3D, cl::Image2D>;
-    return std::conditional_t < M == memory_type::buffer, cl::Buffer,
-           image > (native_handle(), true);
+    using wrapper = std::conditional_t<M == memory_type::buffer, cl::Buffer, image>;
+    return wrapper(native_handle(), true);
   }
 
   /// All the pixels.

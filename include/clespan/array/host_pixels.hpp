@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -103,13 +104,31 @@ bool is_row_major(const View& view) {
   return true;
 }
 
-/// Whether several indices of a view lead to one pixel, as with a stride of 0.
+/// Whether the axes with steps up to some size have more indices than pixels within their reach.
+CLESPAN_HOST_CONTROL inline bool crowds_pixels(std::span<const std::size_t> extents,
+                                               std::span<const std::size_t> steps) {
+  for (const std::size_t largest : steps) {
+    std::size_t indices = 1;
+    std::size_t reach = 1;
+    for (std::size_t axis = 0; axis < steps.size(); ++axis) {
+      if (steps[axis] > largest) continue;
+      indices *= extents[axis];
+      reach += (extents[axis] - 1) * steps[axis];
+    }
+    if (indices > reach) return true;
+  }
+  return false;
+}
+
+/// Whether several indices of a view lead to one pixel, as with a stride of 0 or sliding windows.
 template <class View>
 bool repeats_pixels(const View& view) {
   if constexpr (View::is_always_strided()) {
+    std::array<std::size_t, View::rank()> steps{};
     for (std::size_t axis = 0; axis < View::rank(); ++axis) {
-      if (view.extent(axis) > 1 && step_along(view, axis) == 0) return true;
+      steps[axis] = static_cast<std::size_t>(std::abs(step_along(view, axis)));
     }
+    if (crowds_pixels(shape_of(view).extents(), steps)) return true;
   }
   return !view.mapping().is_unique();
 }

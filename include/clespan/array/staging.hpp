@@ -150,11 +150,13 @@ CLESPAN_HOST_CONTROL inline void transfer(const stream& line, direction way, con
   cl_mem buffer = packed.memory->acquire(line, up ? use::write : use::read);
   if (needs_no_staging(host, device_of(line))) {
     cl::Event completion;
-    queue_transfer(line, way, buffer, packed.offset * packed.pixel_bytes(), packed.bytes(),
-                   host.dense, completion);
-    if (!may_outlive && clWaitForEvents(1, &completion()) != CL_SUCCESS) {
+    try {
+      queue_transfer(line, way, buffer, packed.offset * packed.pixel_bytes(), packed.bytes(),
+                     host.dense, completion);
+      if (!may_outlive) wait_for(completion, name);
+    } catch (...) {
       clFinish(line.native_handle());  // the caller is about to free the pixels
-      wait_for(completion, name);
+      throw;
     }
   } else {
     transfer_staged(line, way, host, packed, buffer);
@@ -178,16 +180,14 @@ CLESPAN_HOST_CONTROL inline event transfer_async(direction way, host_ref host,
       throw;
     }
   }
-  array.memory->await_job();
   const auto job = std::make_shared<host_job>();
   const event done = line.record();
   access::state(done)->jobs.push_back(job);
+  array.memory->await_job(job);
   {
     const std::lock_guard lock(queue.mutex);
-    std::erase_if(queue.jobs, [](const auto& earlier) { return earlier->succeeded(); });
     queue.jobs.push_back(job);
   }
-  array.memory->set_job(job);
   auto work = [job, line, way, host = std::move(host), array]() mutable {
     job->run([&] {
       // Taken over, so that the memory is free again by the time that the job is seen to be done.

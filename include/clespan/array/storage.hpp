@@ -51,21 +51,18 @@ class storage {
     return block.handle();
   }
 
-  /// Makes later uses wait, on the host, for a background transfer.
-  void set_job(std::shared_ptr<host_job> job) {
-    const std::lock_guard lock(mutex_);
-    job_ = std::move(job);
-  }
-
-  CLESPAN_HOST_CONTROL void await_job() {
+  /// Waits for the background transfer, if any, and throws its failure unless that has been seen.
+  /// Later uses then wait for `next`.
+  CLESPAN_HOST_CONTROL void await_job(std::shared_ptr<host_job> next = nullptr) {
     std::unique_lock lock(mutex_);
-    const std::shared_ptr<host_job> job = job_;
-    if (!job || job->runs_here()) return;
-    lock.unlock();
-    job->wait_quietly();
-    lock.lock();
-    if (job_ == job) job_.reset();
-    job->wait();
+    if (job_ && job_->runs_here()) return;
+    while (job_ && !job_->settled()) {
+      const host_jobs running{job_};
+      lock.unlock();
+      wait_for(running);
+      lock.lock();
+    }
+    job_ = std::move(next);
   }
 
  private:

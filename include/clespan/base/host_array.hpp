@@ -65,7 +65,11 @@ class host_array {
 
   [[nodiscard]] static constexpr std::size_t rank() noexcept { return Rank; }
   [[nodiscard]] const clespan::shape<Rank>& shape() const noexcept { return shape_; }
-  [[nodiscard]] std::size_t extent(std::size_t axis) const { return shape_[axis]; }
+  /// Throws shape_error if there is no such axis.
+  [[nodiscard]] std::size_t extent(std::size_t axis) const {
+    detail::require_axis(axis, Rank);
+    return shape_[axis];
+  }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
   [[nodiscard]] std::size_t capacity_bytes() const noexcept { return capacity_bytes_; }

@@ -43,6 +43,10 @@ constexpr std::size_t non_negative(T value) {
   return static_cast<std::size_t>(value);
 }
 
+inline void require_axis(std::size_t axis, std::size_t rank) {
+  if (axis >= rank) fail<shape_error>({"extent: an array of rank ", rank, " has no axis ", axis});
+}
+
 constexpr std::size_t divide_up(std::size_t count, std::size_t per_part) {
   return (count / per_part) + (count % per_part == 0 ? 0 : 1);
 }

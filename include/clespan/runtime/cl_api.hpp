@@ -32,7 +32,10 @@ constexpr bool means_out_of_memory(cl_int status) {
 }
 
 constexpr std::string_view meaning_of(cl_int status) {
+  constexpr cl_int nvidia_illegal_access = -9999;
   switch (status) {
+    case nvidia_illegal_access:
+      return "the device was lost after a kernel reached outside its memory";
     case CL_DEVICE_NOT_AVAILABLE:
       return "the device is busy or was lost";
     case CL_COMPILER_NOT_AVAILABLE:
@@ -118,8 +121,16 @@ inline cl::CommandQueue create_queue(cl_context context, cl_device_id device) {
 #pragma warning(pop)
 #endif
 
-inline void wait_for(const cl::Event& event, std::string_view doing) {
-  if (event() != nullptr) check(clWaitForEvents(1, &event()), doing);
+CLESPAN_HOST_CONTROL inline void wait_for(const cl::Event& event, std::string_view doing) {
+  if (event() == nullptr) return;
+  cl_int status = clWaitForEvents(1, &event());
+  if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+    // The event knows the cause, such as an allocation that the driver had put off.
+    const auto cause =
+        query<cl_int>(clGetEventInfo, event(), cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
+    if (means_out_of_memory(cause) || cause == CL_OUT_OF_RESOURCES) status = cause;
+  }
+  check(status, doing);
 }
 
 /// Whether an event has ended, well or badly.

@@ -85,22 +85,27 @@ std::vector<Id> list_ids(const List& list, cl_int none_found) {
   return ids;
 }
 
-/// One broken driver does not hide the devices of the others.
+/// One broken driver or device does not hide the others.
 CLESPAN_HOST_CONTROL inline std::vector<device_state*> discover_devices() {
   constexpr cl_int no_platform = -1001;  // CL_PLATFORM_NOT_FOUND_KHR
   std::vector<device_state*> found;
   std::exception_ptr failure;
+  const auto attempt = [&](function_ref<void()> step) {
+    try {
+      step();
+    } catch (const error&) {
+      failure = std::current_exception();
+    }
+  };
   for (cl_platform_id platform : list_ids<cl_platform_id>(clGetPlatformIDs, no_platform)) {
     const auto list = [platform](cl_uint size, cl_device_id* ids, cl_uint* count) {
       return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, size, ids, count);
     };
-    try {
+    attempt([&] {
       for (cl_device_id id : list_ids<cl_device_id>(list, CL_DEVICE_NOT_FOUND)) {
-        found.push_back(new device_state(id, found.size()));
+        attempt([&] { found.push_back(new device_state(id, found.size())); });
       }
-    } catch (const error&) {
-      failure = std::current_exception();
-    }
+    });
   }
   if (found.empty() && failure) std::rethrow_exception(failure);
   return found;

@@ -50,13 +50,14 @@ class cache_file {
 
   /// Returns whether the binary was stored.
   CLESPAN_HOST_CONTROL bool store(function_ref<std::string()> binary) const {
+    if (directory_.empty()) return false;
     std::error_code problem;
     std::filesystem::create_directories(directory_, problem);
     if (problem) return false;
     try {
       write_file(path(), contents(binary()));
       return true;
-    } catch (const io_error&) {
+    } catch (const error&) {
       return false;
     }
   }

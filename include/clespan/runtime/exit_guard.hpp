@@ -15,11 +15,13 @@ class exit_guard {
   CLESPAN_HOST_CONTROL static void watch(const std::shared_ptr<queue_state>& queue) {
     if (has_run()) return;
     thread_local exit_guard guard;
-    for (const auto& known : guard.queues_) {
-      if (known == queue) return;
+    for (const watched& known : guard.queues_) {
+      if (known.queue == queue) return;
     }
-    std::erase_if(guard.queues_, [](const auto& known) { return drain_if_abandoned(*known); });
-    guard.queues_.push_back(queue);
+    for (auto known = guard.queues_.begin(); known != guard.queues_.end();) {
+      known = is_over(*known) ? guard.queues_.erase(known) : known + 1;
+    }
+    guard.queues_.push_back({queue, {}});
   }
 
   exit_guard() = default;
@@ -29,10 +31,15 @@ class exit_guard {
   exit_guard& operator=(exit_guard&&) = delete;
   ~exit_guard() {
     has_run() = true;
-    for (const auto& queue : queues_) drain(*queue);
+    for (const watched& known : queues_) drain(*known.queue);
   }
 
  private:
+  struct watched {
+    std::shared_ptr<queue_state> queue;
+    cl::Event end;
+  };
+
   static bool& has_run() {
     thread_local bool value = false;
     return value;
@@ -44,13 +51,19 @@ class exit_guard {
     clFinish(queue.handle());
   }
 
-  static bool drain_if_abandoned(queue_state& queue) {
-    if (!queue.abandoned) return false;
-    drain(queue);
-    return true;
+  // An abandoned queue gets no more work, so one marker tells when it can be forgotten.
+  static bool is_over(watched& known) {
+    if (!known.queue->abandoned) return false;
+    try {
+      if (known.end() == nullptr) known.end = known.queue->mark();
+      return has_ended(known.end);
+    } catch (const error&) {
+      drain(*known.queue);  // its failure is no concern of the stream that is starting
+      return true;
+    }
   }
 
-  std::vector<std::shared_ptr<queue_state>> queues_;
+  std::vector<watched> queues_;
 };
 
 }  // namespace clespan::detail

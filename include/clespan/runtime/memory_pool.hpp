@@ -73,8 +73,9 @@ class memory_pool {
       evict(0);
       handle = create(&status);
     }
-    if (status != CL_SUCCESS)
+    if (status != CL_SUCCESS) {
       fail_driver(status, text({purpose, ": allocating ", bytes, " bytes"}));
+    }
     taken.front().handle = cl::Memory(handle, false);
     taken.front().bytes = bytes;
     ++report_.allocations;

@@ -50,8 +50,8 @@ class pinned_memory {
       try {
         chunk& taken = held_.front();
         if (!taken.block) taken.block = owner.map_block(context, device, chunk_bytes);
-        const cl::Event previous = std::move(taken.last_use);
-        wait_out(previous);
+        wait_out(taken.last_use);
+        taken.last_use = cl::Event();
       } catch (...) {
         owner.return_chunk(held_);
         throw;

@@ -34,16 +34,19 @@ class host_job {
 
   [[nodiscard]] bool runs_here() const { return worker_.load() == std::this_thread::get_id(); }
   [[nodiscard]] bool done() const { return done_; }
-  [[nodiscard]] bool succeeded() const { return done_ && !failure_; }
+  /// Whether nobody needs to wait for it any more: it succeeded, or its failure has been thrown.
+  [[nodiscard]] bool settled() const { return done_ && (!failure_ || reported_); }
 
   CLESPAN_HOST_CONTROL void wait_quietly() {
     std::unique_lock lock(mutex_);
     ended_.wait(lock, [this] { return done(); });
   }
 
-  void wait() {
+  /// Waits, and gives the failure, if any, to a caller who will throw it.
+  [[nodiscard]] std::exception_ptr take_failure() {
     wait_quietly();
-    if (failure_) std::rethrow_exception(failure_);
+    reported_ = true;
+    return failure_;
   }
 
  private:
@@ -51,15 +54,20 @@ class host_job {
   std::condition_variable ended_;
   std::atomic<std::thread::id> worker_;
   std::atomic<bool> done_{false};
+  std::atomic<bool> reported_{false};
   std::exception_ptr failure_;
 };
 
 using host_jobs = std::vector<std::shared_ptr<host_job>>;
 
-/// Waits for every job, then throws the first failure.
+/// Waits for every job, then throws the first failure, which stands for the others too.
 CLESPAN_HOST_CONTROL inline void wait_for(const host_jobs& jobs) {
-  for (const auto& job : jobs) job->wait_quietly();
-  for (const auto& job : jobs) job->wait();
+  std::exception_ptr first;
+  for (const auto& job : jobs) {
+    const std::exception_ptr failure = job->take_failure();
+    if (!first) first = failure;
+  }
+  if (first) std::rethrow_exception(first);
 }
 
 struct device_state;
@@ -86,18 +94,16 @@ struct queue_state : retirable {
     check(clEnqueueBarrierWithWaitList(handle(), 1, &event(), nullptr), "ordering streams");
   }
 
+  /// The jobs that still run, or whose failure nobody has seen.
   CLESPAN_HOST_CONTROL host_jobs current_jobs() {
     const std::lock_guard lock(mutex);
+    std::erase_if(jobs, [](const auto& job) { return job->settled(); });
     return jobs;
   }
 
   CLESPAN_HOST_CONTROL void finish() {
     const host_jobs waiting = current_jobs();
     for (const auto& job : waiting) job->wait_quietly();
-    {
-      const std::lock_guard lock(mutex);
-      for (const auto& job : waiting) std::erase(jobs, job);
-    }
     check(clFinish(handle()), "waiting for the device");
     wait_for(waiting);
   }

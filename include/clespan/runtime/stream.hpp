@@ -22,11 +22,12 @@ class event {
  public:
   event() = default;
 
-  /// Blocks until the work before this point is complete. Throws if any of it failed.
+  /// Blocks until the work before this point has ended. Then throws if any of it failed.
   CLESPAN_HOST_CONTROL void wait() const {
     if (!state_) return;
-    detail::wait_for(state_->jobs);
+    for (const auto& job : state_->jobs) job->wait_quietly();
     detail::wait_for(state_->marker, "waiting for an event");
+    detail::wait_for(state_->jobs);
   }
 
   /// Whether wait() would return, or throw, at once.

@@ -1,0 +1,12 @@
+# Compiles SOURCE with COMMAND, and fails unless each of its "// error:" comments is reported.
+execute_process(COMMAND ${COMMAND} "${SOURCE}" OUTPUT_VARIABLE log ERROR_VARIABLE log)
+file(STRINGS "${SOURCE}" comments REGEX "// error: ")
+if(NOT comments)
+  message(FATAL_ERROR "${SOURCE} expects no error")
+endif()
+foreach(comment IN LISTS comments)
+  string(REGEX REPLACE ".*// error: " "" words "${comment}")
+  if(NOT log MATCHES "error[^\n]*clespan: ${words}")
+    message(FATAL_ERROR "${log}\nThe compiler did not say: ${words}")
+  endif()
+endforeach()

@@ -1,0 +1,28 @@
+// Each line is a mistake, and the comment before it is what the compiler must say.
+
+#include <cstdint>
+#include <vector>
+
+#include <clespan/array/transfer.hpp>
+
+namespace cle = clespan;
+
+void mistakes(cle::device_array<float, 2>& array, const std::vector<float>& constant,
+              std::vector<int>& integers, cle::host_array<float, 3>& volume) {
+  // error: the pixel types differ
+  cle::push(integers, array);
+  // error: the named pixel type must be the destination's
+  cle::pull<float>(array, integers);
+  // error: the host view and the device array differ in rank
+  cle::push(volume.view(), array);
+  // error: the host array and the device array differ in rank
+  cle::pull(array, volume);
+  // error: cannot pull into const pixels
+  cle::pull(array, constant);
+  // error: pixels are 8- to 64-bit integers, float or double
+  static_cast<void>(sizeof(cle::device_array<bool, 2>));
+  // error: an image has 1 to 3 axes
+  static_cast<void>(sizeof(cle::device_array<float, 4, cle::memory_type::image>));
+  // error: give one value for all axes, or exactly one for each axis
+  static_cast<void>(cle::per_axis<float, 3>(1.0F, 2.0F));
+}
