@@ -1,0 +1,11 @@
+# The optional packages behind <clespan/interop/>, for clespan's own tests and examples.
+find_package(dlpack CONFIG QUIET)
+
+# Debian's libopencv-core-dev has no CMake package; only the whole of libopencv-dev does.
+find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4)
+find_library(OPENCV_CORE_LIBRARY opencv_core)
+if(OPENCV_INCLUDE_DIR AND OPENCV_CORE_LIBRARY)
+  add_library(clespan_opencv INTERFACE IMPORTED)
+  target_include_directories(clespan_opencv INTERFACE "${OPENCV_INCLUDE_DIR}")
+  target_link_libraries(clespan_opencv INTERFACE "${OPENCV_CORE_LIBRARY}")
+endif()

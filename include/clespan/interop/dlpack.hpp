@@ -1,0 +1,277 @@
+#pragma once
+
+/// \file
+/// DLPack tensors in host or OpenCL memory, in both directions. Needs `<dlpack/dlpack.h>`, 0.6 or
+/// later.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <clespan/array/borrow.hpp>
+#include <clespan/array/transfer.hpp>
+#include <clespan/interop/dlpack_tensor.hpp>
+
+namespace clespan {
+namespace detail {
+
+CLESPAN_HOST_CONTROL inline void* lowest_host_pixel(const DLTensor& tensor,
+                                                    const tensor_layout& layout,
+                                                    std::string_view operation) {
+  if (!is_on_host(tensor)) {
+    fail<unsupported_error>({operation, ": the tensor is not in host memory, but on device type ",
+                             static_cast<int>(tensor.device.device_type)});
+  }
+  if (layout.span == 0) return nullptr;
+  const std::size_t pixel_bytes = tensor.dtype.bits / 8U;
+  std::byte* const first = static_cast<std::byte*>(tensor.data) + tensor.byte_offset;
+  if (reinterpret_cast<std::uintptr_t>(first) % pixel_bytes != 0) {
+    fail<argument_error>({operation, ": the tensor's data, at byte_offset ", tensor.byte_offset,
+                          ", is not aligned to its pixels of ", pixel_bytes, " bytes"});
+  }
+  return first - (layout.before * pixel_bytes);
+}
+
+/// The default stream in the buffer's own context. Libraries number devices as they please, so
+/// `device_id` says nothing.
+CLESPAN_HOST_CONTROL inline stream stream_for_tensor(const DLTensor& tensor,
+                                                     std::string_view operation) {
+  if (tensor.data == nullptr) return placement().stream();
+  auto* const context = query<cl_context>(clGetMemObjectInfo, static_cast<cl_mem>(tensor.data),
+                                          cl_mem_info{CL_MEM_CONTEXT});
+  if (query<cl_uint>(clGetContextInfo, context, cl_context_info{CL_CONTEXT_NUM_DEVICES}) == 1) {
+    auto* const id =
+        query<cl_device_id>(clGetContextInfo, context, cl_context_info{CL_CONTEXT_DEVICES});
+    return borrow_device(context, id).default_stream();
+  }
+  fail<argument_error>({operation,
+                        ": the tensor's context has several devices; pass the one to use, from "
+                        "borrow_device() or borrow_stream()"});
+}
+
+/// Another library's tensor, for as long as arrays show it. That library may recycle the buffer as
+/// soon as its deleter runs, so the work that is queued on it has to end first.
+struct imported_tensor : retirable {
+  imported_tensor() = default;
+  imported_tensor(const imported_tensor&) = delete;
+  imported_tensor(imported_tensor&&) = delete;
+  imported_tensor& operator=(const imported_tensor&) = delete;
+  imported_tensor& operator=(imported_tensor&&) = delete;
+  ~imported_tensor() override {
+    if (!memory) return;
+    try {
+      memory->acquire(memory->home(), use::write);
+    } catch (const error&) {  // NOLINT(bugprone-empty-catch): the stream reports its own failures
+    }
+    clFinish(memory->home().native_handle());
+  }
+
+  std::shared_ptr<const void> owner;
+  std::shared_ptr<storage> memory;
+};
+
+/// All of an OpenCL tensor's buffer from its lowest pixel to its highest, as one row.
+CLESPAN_HOST_CONTROL inline array_ref borrow_span(const DLTensor& tensor, pixel_type type,
+                                                  const tensor_layout& layout,
+                                                  const std::optional<placement>& where,
+                                                  std::shared_ptr<const void> owner,
+                                                  std::string_view operation) {
+  if (tensor.device.device_type != kDLOpenCL) {
+    fail<unsupported_error>({operation, ": the tensor is not in OpenCL memory, but on device type ",
+                             static_cast<int>(tensor.device.device_type)});
+  }
+  const stream line = where ? where->stream() : stream_for_tensor(tensor, operation);
+  if (layout.span == 0) return allocate(line, type, {0}, operation);
+  release_retired();
+  const std::size_t pixel_bytes = facts(type).bytes;
+  if (tensor.byte_offset % pixel_bytes != 0) {
+    fail<argument_error>({operation, ": byte_offset ", tensor.byte_offset,
+                          " is not a whole number of ", name_of(type), " pixels"});
+  }
+  const array_ref whole = borrow_buffer(static_cast<cl_mem>(tensor.data), type, {0}, line);
+  const std::size_t first = tensor.byte_offset / pixel_bytes;
+  const std::size_t room = whole.memory->bytes() / pixel_bytes;
+  if (first < layout.before || first > room || layout.span > room - (first - layout.before)) {
+    fail<shape_error>({operation, ": a tensor of shape ", layout.extents, " at byte_offset ",
+                       tensor.byte_offset, " reaches outside its buffer of ", whole.memory->bytes(),
+                       " bytes"});
+  }
+  const auto imported = make_retirable<imported_tensor>();
+  imported->owner = std::move(owner);
+  imported->memory = whole.memory;
+  return {{imported, whole.memory.get()}, type, {layout.span}, first - layout.before, {}};
+}
+
+/// The tensor within its span, if its strides are those of a box of some dense array.
+CLESPAN_HOST_CONTROL inline std::optional<array_ref> as_box(const array_ref& span,
+                                                            const tensor_layout& layout) {
+  array_ref box{span.memory, span.type, layout.extents, span.offset, dims(layout.extents.size())};
+  std::ptrdiff_t finer = 1;
+  std::ptrdiff_t least = 1;
+  for (std::size_t axis = box.extents.size(); layout.span > 0 && axis-- > 0;) {
+    const std::ptrdiff_t stride = box.extents[axis] == 1 ? finer : layout.strides[axis];
+    box.strides[axis] = static_cast<std::size_t>(stride);
+    if (box.extents[axis] == 1) continue;
+    if (stride < least || stride % finer != 0) return std::nullopt;
+    finer = stride;
+    least = stride * static_cast<std::ptrdiff_t>(box.extents[axis]);
+  }
+  if (layout.span == box.size()) box.strides.clear();
+  return box;
+}
+
+template <class Managed>
+tensor_ref open_owned(const dlpack_ptr<Managed>& tensor, std::string_view operation) {
+  if (!tensor) fail<argument_error>({operation, ": the tensor is null"});
+  return open_tensor(*tensor, operation);
+}
+
+template <class Managed, class Element>
+constexpr bool exports_read_only() {
+  static_assert(versioned_tensor<Managed> || !std::is_const_v<Element>,
+                "clespan: a DLManagedTensor cannot say that pixels are const; use "
+                "to_dlpack<DLManagedTensorVersioned>");
+  return std::is_const_v<Element>;
+}
+
+template <class Managed, class View>
+dlpack_ptr<Managed> export_view(const View& view, std::shared_ptr<const void> owner) {
+  static_assert(is_strided_memory<View>, "clespan: a tensor is plain memory with strides");
+  using value = typename View::value_type;
+  const dims extents = dims_of(shape_of(view));
+  const dims dense = dense_strides(extents);
+  std::vector<std::int64_t> strides(dense.begin(), dense.end());
+  DLTensor tensor{};
+  tensor.device.device_type = kDLCPU;
+  tensor.dtype = tensor_type(pixel_type_of<value>);
+  if (shape_of(view).size() > 0) {
+    tensor.data =
+        const_cast<value*>(view.data_handle()) + static_cast<std::ptrdiff_t>(offset_in(view, {}));
+    for (std::size_t axis = 0; axis < View::rank(); ++axis) {
+      if (extents[axis] > 1) strides[axis] = step_along(view, axis);
+    }
+  }
+  return export_tensor<Managed>(tensor, extents, std::move(strides),
+                                exports_read_only<Managed, typename View::element_type>(),
+                                std::move(owner));
+}
+
+/// DLPack has no way to pass a queue or an event, so the pixels are made ready here.
+CLESPAN_HOST_CONTROL inline DLTensor finish_for_export(const array_ref& array) {
+  if (array.is_image()) {
+    fail<unsupported_error>({"to_dlpack: a tensor cannot show an image; copy() it to a buffer"});
+  }
+  const stream line = array.home();
+  DLTensor tensor{};
+  tensor.device = {kDLOpenCL, static_cast<std::int32_t>(line.device().index())};
+  tensor.dtype = tensor_type(array.type);
+  if (array.size() == 0) return tensor;
+  tensor.data = array.memory->acquire(line, use::write);
+  tensor.byte_offset = array.offset * array.pixel_bytes();
+  line.finish();
+  return tensor;
+}
+
+}  // namespace detail
+
+/// The pixels of a host tensor as an mdspan, with no copy, whatever its strides and `byte_offset`.
+/// It does not keep them alive. `tensor` is a `DLTensor` or either managed struct.
+///
+/// Throws argument_error if `T` is not the tensor's type, or is not const though the tensor is
+/// read-only; shape_error if the rank differs; unsupported_error if it is not in host memory.
+template <class T, std::size_t Rank, class Tensor>
+  requires(std::same_as<Tensor, DLTensor> || managed_tensor<Tensor>)
+[[nodiscard]] mdspan<T, dextents<std::size_t, Rank>, layout_signed_stride> dlpack_view(
+    const Tensor& tensor) {
+  constexpr std::string_view name = "dlpack_view";
+  const detail::tensor_ref source = detail::open_tensor(tensor, name);
+  if constexpr (!std::is_const_v<T>) detail::require_writable(source, name);
+  const detail::tensor_layout layout(*source.tensor, pixel_type_of<std::remove_const_t<T>>, Rank,
+                                     name);
+  return layout.view<T, Rank>(
+      static_cast<T*>(detail::lowest_host_pixel(*source.tensor, layout, name)));
+}
+
+/// A view of an OpenCL tensor that never copies, and owns the tensor. Its deleter runs after the
+/// last view has gone and the work on it has ended: at the next allocation, or device::trim().
+///
+/// The producer's work must have ended, or be queued on `where`, which is otherwise the default
+/// stream in the buffer's context. Throws as dlpack_view() does, and unsupported_error unless the
+/// strides are those of a box or slice of a dense array.
+template <class T, std::size_t Rank, class Managed>
+[[nodiscard]] device_view<T, Rank> borrow_dlpack(dlpack_ptr<Managed> tensor,
+                                                 const std::optional<placement>& where = {}) {
+  constexpr std::string_view name = "borrow_dlpack";
+  constexpr pixel_type type = pixel_type_of<std::remove_const_t<T>>;
+  const detail::tensor_ref source = detail::open_owned(tensor, name);
+  if constexpr (!std::is_const_v<T>) detail::require_writable(source, name);
+  const detail::tensor_layout layout(*source.tensor, type, Rank, name);
+  const auto box = detail::as_box(
+      detail::borrow_span(*source.tensor, type, layout, where, std::move(tensor), name), layout);
+  if (!box) {
+    detail::fail<unsupported_error>({name,
+                                     ": the tensor's strides are not those of a box of a dense "
+                                     "array; from_dlpack() copies it"});
+  }
+  return detail::access::make<device_view<T, Rank>>(*box);
+}
+
+/// Any host or OpenCL tensor as an array. An OpenCL tensor that is dense, writable and at the start
+/// of its buffer is shared, as by borrow_dlpack(); all others are copied.
+template <pixel T, std::size_t Rank, class Managed>
+[[nodiscard]] device_array<T, Rank> from_dlpack(dlpack_ptr<Managed> tensor,
+                                                const std::optional<placement>& where = {}) {
+  constexpr std::string_view name = "from_dlpack";
+  const detail::tensor_ref source = detail::open_owned(tensor, name);
+  const detail::tensor_layout layout(*source.tensor, pixel_type_of<T>, Rank, name);
+  if (detail::is_on_host(*source.tensor)) {
+    auto* const lowest = static_cast<T*>(detail::lowest_host_pixel(*source.tensor, layout, name));
+    return push(layout.view<const T, Rank>(lowest), where.value_or(placement()));
+  }
+  const detail::array_ref span =
+      detail::borrow_span(*source.tensor, pixel_type_of<T>, layout, where, std::move(tensor), name);
+  if (const auto box = detail::as_box(span, layout)) {
+    const bool shared = box->is_plain() && !source.read_only;
+    return detail::access::make<device_array<T, Rank>>(
+        shared ? *box : detail::duplicate(span.home(), *box, name, memory_type::buffer));
+  }
+  // The driver's copies cannot reverse, repeat or reorder axes, but staging can.
+  const auto pixels = pull(detail::access::make<device_view<const T, 1>>(span));
+  return push(layout.view<const T, Rank>(pixels.data()), span.home());
+}
+
+/// A host tensor that takes over the array's pixels, with no copy.
+template <managed_tensor Managed = DLManagedTensor, pixel T, std::size_t Rank>
+[[nodiscard]] dlpack_ptr<Managed> to_dlpack(host_array<T, Rank>&& array) {
+  const auto owner = std::make_shared<host_array<T, Rank>>(std::move(array));
+  return detail::export_view<Managed>(owner->view(), owner);
+}
+
+/// A host tensor over the pixels of a strided mdspan, with no copy. It does not keep them alive.
+template <managed_tensor Managed = DLManagedTensor, detail::mdspan_like View>
+[[nodiscard]] dlpack_ptr<Managed> to_dlpack(const View& view) {
+  return detail::export_view<Managed>(view, nullptr);
+}
+
+/// An OpenCL tensor that shares the pixels of an array or view, and keeps them alive. It waits for
+/// the work on them. The consumer's own work must end before it calls the deleter. Const pixels
+/// make a read-only tensor. Throws unsupported_error for an image.
+template <managed_tensor Managed = DLManagedTensor, class Array>
+  requires readable<std::remove_cvref_t<Array>>
+[[nodiscard]] dlpack_ptr<Managed> to_dlpack(Array&& array) {
+  using value = detail::pixel_of<Array>;
+  constexpr bool read_only =
+      detail::exports_read_only<Managed, std::conditional_t<writable<Array>, value, const value>>();
+  const detail::array_ref& ref = detail::ref_of(array);
+  const detail::dims strides = detail::strides_of(ref);
+  return detail::export_tensor<Managed>(detail::finish_for_export(ref), ref.extents,
+                                        std::vector<std::int64_t>(strides.begin(), strides.end()),
+                                        read_only, ref.memory);
+}
+
+}  // namespace clespan
