@@ -1,0 +1,1 @@
+clespan_add_python_test(snippets)
