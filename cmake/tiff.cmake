@@ -1,0 +1,28 @@
+# Defines clespan::tiff, the target for <clespan/io/tiff.hpp>, where its packages are found.
+# clespan_tiff_missing lists those that are not. An installed copy includes this file too.
+if(NOT TARGET TIFF::TIFF)
+  find_package(TIFF 4.3 QUIET)
+endif()
+if(NOT TARGET pugixml::pugixml)
+  find_package(pugixml CONFIG QUIET)
+endif()
+if(NOT TARGET nlohmann_json::nlohmann_json)
+  find_package(nlohmann_json 3.9 CONFIG QUIET)
+endif()
+
+set(clespan_tiff_dependencies TIFF::TIFF pugixml::pugixml nlohmann_json::nlohmann_json)
+set(clespan_tiff_missing "")
+foreach(clespan_dependency IN LISTS clespan_tiff_dependencies)
+  if(NOT TARGET ${clespan_dependency})
+    string(REGEX REPLACE "::.*" "" clespan_package ${clespan_dependency})
+    list(APPEND clespan_tiff_missing ${clespan_package})
+  endif()
+endforeach()
+
+if(NOT clespan_tiff_missing AND NOT TARGET clespan::tiff)
+  add_library(clespan::tiff INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(clespan::tiff INTERFACE clespan::clespan ${clespan_tiff_dependencies})
+endif()
+if(TARGET clespan::tiff)
+  set(clespan_tiff_FOUND TRUE)
+endif()

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <tiffio.h>
+
+#include <array>
+#include <cstdarg>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <clespan/base/file.hpp>
+
+namespace clespan::detail {
+
+/// The first error that libtiff reported since the text was cleared.
+struct tiff_complaint {
+  std::array<char, 256> words{};
+
+  void note(const char* format, std::va_list arguments) noexcept {
+    if (words[0] != '\0') return;
+    static_cast<void>(std::vsnprintf(words.data(), words.size(), format, arguments));
+  }
+};
+
+#if TIFFLIB_VERSION >= 20221213
+
+/// Opens a file whose errors go to `complaint`, and whose warnings go nowhere.
+inline TIFF* open_quietly(const char* name, const char* mode, tiff_complaint& complaint) {
+  const TIFFErrorHandlerExtR handler = [](TIFF*, void* listener, const char*, const char* format,
+                                          std::va_list arguments) {
+    if (listener != nullptr) static_cast<tiff_complaint*>(listener)->note(format, arguments);
+    return 1;
+  };
+  const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                             TIFFOpenOptionsFree);
+  if (!options) return nullptr;
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), handler, &complaint);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), handler, nullptr);
+  return TIFFOpenExt(name, mode, options.get());
+}
+
+inline void close_quietly(TIFF* handle) { TIFFClose(handle); }
+
+#else
+
+// Before 4.5, libtiff has one pair of handlers for the whole process. Ours pass on whatever arises
+// in a thread that has no file open here.
+inline thread_local tiff_complaint* current_tiff_complaint = nullptr;
+
+inline TIFF* open_quietly(const char* name, const char* mode, tiff_complaint& complaint) {
+  static const TIFFErrorHandler other_errors =
+      TIFFSetErrorHandler([](const char* module, const char* format, std::va_list arguments) {
+        if (current_tiff_complaint != nullptr) {
+          current_tiff_complaint->note(format, arguments);
+        } else if (other_errors != nullptr) {
+          other_errors(module, format, arguments);
+        }
+      });
+  static const TIFFErrorHandler other_warnings =
+      TIFFSetWarningHandler([](const char* module, const char* format, std::va_list arguments) {
+        if (current_tiff_complaint == nullptr && other_warnings != nullptr) {
+          other_warnings(module, format, arguments);
+        }
+      });
+  current_tiff_complaint = &complaint;
+  TIFF* handle = TIFFOpen(name, mode);
+  if (handle == nullptr) current_tiff_complaint = nullptr;
+  return handle;
+}
+
+inline void close_quietly(TIFF* handle) {
+  TIFFClose(handle);
+  current_tiff_complaint = nullptr;
+}
+
+#endif
+
+/// An open TIFF file, whose every failure becomes an io_error that names it.
+class tiff_file {
+ public:
+  /// Opens `path` for reading.
+  CLESPAN_HOST_CONTROL explicit tiff_file(std::filesystem::path path)
+      : path_(std::move(path)), verb_("read") {
+    std::error_code problem;
+    const bool regular = std::filesystem::is_regular_file(path_, problem);
+    if (problem) fail_file(verb_, path_, problem.value());
+    if (!regular) refuse({"it is not a regular file"});
+    if (!open_file(std::fopen(path_.string().c_str(), "rb"))) fail_file(verb_, path_);
+    // Not mapped, because a mapped file that shrinks kills the process; strips stay as stored.
+    handle_ = open_quietly(path_.string().c_str(), "rmc", complaint_);
+    require(handle_ != nullptr, {"it is not a TIFF file, or is truncated or damaged"});
+    bytes_ = TIFFGetSizeProc(handle_)(TIFFClientdata(handle_));
+  }
+
+  /// Opens `draft`, which will become `path`, for writing.
+  CLESPAN_HOST_CONTROL tiff_file(std::filesystem::path path, const std::filesystem::path& draft,
+                                 bool big)
+      : path_(std::move(path)), verb_("write") {
+    handle_ = open_quietly(draft.string().c_str(), big ? "w8" : "w", complaint_);
+    if (handle_ == nullptr) fail_file(verb_, path_);
+  }
+
+  tiff_file(const tiff_file&) = delete;
+  tiff_file(tiff_file&&) = delete;
+  tiff_file& operator=(const tiff_file&) = delete;
+  tiff_file& operator=(tiff_file&&) = delete;
+  ~tiff_file() { close_quietly(handle_); }
+
+  [[nodiscard]] TIFF* handle() const noexcept { return handle_; }
+  [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
+  [[nodiscard]] std::uint64_t bytes() const noexcept { return bytes_; }
+
+  /// A one-number tag of the current page.
+  template <class T>
+  [[nodiscard]] T tag(std::uint32_t id, T absent = 0) const {
+    T value = absent;
+    TIFFGetField(handle_, id, &value);
+    return value;
+  }
+
+  template <class Error = io_error>
+  [[noreturn]] CLESPAN_HOST_CONTROL void refuse(text_pieces cause) const {
+    fail<Error>({"cannot ", verb_, " '", path_.string(), "': ", text(cause)});
+  }
+
+  /// Checks the outcome of a libtiff call, adding libtiff's own words to `cause`.
+  void require(bool succeeded, text_pieces cause) {
+    if (!succeeded) {
+      if (complaint_.words[0] == '\0') refuse(cause);
+      refuse({text(cause), " (libtiff: ", complaint_.words.data(), ")"});
+    }
+    complaint_.words[0] = '\0';
+  }
+
+ private:
+  std::filesystem::path path_;
+  std::string_view verb_;
+  tiff_complaint complaint_;
+  TIFF* handle_ = nullptr;
+  std::uint64_t bytes_ = 0;
+};
+
+}  // namespace clespan::detail
