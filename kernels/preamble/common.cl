@@ -1,5 +1,5 @@
 // Precedes every kernel file of the library. The host defines GROUP (the work-group size, a power
-// of two), FOR_CPU, USES_DOUBLE and the file's own types ahead of it.
+// of two), FOR_CPU, USES_DOUBLE, STRICT_ATOMICS and the file's own types ahead of it.
 //
 // A work-group owns a block of work, and its items share that with FOR_ITEMS. The same text thus
 // gives coalesced access on a GPU, and a plain loop on a CPU, where GROUP is 1.
@@ -11,6 +11,11 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+#if GROUP < 64  // an item of a small group has too much work to unroll
+#define UNROLL_ON_GPU
+#else
+#define UNROLL_ON_GPU UNROLL
+#endif
 
 #if GROUP == 1
 #define ITEM 0
@@ -58,3 +63,16 @@
       if (part != 0 && atomic_add(counter + word, part) > ~part) ++amount; \
     }                                                                   \
   }
+
+// A word that other work-groups change meanwhile, in algorithms where a stale value does no harm.
+// Hardware reads and writes a word whole; a simulator that looks for races needs true atomics.
+#if STRICT_ATOMICS
+#define PEEK(word) atomic_or((word), 0U)
+#define POKE(word, value) atomic_xchg((word), (value))
+#else
+#define PEEK(word) (*(volatile global uint*)(word))
+#define POKE(word, value) (*(volatile global uint*)(word) = (value))
+#endif
+
+#define LOWEST_BIT(bits) (31 - (int)clz((bits) & (0U - (bits))))
+#define LOW_BITS(count) (0xffffffffU >> (32 - (count)))  // for 1 to 32

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -109,6 +110,15 @@ class operation {
     return {static_cast<cl_int>(xyz[0]), static_cast<cl_int>(xyz[1]), static_cast<cl_int>(xyz[2])};
   }
 
+  /// The type for real arithmetic between two pixel types. Float cannot hold every 32-bit integer.
+  [[nodiscard]] pixel_type working_real(pixel_type src, pixel_type dst) const {
+    const bool wide_integer = !facts(dst).is_real && facts(dst).bytes >= 4;
+    return src == pixel_type::float64 || dst == pixel_type::float64 ||
+                   (wide_integer && device().info.supports_double)
+               ? pixel_type::float64
+               : pixel_type::float32;
+  }
+
   /// Builds the files, in order, after the definitions and the common preamble.
   [[nodiscard]] CLESPAN_HOST_CONTROL compiled_program& build(
       std::initializer_list<const kernel_source*> files, const macros& definitions) const {
@@ -124,6 +134,7 @@ class operation {
       macros tuned = definitions;
       tuned.set("GROUP", owner.tuning.group).set("FOR_CPU", owner.tuning.for_cpu);
       tuned.set("USES_DOUBLE", definitions.needs_double());
+      tuned.set("STRICT_ATOMICS", owner.info.platform == "Oclgrind");
       program_text whole{std::string(name_), tuned.lines() + kernels::common_cl.text(), "-w"};
       for (const kernel_source* file : files) {
         whole.source += text({"#line 1 \"", file->name, ".cl\"\n", file->text()});
@@ -134,11 +145,16 @@ class operation {
 
   /// Queues `groups` work-groups of the device's size.
   CLESPAN_HOST_CONTROL void run(compiled_program& program, std::string_view kernel,
-                                std::size_t groups,
-                                std::initializer_list<argument> arguments) const {
+                                std::size_t groups, std::span<const argument> arguments) const {
+    constexpr std::size_t most_groups = 0x7fffffff;
+    if (groups > most_groups) fail<shape_error>({name_, ": the array is too large for its width"});
     const std::size_t group = tuning().group;
-    launch(line_, program.kernel(kernel), {1, {groups * group, 1, 1}, {group, 1, 1}},
-           {arguments.begin(), arguments.size()});
+    launch(line_, program.kernel(kernel), {1, {groups * group, 1, 1}, {group, 1, 1}}, arguments);
+  }
+
+  void run(compiled_program& program, std::string_view kernel, std::size_t groups,
+           std::initializer_list<argument> arguments) const {
+    run(program, kernel, groups, std::span(arguments.begin(), arguments.size()));
   }
 
  private:
@@ -146,7 +162,6 @@ class operation {
   stream line_;
 };
 
-/// The compile-time checks of an operation from one array to another of its shape.
 template <class Src, class Dst>
 constexpr void require_same_rank() {
   static_assert(rank_of<Src> == rank_of<Dst>, "clespan: the arrays differ in rank");
@@ -155,6 +170,15 @@ constexpr void require_same_rank() {
 template <class Array>
 constexpr void require_spatial() {
   static_assert(rank_of<Array> <= 3, "clespan: spatial operations take arrays of 1 to 3 axes");
+}
+
+/// `src` as a plain buffer, after checking that `dst` has its shape.
+template <class Src, class Dst>
+array_ref matching_input(const operation& op, const Src& src, const Dst& dst) {
+  require_same_rank<Src, Dst>();
+  const array_ref& in = ref_of(src);
+  require_shape(op.name(), "dst", ref_of(dst).extents, in.extents);
+  return op.input("src", in);
 }
 
 }  // namespace clespan::detail

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <clespan/kernels/filter.hpp>
+#include <clespan/ops/pointwise/map.hpp>
+
+namespace clespan::detail {
+
+/// The weights of a separable filter along x, y and z, one list after another.
+struct separable_weights {
+  std::vector<double> values;
+  std::array<cl_int, 3> first{};
+  std::array<cl_int, 3> radius{};  // an axis has 2 * radius + 1 weights
+};
+
+/// The passes of a separable filter over one array, in real arithmetic.
+class separable_filter {
+ public:
+  CLESPAN_HOST_CONTROL separable_filter(const operation& op, const array_ref& src, pixel_type real,
+                                        const separable_weights& weights)
+      : op_(&op),
+        src_(&src),
+        weights_(&weights),
+        real_(real),
+        size_(op.volume_of(src)),
+        span_(op.tuning().for_cpu ? 8 : 16),
+        stretch_(op.tuning().for_cpu ? 1024 : op.tuning().group),
+        tile_width_(128),
+        program_(&build()),
+        table_(real == pixel_type::float64
+                   ? upload(op.line(), weights.values, op.name())
+                   : upload(op.line(),
+                            std::vector<float>(weights.values.begin(), weights.values.end()),
+                            op.name())) {}
+
+  /// Fills a plain buffer of the real type.
+  CLESPAN_HOST_CONTROL void run(const array_ref& dst) const {
+    const bool tiled = fits_tiles();
+    const bool along_y = !tiled && weights_->radius[1] > 0;
+    const bool along_z = weights_->radius[2] > 0;
+    // The passes alternate between two buffers, and must end in dst.
+    const array_ref spare = along_y || along_z ? op_->temporary(real_, dst.extents) : dst;
+    const array_ref* filled = along_y != along_z ? &spare : &dst;
+    const array_ref* next = along_y != along_z ? &dst : &spare;
+    if (tiled) {
+      filter_plane(*filled);
+    } else {
+      filter_rows(*filled);
+    }
+    if (along_y) {
+      filter_columns(*filled, *next, 1);
+      std::swap(filled, next);
+    }
+    if (along_z) filter_columns(*filled, *next, 2);
+  }
+
+ private:
+  static constexpr std::size_t tile_height = 32;
+
+  [[nodiscard]] compiled_program& build() const {
+    macros definitions;
+    definitions.type("SRC", src_->type).type("REAL", real_);
+    definitions.set("SPAN", span_).set("STRETCH", stretch_).set("HAS_TILES", has_tiles(0));
+    definitions.set("TILE_WIDTH", tile_width_).set("TILE_HEIGHT", tile_height);
+    return op_->build({&kernels::separable_cl}, definitions);
+  }
+
+  [[nodiscard]] std::size_t tile_bytes(cl_int radius) const {
+    return tile_height * (tile_width_ + (2 * static_cast<std::size_t>(radius)) + 1) *
+           facts(real_).bytes;
+  }
+
+  [[nodiscard]] bool has_tiles(cl_int radius) const {
+    constexpr std::size_t drivers_own_bytes = 256;
+    return !op_->tuning().for_cpu && tile_bytes(0) + tile_bytes(radius) + drivers_own_bytes <=
+                                         op_->device().info.local_memory_bytes;
+  }
+
+  // Most of a tile would be wasted on a single row.
+  [[nodiscard]] bool fits_tiles() const {
+    return size_.height > 1 && has_tiles(weights_->radius[0]);
+  }
+
+  void filter_plane(const array_ref& dst) const {
+    const triple xyz = xyz_of(dst.extents);
+    op_->run(*program_, "filter_plane",
+             divide_up(xyz[0], tile_width_) * divide_up(xyz[1], tile_height) * xyz[2],
+             {reads(*src_), writes(dst), size_.width, size_.height, reads(table_),
+              weights_->first[1], weights_->radius[1], weights_->radius[0],
+              argument::of_local_memory(tile_bytes(weights_->radius[0]))});
+  }
+
+  void filter_rows(const array_ref& dst) const {
+    const triple xyz = xyz_of(dst.extents);
+    op_->run(*program_, "filter_rows", divide_up(xyz[0], stretch_) * xyz[1] * xyz[2],
+             {reads(*src_), writes(dst), size_.width, reads(table_), weights_->radius[0]});
+  }
+
+  void filter_columns(const array_ref& src, const array_ref& dst, std::size_t axis) const {
+    const triple xyz = xyz_of(dst.extents);
+    const std::uint64_t step = axis == 1 ? xyz[0] : xyz[0] * xyz[1];
+    const std::size_t stretches = divide_up(step, stretch_);
+    op_->run(*program_, "filter_columns",
+             divide_up(xyz[axis], span_) * stretches * (axis == 1 ? xyz[2] : 1),
+             {reads(src), writes(dst), static_cast<cl_int>(xyz[axis]), step,
+              static_cast<cl_uint>(stretches), reads(table_), weights_->first[axis],
+              weights_->radius[axis]});
+  }
+
+  const operation* op_;
+  const array_ref* src_;
+  const separable_weights* weights_;
+  pixel_type real_;
+  volume_extents size_;
+  std::size_t span_;     // outputs along the filtered axis for each item
+  std::size_t stretch_;  // pixels along x for each work-group
+  std::size_t tile_width_;
+  compiled_program* program_;
+  array_ref table_;
+};
+
+/// Filters the plain buffer `src` into any array of its shape, rounding once, at the end.
+CLESPAN_HOST_CONTROL inline void filter_separably(const operation& op, const array_ref& src,
+                                                  const array_ref& dst,
+                                                  const separable_weights& weights) {
+  const pixel_type real = op.working_real(src.type, dst.type);
+  const separable_filter filter(op, src, real, weights);
+  if (dst.type == real) {
+    op.write(dst, {&src}, [&](const array_ref& out) { filter.run(out); });
+    return;
+  }
+  const array_ref exact = op.temporary(real, dst.extents);
+  filter.run(exact);
+  convert_pixels(op, exact, dst, rounding::to_nearest);
+}
+
+}  // namespace clespan::detail

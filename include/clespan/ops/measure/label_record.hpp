@@ -1,0 +1,134 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include <clespan/base/pixel.hpp>
+#include <clespan/ops/measure/label_statistics.hpp>
+#include <clespan/ops/measure/wide_integer.hpp>
+
+namespace clespan::detail {
+
+/// Reads the records of integer sums that kernels/measure/statistics.cl describes and fills.
+class label_record_format {
+ public:
+  explicit label_record_format(pixel_type intensity)
+      : of_(facts(intensity)),
+        limbs_(of_.is_real ? 4 : (of_.bytes + 1) / 2),
+        sign_(of_.is_signed ? std::uint64_t{1} << ((8 * of_.bytes) - 1) : 0) {}
+
+  [[nodiscard]] std::size_t limbs() const { return limbs_; }
+  [[nodiscard]] bool surveyed() const { return limbs_ == 4; }
+  [[nodiscard]] std::size_t sums() const { return 3 + (6 * limbs_); }
+  [[nodiscard]] std::size_t extremes() const { return surveyed() ? 11 : 8; }
+  [[nodiscard]] std::size_t words() const { return (3 * sums()) + extremes() + 1; }
+
+  [[nodiscard]] static std::uint64_t area(const std::uint32_t* record) {
+    return join(record[1], record[0]);
+  }
+
+  /// The row of a record with at least one pixel.
+  [[nodiscard]] label_statistics<3> read(const std::uint32_t* record) const {
+    const std::uint32_t* extreme = record + (3 * sums());
+    label_statistics<3> row;
+    row.label = record[words() - 1];
+    row.area = area(record);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      row.bbox_min[2 - axis] = ~extreme[axis];
+      row.bbox_max[2 - axis] = extreme[3 + axis];
+    }
+    const std::uint32_t least = ~extreme[6];
+    const std::uint32_t greatest = extreme[7];
+    row.min_intensity = intensity_of(of_.bytes == 8 ? join(least, ~extreme[8]) : least);
+    row.max_intensity = intensity_of(of_.bytes == 8 ? join(greatest, extreme[9]) : greatest);
+
+    constexpr std::uint64_t fits_64_bits = 1U << 15U;  // pixels of 16 bits: area * sum of squares
+    if (limbs_ == 1 && row.area < fits_64_bits) {
+      read_sums<std::int64_t>(record, row);
+    } else {
+      read_sums<wide_integer>(record, row);
+    }
+    if (of_.is_real) undo_fixed_point(row, least, greatest, extreme[10] != 0);
+    return row;
+  }
+
+ private:
+  static constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+
+  static std::uint64_t join(std::uint32_t high, std::uint32_t low) {
+    return (std::uint64_t{high} << 32U) | low;
+  }
+
+  [[nodiscard]] double intensity_of(std::uint64_t key) const {
+    if (!of_.is_real) {
+      return key >= sign_ ? static_cast<double>(key - sign_) : -static_cast<double>(sign_ - key);
+    }
+    const std::uint64_t bits = (key & sign_) != 0 ? key ^ sign_ : ~key;
+    return of_.bytes == 8 ? std::bit_cast<double>(bits)
+                          : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  }
+
+  /// Joins `count` sums that lie `step` fields apart and are each worth 2^16 times the one before.
+  template <class Integer>
+  static Integer sum_at(const std::uint32_t* record, std::size_t field, std::size_t count = 1,
+                        std::size_t step = 1) {
+    const std::uint32_t* word = record + (3 * field);
+    auto sum = static_cast<Integer>(join(word[1], word[0]));
+    if constexpr (std::is_same_v<Integer, wide_integer>) {
+      if (word[2] != 0) sum = sum + (Integer(join(word[2], 0)) * Integer(join(1, 0)));
+      if (count > 1) {
+        sum = sum + (Integer(1U << 16U) * sum_at<Integer>(record, field + step, count - 1, step));
+      }
+    }
+    return sum;
+  }
+
+  template <class Integer>
+  void read_sums(const std::uint32_t* record, label_statistics<3>& row) const {
+    const auto offset = static_cast<Integer>(of_.is_real ? std::uint64_t{1} << 63U : sign_);
+    const auto count = static_cast<Integer>(row.area);
+    const auto sum = sum_at<Integer>(record, 4, limbs_, 4);
+    const auto squares = sum_at<Integer>(record, 4 + (4 * limbs_), (2 * limbs_) - 1);
+    const auto area = static_cast<double>(row.area);
+    row.sum_intensity = static_cast<double>(sum - (offset * count));
+    row.mean_intensity = row.sum_intensity / area;
+    row.standard_deviation_intensity =
+        std::sqrt(static_cast<double>((count * squares) - (sum * sum))) / area;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const auto places = sum_at<Integer>(record, 1 + axis);
+      const auto moment = sum_at<Integer>(record, 5 + axis, limbs_, 4) - (offset * places);
+      row.centroid[2 - axis] = static_cast<double>(places) / area;
+      row.mass_center[2 - axis] =
+          row.sum_intensity == 0 ? nan : static_cast<double>(moment) / row.sum_intensity;
+    }
+  }
+
+  void undo_fixed_point(label_statistics<3>& row, std::uint32_t least, std::uint32_t greatest,
+                        bool has_nan) const {
+    if (has_nan || std::isinf(row.min_intensity) || std::isinf(row.max_intensity)) {
+      row.sum_intensity = has_nan ? nan : row.min_intensity + row.max_intensity;
+      row.mean_intensity = row.sum_intensity;
+      row.standard_deviation_intensity = nan;
+      row.mass_center.fill(nan);
+      return;
+    }
+    const std::uint32_t magnitude = (std::max)({least, ~least, greatest, ~greatest}) & 0x7fffffffU;
+    const int shift = of_.bytes == 8 ? 1084 - static_cast<int>(magnitude >> 20U)
+                                     : 188 - static_cast<int>(magnitude >> 23U);
+    for (double* value :
+         {&row.sum_intensity, &row.mean_intensity, &row.standard_deviation_intensity}) {
+      *value = std::ldexp(*value, -shift);
+    }
+  }
+
+  pixel_facts of_;
+  std::size_t limbs_;
+  std::uint64_t sign_;  // what was added to make a key unsigned
+};
+
+}  // namespace clespan::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace clespan::detail {
+
+/// A signed 256-bit integer: enough for a count times a sum of squared 64-bit intensities.
+class wide_integer {
+ public:
+  explicit wide_integer(std::uint64_t value = 0)
+      : words_{static_cast<std::uint32_t>(value), static_cast<std::uint32_t>(value >> 32U)} {}
+
+  friend wide_integer operator+(const wide_integer& a, const wide_integer& b) {
+    return add(a, b, 0);
+  }
+
+  friend wide_integer operator-(const wide_integer& a, wide_integer b) {
+    for (std::uint32_t& word : b.words_) word = ~word;
+    return add(a, b, 1);
+  }
+
+  friend wide_integer operator*(const wide_integer& a, const wide_integer& b) {
+    wide_integer product;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (a.words_[i] == 0) continue;
+      std::uint64_t carry = 0;
+      for (std::size_t j = 0; i + j < count; ++j) {
+        carry += product.words_[i + j] + (std::uint64_t{a.words_[i]} * b.words_[j]);
+        product.words_[i + j] = static_cast<std::uint32_t>(carry);
+        carry >>= 32U;
+      }
+    }
+    return product;
+  }
+
+  explicit operator double() const {
+    const bool negative = (words_.back() >> 31U) != 0;
+    const wide_integer magnitude = negative ? wide_integer() - *this : *this;
+    double value = 0;
+    for (std::size_t i = count; i-- > 0;) value = (value * 0x1p32) + magnitude.words_[i];
+    return negative ? -value : value;
+  }
+
+ private:
+  static constexpr std::size_t count = 8;
+
+  static wide_integer add(wide_integer a, const wide_integer& b, std::uint64_t carry) {
+    for (std::size_t i = 0; i < count; ++i) {
+      carry += std::uint64_t{a.words_[i]} + b.words_[i];
+      a.words_[i] = static_cast<std::uint32_t>(carry);
+      carry >>= 32U;
+    }
+    return a;
+  }
+
+  std::array<std::uint32_t, count> words_;  // the lowest first
+};
+
+}  // namespace clespan::detail

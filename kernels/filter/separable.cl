@@ -1,0 +1,144 @@
+// Passes of a separable filter with 2 * radius + 1 weights, repeating the edge pixel. The radius is
+// an argument, so one program serves them all. The first pass reads SRC; all passes write REAL.
+// The weights along x come first in their table.
+
+// Declares sums[u] = the sum over k of weights[k] * LOAD(u + k), for SPAN neighbouring outputs.
+// The inputs slide through registers, so each is loaded once and used up to SPAN times.
+#define FILTER_SPAN(T, sums, weights, radius, LOAD)                                  \
+  T sums[SPAN];                                                                      \
+  {                                                                                  \
+    T window[2 * SPAN];                                                              \
+    UNROLL for (int j = 0; j < SPAN; ++j) window[j] = LOAD(j);                       \
+    int done = 0;                                                                    \
+    do {                                                                             \
+      const int left = 2 * (radius) - done;                                          \
+      UNROLL for (int j = 0; j < SPAN; ++j) {                                        \
+        window[SPAN + j] = (j & ~1) < left ? LOAD(done + SPAN + j) : (T)0;           \
+      }                                                                              \
+      if (done == 0) {                                                               \
+        UNROLL for (int u = 0; u < SPAN; ++u) sums[u] = (weights)[0] * window[u];    \
+      }                                                                              \
+      UNROLL for (int j = 1; j < SPAN; j += 2) {                                     \
+        if (j < left) {                                                              \
+          const REAL weight = (weights)[done + j];                                   \
+          const REAL next_weight = (weights)[done + j + 1];                          \
+          UNROLL for (int u = 0; u < SPAN; ++u) {                                    \
+            sums[u] += weight * window[u + j];                                       \
+            sums[u] += next_weight * window[u + j + 1];                              \
+          }                                                                          \
+        }                                                                            \
+      }                                                                              \
+      UNROLL for (int j = 0; j < SPAN; ++j) window[j] = window[SPAN + j];            \
+      done += SPAN;                                                                  \
+    } while (done < 2 * (radius));                                                   \
+  }
+
+#define REAL16 JOIN(REAL, 16)
+
+// Along x, for any device and radius. A block is a stretch of one row.
+KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, int width,
+                   global const REAL* restrict weights, int radius) {
+  const uint blocks_per_row = (width - 1) / STRETCH + 1;
+  const ulong row = (ulong)(BLOCK / blocks_per_row) * width;
+  const int begin = BLOCK % blocks_per_row * STRETCH;
+  const int end = min(width, begin + STRETCH);
+  src += row;
+  dst += row;
+  for (int x = begin + ITEM; x < end; x += GROUP) {
+#if FOR_CPU
+#define LOAD_ROW(k) JOIN(convert_, REAL16)(vload16(0, src + x - radius + (k)))
+    if (x >= radius && x + 16 <= min(end, width - radius)) {
+      REAL16 sums = weights[0] * LOAD_ROW(0);
+      for (int k = 1; k <= 2 * radius; ++k) sums += weights[k] * LOAD_ROW(k);
+      vstore16(sums, 0, dst + x);
+      x += 15;
+      continue;
+    }
+#endif
+    REAL sum = weights[0] * (REAL)src[max(x - radius, 0)];
+    for (int k = 1; k <= 2 * radius; ++k) {
+      sum += weights[k] * (REAL)src[clamp(x - radius + k, 0, width - 1)];
+    }
+    dst[x] = sum;
+  }
+}
+
+// Along an axis of `length` whose neighbours lie `step` pixels apart. A block is SPAN indices of a
+// stretch of columns. Blocks that share inputs are numbered in a row, to meet in the cache.
+KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst, int length,
+                      ulong step, uint stretches, global const REAL* restrict weights,
+                      int first_weight, int radius) {
+  const uint spans = (length - 1) / SPAN + 1;
+  const int first = BLOCK % spans * SPAN;
+  const ulong begin = (ulong)(BLOCK / spans % stretches) * STRETCH;
+  const ulong origin = (ulong)(BLOCK / spans / stretches) * length * step + begin;
+  const int columns = (int)min(step - begin, (ulong)STRETCH);
+  weights += first_weight;
+#define ALONG(j) (origin + column + (uint)clamp(first - radius + (j), 0, length - 1) * step)
+  int column = ITEM;
+#if FOR_CPU
+#define LOAD_COLUMNS(j) vload16(0, src + ALONG(j))
+  for (; column + 16 <= columns; column += 16) {
+    FILTER_SPAN(REAL16, sums, weights, radius, LOAD_COLUMNS)
+    UNROLL for (int u = 0; u < SPAN; ++u) {
+      if (first + u < length) vstore16(sums[u], 0, dst + origin + column + (first + u) * step);
+    }
+  }
+#endif
+#define LOAD_COLUMN(j) src[ALONG(j)]
+  for (; column < columns; column += GROUP) {
+    FILTER_SPAN(REAL, sums, weights, radius, LOAD_COLUMN)
+    global REAL* out = dst + origin + column + (uint)first * step;
+    UNROLL for (int u = 0; u < SPAN; ++u, out += step) {
+      if (first + u < length) *out = sums[u];
+    }
+  }
+}
+
+#if HAS_TILES
+// Along y and then x of one tile, with the values between in local memory. Odd pitches keep items
+// that run down a column off each other's banks.
+KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, int width, int height,
+                    global const REAL* restrict weights, int first_weight_y, int radius_y,
+                    int radius_x, local REAL* between) {
+  local REAL result[TILE_HEIGHT][TILE_WIDTH + 1];
+  const uint tiles_x = (width - 1) / TILE_WIDTH + 1;
+  const uint tiles_y = (height - 1) / TILE_HEIGHT + 1;
+  const int x0 = BLOCK % tiles_x * TILE_WIDTH;
+  const int y0 = BLOCK / tiles_x % tiles_y * TILE_HEIGHT;
+  const ulong plane = (ulong)(BLOCK / tiles_x / tiles_y) * width * height;
+  const int columns = TILE_WIDTH + 2 * radius_x;
+  const int pitch = columns + 1;
+
+#define LOAD_DOWN(j) \
+  ((REAL)column[(ulong)(uint)clamp(y0 + y - radius_y + (j), 0, height - 1) * (uint)width])
+  FOR_ITEMS(task, columns * (TILE_HEIGHT / SPAN)) {
+    const int y = task / columns * SPAN;
+    const int x = task % columns;
+    global const SRC* const column = src + plane + clamp(x0 + x - radius_x, 0, width - 1);
+    FILTER_SPAN(REAL, sums, weights + first_weight_y, radius_y, LOAD_DOWN)
+    UNROLL for (int u = 0; u < SPAN; ++u) between[(y + u) * pitch + x] = sums[u];
+  }
+  SYNC_GROUP();
+
+#define LOAD_ACROSS(j) row[j]
+  FOR_ITEMS(task, TILE_HEIGHT * (TILE_WIDTH / SPAN)) {
+    const int y = task % TILE_HEIGHT;
+    const int x = task / TILE_HEIGHT * SPAN;
+    local const REAL* const row = between + y * pitch + x;
+    FILTER_SPAN(REAL, sums, weights, radius_x, LOAD_ACROSS)
+    UNROLL for (int u = 0; u < SPAN; ++u) result[y][x + u] = sums[u];
+  }
+  SYNC_GROUP();
+
+  FOR_ITEMS(task, TILE_WIDTH * (TILE_HEIGHT / SPAN)) {
+    const int y = task / TILE_WIDTH * SPAN;
+    const int x = task % TILE_WIDTH;
+    const int rows = x0 + x < width ? height - y0 - y : 0;
+    global REAL* out = dst + plane + (ulong)(y0 + y) * width + x0 + x;
+    UNROLL for (int u = 0; u < SPAN; ++u, out += width) {
+      if (u < rows) *out = result[y + u][x];
+    }
+  }
+}
+#endif

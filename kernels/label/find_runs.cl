@@ -1,0 +1,68 @@
+// Packs a mask into one stream of bits, 32 pixels a word whatever the width, and numbers its runs:
+// the unbroken stretches of foreground within a row.
+
+#define MASK_LANES (16 / SRC_BYTES)
+
+INLINE uint pack_word(global const SRC* restrict src, ulong first, ulong count) {
+  uint word = 0;
+  if (first + 32 > count) {
+    for (ulong i = first; i < count; ++i) word |= (uint)(src[i] != 0) << (i - first);
+    return word;
+  }
+  UNROLL for (int k = 0; k < 32 / MASK_LANES; ++k) {
+#if SRC_BYTES == 1
+    // The top bit of each byte says whether it is set; a product then gathers four of them.
+    const uint4 bytes = LOAD_PACK(16, src + first, k);
+    const uint4 set = (((bytes & 0x7f7f7f7fU) + 0x7f7f7f7fU) | bytes) & 0x80808080U;
+    const uint4 nibbles = (set * 0x00204081U) >> 28;
+    word |= (nibbles.x | nibbles.y << 4 | nibbles.z << 8 | nibbles.w << 12) << (16 * k);
+#else
+    PACK_OF(SRC, 16) pack;
+    pack.bits = LOAD_PACK(16, src + first, k);
+    UNROLL for (int lane = 0; lane < MASK_LANES; ++lane) {
+      word |= (uint)(pack.at[lane] != 0) << (k * MASK_LANES + lane);
+    }
+#endif
+  }
+  return word;
+}
+
+// The bits of a word that begin a row, given the x of its first.
+INLINE uint row_starts(uint x, uint width) {
+  uint starts = 0;
+  for (uint bit = x == 0 ? 0 : width - x; bit < 32; bit += width) starts |= 1U << bit;
+  return starts;
+}
+
+// runs[i] is (the bits of word i that start a run, the runs before it in its block). It is only
+// written, and only read, where the word has foreground.
+KERNEL find_runs(global const SRC* restrict src, ulong count, uint width, global uint* restrict bits,
+                 global uint2* restrict runs, global uint* restrict totals) {
+  local uint words[SCAN_BLOCK + 1];  // after the last bit of the block before
+  local uint scratch[GROUP];
+  const ulong first_word = (ulong)BLOCK * SCAN_BLOCK;
+  UNROLL_ON_GPU for (int k = 0; k < SCAN_SHARE; ++k) {
+    const int i = k * GROUP + ITEM;
+    bits[first_word + i] = words[i + 1] = pack_word(src, (first_word + i) * 32, count);
+  }
+  if (ITEM == 0) words[0] = BLOCK > 0 && src[first_word * 32 - 1] != 0 ? 1U << 31 : 0;
+  SYNC_GROUP();
+
+  const uint first_x = first_word * 32 % width;
+  uint starts[SCAN_SHARE];
+  uint found = 0;
+  UNROLL_ON_GPU for (int k = 0; k < SCAN_SHARE; ++k) {
+    const int i = ITEM * SCAN_SHARE + k;
+    const uint word = words[i + 1];
+    const uint continues = word << 1 | words[i] >> 31;
+    starts[k] = word == 0 ? 0 : word & (~continues | row_starts((first_x + i * 32) % width, width));
+    found += popcount(starts[k]);
+  }
+  uint before = sum_before(found, scratch);
+  UNROLL_ON_GPU for (int k = 0; k < SCAN_SHARE; ++k) {
+    const int i = ITEM * SCAN_SHARE + k;
+    if (words[i + 1] != 0) runs[first_word + i] = (uint2)(starts[k], before);
+    before += popcount(starts[k]);
+  }
+  if (ITEM == GROUP - 1) totals[BLOCK] = before;
+}

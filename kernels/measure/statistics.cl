@@ -1,0 +1,227 @@
+// Per-label sums and extremes, all in integers, so they are exact and the same on every run.
+//
+// An intensity becomes an unsigned number of LIMBS 16-bit limbs: an integer by an offset, a real as
+// fixed point under its object's largest magnitude. An item sums down a column while the label
+// stays the same, a work-group gathers its tile's columns by label in local memory, and only those
+// totals meet in the global table. A record is, in this order:
+//
+//   SUMS sums of 3 words: count; x, y, z; for each limb q, q*x, q*y, q*z; the products of limbs
+//   EXTREMES maxima: ~x, ~y, ~z, x, y, z, ~key, key; if SURVEYED: low words of both, has NaN
+//
+// Keys order as intensities do. Reals and 64-bit integers are SURVEYED: a first launch finds only
+// the keys' high words, which give the fixed point and tell the second whose low words count.
+
+#define PRODUCTS (2 * LIMBS - 1)
+#define FIRST_PRODUCT (4 + 4 * LIMBS)
+#define LEAST_KEY 6
+#define GREATEST_KEY 7
+#define LEAST_LOW 8
+#define GREATEST_LOW 9
+#define HAS_NAN 10
+
+#define LOCAL_SLOTS 32
+#define LOCAL_PROBES 8
+#define LOCAL_WORDS (2 * SUMS + EXTREMES)
+
+DEFINE_WIDE_ADD(add_locally, local, 2)
+DEFINE_WIDE_ADD(add_globally, global, 3)
+
+#if VALUE_BYTES == 8
+#define KEY ulong
+#define KEY_HIGH(key) ((uint)((key) >> 32))
+#else
+#define KEY uint
+#define KEY_HIGH(key) (key)
+#endif
+#define KEY_SIGN ((KEY)1 << (8 * VALUE_BYTES - 1))
+
+INLINE KEY key_of(VALUE value) {
+#if VALUE_IS_REAL
+  const KEY bits = JOIN(as_, KEY)(value);
+  return (bits & KEY_SIGN) != 0 ? ~bits : bits | KEY_SIGN;
+#else
+  return (KEY)value + (VALUE_IS_SIGNED ? KEY_SIGN : 0);
+#endif
+}
+
+// The power of two that brings an object's largest magnitude just under 2^62.
+INLINE int fixed_point_shift(uint least, uint greatest) {
+  const uint magnitude = max(max(least, ~least), max(greatest, ~greatest)) & 0x7fffffffU;
+  return VALUE_BYTES == 8 ? 1084 - (int)(magnitude >> 20) : 188 - (int)(magnitude >> 23);
+}
+
+// What one column holds of one label. Rows count from the top of the tile.
+typedef struct {
+  uint rows;  // one bit each
+  uint row_sum;
+  uint limb_sum[LIMBS];
+  uint limb_row_sum[LIMBS];
+  ulong product_sum[PRODUCTS];
+  KEY least;
+  KEY greatest;
+  bool has_nan;
+} column;
+
+INLINE void add_pixel(column* own, int row, VALUE value, int shift) {
+  const KEY key = key_of(value);
+  own->rows |= 1U << row;
+  own->row_sum += row;
+  if (value != value) {
+    own->has_nan = true;
+    return;
+  }
+  own->least = min(own->least, key);
+  own->greatest = max(own->greatest, key);
+#if VALUE_IS_REAL
+  const ulong number = (ulong)convert_long_sat(rint(ldexp(value, shift))) ^ (1UL << 63);
+#else
+  const KEY number = key;
+#endif
+#define LIMB(i) ((uint)(number >> (16 * (i))) & 0xffff)
+  UNROLL for (int i = 0; i < LIMBS; ++i) {
+    own->limb_sum[i] += LIMB(i);
+    own->limb_row_sum[i] += LIMB(i) * row;
+    UNROLL for (int j = 0; j < LIMBS; ++j) own->product_sum[i + j] += LIMB(i) * LIMB(j);
+  }
+}
+
+// The background has the last slot to itself. Returns -1 if the tile has too many labels.
+INLINE int local_slot_of(uint label, local uint* labels) {
+  if (label == 0) return LOCAL_SLOTS;
+  for (uint probe = 0; probe < LOCAL_PROBES; ++probe) {
+    const int slot = ((label * 2654435761U >> 16) + probe) % LOCAL_SLOTS;
+    const uint owner = atomic_cmpxchg(labels + slot, 0, label);
+    if (owner == 0 || owner == label) return slot;
+  }
+  return -1;
+}
+
+INLINE bool is_wanted(int extreme, bool surveys) {
+  return !SURVEYED || surveys == (extreme == LEAST_KEY || extreme == GREATEST_KEY);
+}
+
+// Adds a column whose tile starts at `top` to its label's record. `surveyed` holds the high words
+// of the least and greatest key.
+INLINE void add_column(const column* own, uint label, uint3 top, uint2 surveyed, bool surveys,
+                       local uint* labels, local uint* records, global uint* table, uint capacity) {
+  const ulong count = popcount(own->rows);
+  ulong sums[SUMS] = {count, count * top.x, count * top.y + own->row_sum, count * top.z};
+  UNROLL for (int i = 0; i < LIMBS; ++i) {
+    const ulong sum = own->limb_sum[i];
+    sums[4 + 4 * i] = sum;
+    sums[5 + 4 * i] = sum * top.x;
+    sums[6 + 4 * i] = sum * top.y + own->limb_row_sum[i];
+    sums[7 + 4 * i] = sum * top.z;
+  }
+  UNROLL for (int i = 0; i < PRODUCTS; ++i) sums[FIRST_PRODUCT + i] = own->product_sum[i];
+  const uint extremes[] = {~top.x,
+                           ~(top.y + LOWEST_BIT(own->rows)),
+                           ~top.z,
+                           top.x,
+                           top.y + 31 - clz(own->rows),
+                           top.z,
+                           ~KEY_HIGH(own->least),
+                           KEY_HIGH(own->greatest),
+                           KEY_HIGH(own->least) == surveyed.x ? ~(uint)own->least : 0,
+                           KEY_HIGH(own->greatest) == surveyed.y ? (uint)own->greatest : 0,
+                           own->has_nan};
+
+#define ADD_TO(record, add, sum_words)                                               \
+  if (!surveys) {                                                                    \
+    UNROLL for (int i = 0; i < SUMS; ++i) add((record) + (sum_words) * i, sums[i]);  \
+  }                                                                                  \
+  UNROLL for (int i = 0; i < EXTREMES; ++i) {                                        \
+    if (is_wanted(i, surveys)) atomic_max((record) + (sum_words) * SUMS + i, extremes[i]); \
+  }
+  const int local_slot = local_slot_of(label, labels);
+  if (local_slot >= 0) {
+    ADD_TO(records + local_slot * LOCAL_WORDS, add_locally, 2)
+    return;
+  }
+  const uint slot = slot_of(label, table, capacity);
+  if (slot != NO_SLOT) {
+    ADD_TO(RECORD(table, slot), add_globally, 3)
+  }
+}
+
+// A tile is TILE_STRIPS strips of TILE_SIDE x TILE_SIDE pixels, stacked along z first, then y.
+KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restrict values,
+                  int width, int height, int depth, int with_background, int surveying,
+                  global uint* table, uint capacity) {
+  local uint local_labels[LOCAL_SLOTS + 1];  // later, their slots in the table
+  local uint records[(LOCAL_SLOTS + 1) * LOCAL_WORDS];
+  FOR_ITEMS(i, LOCAL_SLOTS + 1) local_labels[i] = 0;
+  FOR_ITEMS(i, (LOCAL_SLOTS + 1) * LOCAL_WORDS) records[i] = 0;
+  SYNC_GROUP();
+
+  const bool surveys = SURVEYED && surveying;
+  const uint tiles_x = (width - 1) / TILE_SIDE + 1;
+  FOR_ITEMS(task, TILE_SIDE * TILE_STRIPS) {
+    const uint strip = BLOCK / tiles_x * TILE_STRIPS + task / TILE_SIDE;
+    const uint3 top = (uint3)(BLOCK % tiles_x * TILE_SIDE + task % TILE_SIDE,
+                              strip / depth * TILE_SIDE, strip % depth);
+    if (top.x >= width || top.y >= height) continue;
+    const ulong origin = ((ulong)top.z * height + top.y) * width + top.x;
+    const int rows = min(TILE_SIDE, height - (int)top.y);
+#define AT(pixels, row) (pixels)[origin + (ulong)(uint)(row) * (uint)width]
+
+    uint left = with_background ? ~0U : 0;
+    UNROLL for (int row = 0; row < TILE_SIDE; ++row) {
+      left |= (uint)(AT(labels, min(row, rows - 1)) != 0) << row;
+    }
+    left &= LOW_BITS(rows);
+
+    while (left != 0) {
+      const LABEL label = AT(labels, LOWEST_BIT(left));
+      if (label < 0 || (ulong)label > UINT_MAX) {
+        raise_to(table + HAS_INVALID_LABEL, 1);
+        break;
+      }
+      uint2 surveyed = 0;
+      if (SURVEYED && !surveys) {
+        global const uint* const found = RECORD(table, slot_of(label, table, capacity)) + 3 * SUMS;
+        surveyed = (uint2)(~found[LEAST_KEY], found[GREATEST_KEY]);
+      }
+      const int shift = fixed_point_shift(surveyed.x, surveyed.y);
+      column own = {0};
+      own.least = ~(KEY)0;
+      // Loading ROWS_AT_ONCE rows together shortens the chain of waits for memory.
+      for (bool same = true; same && left != 0;) {
+        const int first = LOWEST_BIT(left);
+        LABEL next_labels[ROWS_AT_ONCE];
+        VALUE next_values[ROWS_AT_ONCE];
+        UNROLL for (int k = 0; k < ROWS_AT_ONCE; ++k) {
+          next_labels[k] = AT(labels, min(first + k, rows - 1));
+          next_values[k] = AT(values, min(first + k, rows - 1));
+        }
+        const uint ahead = left >> first;
+        UNROLL for (int k = 0; k < ROWS_AT_ONCE; ++k) {
+          if ((ahead >> k & 1) == 0) continue;
+          same = same && next_labels[k] == label;
+          if (same) add_pixel(&own, first + k, next_values[k], shift);
+        }
+        left &= ~own.rows;
+      }
+      add_column(&own, label, top, surveyed, surveys, local_labels, records, table, capacity);
+    }
+  }
+  SYNC_GROUP();
+
+  FOR_ITEMS(i, LOCAL_SLOTS + 1) {
+    const bool used = i == LOCAL_SLOTS ? with_background : local_labels[i] != 0;
+    local_labels[i] = used ? slot_of(local_labels[i], table, capacity) : NO_SLOT;
+  }
+  SYNC_GROUP();
+
+  FOR_ITEMS(task, (LOCAL_SLOTS + 1) * (SUMS + EXTREMES)) {
+    const uint slot = local_labels[task / (SUMS + EXTREMES)];
+    if (slot == NO_SLOT) continue;
+    local const uint* const from = records + task / (SUMS + EXTREMES) * LOCAL_WORDS;
+    const int field = task % (SUMS + EXTREMES);
+    if (field < SUMS) {
+      add_globally(RECORD(table, slot) + 3 * field, upsample(from[2 * field + 1], from[2 * field]));
+    } else if (is_wanted(field - SUMS, surveys)) {
+      atomic_max(RECORD(table, slot) + 2 * SUMS + field, from[SUMS + field]);
+    }
+  }
+}
