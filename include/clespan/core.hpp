@@ -10,6 +10,7 @@
 #include <clespan/array/transfer.hpp>
 #include <clespan/launch/program.hpp>
 #include <clespan/launch/registry.hpp>
+#include <clespan/processing/pipeline.hpp>
 #include <clespan/runtime/device.hpp>
 #include <clespan/runtime/profiler.hpp>
 #include <clespan/runtime/stream.hpp>

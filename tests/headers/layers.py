@@ -13,9 +13,9 @@ LAYERS = [
     {"runtime"},
     {"array"},
     {"launch", "kernels"},
+    {"processing"},
     {"core.hpp"},
     {"ops"},
-    {"processing"},
     {"clespan.hpp"},
     {"io", "interop"},
 ]

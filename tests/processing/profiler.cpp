@@ -227,15 +227,19 @@ TEST_CASE("alignment follows a drifting clock through late readings") {
 TEST_CASE("events are let go while recording, without any report") {
   const auto array = cle::create(cle::shape{4});
   const cle::profiler profile;
+  const cl::Event unrecorded = fill(array);
   std::vector<cl::Event> events;
   for (int call = 0; call < 1000; ++call) {
     events.push_back(fill(array));
     profile.record("mine", events.back());
     array.stream().finish();
   }
-  const auto held = std::count_if(events.begin(), events.end(), [](const cl::Event& event) {
+  const auto references = [](const cl::Event& event) {
     return cle::detail::query<cl_uint>(clGetEventInfo, event(),
-                                       cl_event_info{CL_EVENT_REFERENCE_COUNT}) > 1;
+                                       cl_event_info{CL_EVENT_REFERENCE_COUNT});
+  };
+  const auto held = std::count_if(events.begin(), events.end(), [&](const cl::Event& event) {
+    return references(event) > references(unrecorded);
   });
   CHECK(held < 100);
   CHECK(profile.statistics().at(0).timed_count == 1000);
