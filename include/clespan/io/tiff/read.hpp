@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstring>
 #include <filesystem>
+#include <limits>
 #include <type_traits>
 #include <vector>
 
@@ -76,6 +77,17 @@ class tiff_reader {
   tiff_info info_;
 };
 
+/// Whether `T` takes a value: an integer type exactly, a real one by rounding.
+template <class T, class Stored>
+constexpr bool holds(Stored value) {
+  if constexpr (std::is_integral_v<T> && std::is_floating_point_v<Stored>) {
+    // One past the maximum saturates, and may round back to itself.
+    constexpr T half_range = ((std::numeric_limits<T>::max)() / 2) + 1;
+    if (value >= 2 * static_cast<Stored>(half_range)) return false;
+  }
+  return !std::is_integral_v<T> || convert_pixel<Stored>(convert_pixel<T>(value)) == value;
+}
+
 template <class Stored, class T>
 void store_run(const tiff_file& file, const tiff_run& run, T* volume) {
   const auto* stored = static_cast<const Stored*>(run.pixels);
@@ -87,7 +99,7 @@ void store_run(const tiff_file& file, const tiff_run& run, T* volume) {
   for (std::size_t x = 0; x < run.count; ++x) {
     const Stored value = stored[x * run.step];
     row[x] = convert_pixel<T>(value);
-    if (std::is_integral_v<T> && convert_pixel<Stored>(row[x]) != value) {
+    if (!holds<T>(value)) {
       file.refuse<argument_error>({"its ", name_of(pixel_type_of<Stored>), " value ", value,
                                    " does not fit ", name_of(pixel_type_of<T>)});
     }

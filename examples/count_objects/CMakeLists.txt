@@ -1,0 +1,17 @@
+find_package(PNG 1.6 QUIET)
+find_package(CLI11 2 CONFIG QUIET)
+
+set(missing ${clespan_tiff_missing})
+foreach(package PNG CLI11)
+  if(NOT ${package}_FOUND)
+    list(APPEND missing ${package})
+  endif()
+endforeach()
+if(missing)
+  list(JOIN missing ", " missing)
+  message(STATUS "clespan: count_objects and its tests are left out; not found: ${missing}")
+  return()
+endif()
+
+add_executable(count_objects main.cpp arguments.cpp nuclei.cpp outputs.cpp preview.cpp)
+target_link_libraries(count_objects PRIVATE clespan_development clespan::tiff PNG::PNG CLI11::CLI11)

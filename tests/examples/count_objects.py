@@ -1,0 +1,215 @@
+"""Runs the count_objects program, whose path is the first argument, as its users do."""
+
+from __future__ import annotations
+
+import csv
+import json
+import os
+import re
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+import zlib
+from pathlib import Path
+
+PROGRAM = os.path.abspath(sys.argv.pop(1))
+HEIGHT, WIDTH = 23, 37
+# The top, left, height, width and value of each object, in the order of their labels.
+BOXES = [(2, 20, 5, 9, 100), (4, 3, 7, 6, 110), (15, 11, 4, 21, 120)]
+
+
+def paint(values: list[int], background: int = 0) -> list[int]:
+    pixels = [background] * (HEIGHT * WIDTH)
+    for index, (top, left, height, width, _) in enumerate(BOXES[: len(values)]):
+        for y in range(top, top + height):
+            pixels[y * WIDTH + left : y * WIDTH + left + width] = [values[index]] * width
+    return pixels
+
+
+SCENE = paint([box[4] for box in BOXES], background=5)
+
+
+def tiff(planes: list[list[int]], code: str = "H", axis: str = "slices") -> bytes:
+    """A big-endian ImageJ stack with one directory; `code` is a type of the struct module."""
+    description = f"ImageJ=1.53t\nimages={len(planes)}\n{axis}={len(planes)}\n\0".encode()
+    size = struct.calcsize(code)
+    sample_format = 3 if code == "f" else 2 if code.islower() else 1
+    tags = {256: WIDTH, 257: HEIGHT, 258: 8 * size, 262: 1, 270: 200, 273: 300}
+    tags |= {279: HEIGHT * WIDTH * size, 339: sample_format}
+    head = struct.pack(">2sHIH", b"MM", 42, 8, len(tags))
+    for tag, value in tags.items():
+        kind, count = (2, len(description)) if tag == 270 else (4, 1)
+        head += struct.pack(">HHII", tag, kind, count, value)
+    pixels = b"".join(struct.pack(f">{len(plane)}{code}", *plane) for plane in planes)
+    return head.ljust(200, b"\0") + description.ljust(100, b"\0") + pixels
+
+
+def read_labels(path: Path) -> list[int]:
+    """The first page of a small uint32 TIFF."""
+    data = path.read_bytes()
+    order = "<" if data[:2] == b"II" else ">"
+    (directory,) = struct.unpack_from(order + "I", data, 4)
+    (count,) = struct.unpack_from(order + "H", data, directory)
+    tags = {}
+    for at in range(directory + 2, directory + 2 + 12 * count, 12):
+        tag, kind = struct.unpack_from(order + "HH", data, at)
+        (tags[tag],) = struct.unpack_from(order + ("H" if kind == 3 else "I"), data, at + 8)
+    assert (tags[258], tags[339]) == (32, 1), "the labels are not uint32"
+    return list(struct.unpack_from(f"{order}{tags[256] * tags[257]}I", data, tags[273]))
+
+
+def read_png(path: Path) -> list[bytes]:
+    """The RGB rows of a PNG without row filters."""
+    data = path.read_bytes()
+    width, height = struct.unpack_from(">II", data, 16)
+    packed, at = b"", 8
+    while at < len(data):
+        length, name = struct.unpack_from(">I4s", data, at)
+        packed += data[at + 8 : at + 8 + length] if name == b"IDAT" else b""
+        at += 12 + length
+    rows, step = zlib.decompress(packed), 1 + 3 * width
+    assert rows[::step] == bytes(height), "a row is filtered"
+    return [rows[y * step + 1 : (y + 1) * step] for y in range(height)]
+
+
+class CountObjects(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name).resolve()
+        self.image = self.folder / "in.tif"
+        self.image.write_bytes(tiff([SCENE]))
+
+    def start(self, *arguments: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            [PROGRAM, *arguments], cwd=self.folder, capture_output=True, text=True, check=False
+        )
+
+    def counts(self, objects: int, *arguments: str) -> str:
+        result = self.start(*arguments)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn(f"objects: {objects}", result.stdout.splitlines())
+        return result.stdout
+
+    def refuses(self, cause: str, *arguments: str) -> None:
+        """The program fails with one clear message, and no file is made or changed."""
+        before = {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
+        result = self.start(*arguments)
+        self.assertIn(result.returncode, (1, 2), arguments)
+        self.assertIn(cause, result.stderr.splitlines()[0])
+        self.assertNotIn("objects:", result.stdout)
+        after = {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
+        self.assertEqual(after, before)
+
+    def table(self) -> list[dict[str, str]]:
+        return list(csv.DictReader((self.folder / "out.csv").read_text().splitlines()))
+
+    def test_generated_nuclei(self) -> None:
+        output = self.counts(48, "--csv", "out.csv")
+        self.assertRegex(output, r"(?m)^device: \S")
+        for stage in ("push", "blur", "threshold", "label", "measure", "pull", "write"):
+            self.assertRegex(output, rf"(?m)^ +{stage} +[0-9.]+ ms$")
+        self.assertIn(f"preview: {self.folder / 'nuclei_preview.png'}\n", output)
+        self.assertEqual([int(row["label"]) for row in self.table()], list(range(1, 49)))
+
+    def test_labels_and_table_for_each_pixel_type(self) -> None:
+        columns = ["bbox_min_y", "bbox_min_x", "bbox_height", "bbox_width", "mean_intensity"]
+        for code in "BbHhIif" if os.environ.get("CLESPAN_TEST_FULL") else "BHf":
+            with self.subTest(code):
+                self.image.write_bytes(tiff([SCENE], code))
+                self.counts(3, "in.tif", "--sigma", "0", "--labels", "out.tif", "--csv", "out.csv")
+                self.assertEqual(read_labels(self.folder / "out.tif"), paint([1, 2, 3]))
+                self.assertIn(b'"shape": [23, 37]', (self.folder / "out.tif").read_bytes())
+                found = [tuple(int(row[name]) for name in columns) for row in self.table()]
+                self.assertEqual(found, BOXES)
+
+    def test_the_image_keeps_its_pixel_type(self) -> None:
+        self.image.write_bytes(tiff([paint([2**24 + 1])], "I"))
+        self.counts(1, "in.tif", "--sigma", "0", "--csv", "out.csv")
+        self.assertEqual(self.table()[0]["max_intensity"], "16777217")
+
+    def test_sigma_merges_objects(self) -> None:
+        self.counts(3, "in.tif", "--sigma", "1")
+        self.counts(1, "in.tif", "--sigma", "12")
+
+    def test_channels_and_time_points(self) -> None:
+        for axis, option in (("channels", "--channel"), ("frames", "--time")):
+            self.image.write_bytes(tiff([SCENE, paint([90])], axis=axis))
+            self.assertIn("(1, 23, 37)", self.counts(3, "in.tif", "--sigma", "1"))
+            self.counts(1, "in.tif", "--sigma", "1", option, "1")
+            self.refuses("the last is 1", "in.tif", option, "2")
+
+    def test_a_blank_image(self) -> None:
+        self.image.write_bytes(tiff([paint([])]))
+        self.counts(0, "in.tif", "--csv", "out.csv")
+        self.assertEqual(self.table(), [])
+
+    def test_the_preview_outlines_the_fullest_slice(self) -> None:
+        self.image.write_bytes(tiff([paint([100], background=5), SCENE, paint([], background=5)]))
+        self.assertIn("z = 1", self.counts(3, "in.tif", "--sigma", "0", "--preview", "out.png"))
+        rows = read_png(self.folder / "out.png")
+        zoom = len(rows) // HEIGHT
+        self.assertEqual((len(rows), len(rows[0])), (HEIGHT * zoom, 3 * WIDTH * zoom))
+        for top, left, _, _, value in BOXES:
+            outside, edge, inside = (
+                set(rows[top * zoom + step][3 * (left + 1) * zoom :][:3]) for step in (-1, 0, 1)
+            )
+            self.assertEqual(outside, {0})
+            self.assertGreater(len(edge), 1)
+            self.assertEqual(inside, {255 * (value - 5) // 115})
+
+    def test_profile(self) -> None:
+        (self.folder / "results").mkdir()
+        output = self.counts(3, "in.tif", "--profile", "--csv", "results/out.csv")
+        kernels = set(re.findall(r"(?m) kernel +(\S+)$", output))
+        self.assertGreaterEqual(len(kernels), 4)
+        trace = json.loads((self.folder / "results/in_trace.json").read_text())
+        self.assertLessEqual(kernels, {event["name"] for event in trace["traceEvents"]})
+
+    def test_help(self) -> None:
+        result = self.start("--help")
+        self.assertEqual(result.returncode, 0)
+        self.assertIn("--sigma", result.stdout)
+
+    def test_bad_arguments(self) -> None:
+        for sigma in ("-1", "nan", "inf", "two", "1,5", ""):
+            self.refuses("--sigma", "in.tif", "--sigma", sigma)
+        for channel in ("-1", "1.5", "red", "99999999999999999999"):
+            self.refuses("--channel", "in.tif", "--channel", channel)
+        self.refuses("need an image", "--channel", "1")
+        self.refuses("--sgima", "in.tif", "--sgima", "2")
+        self.refuses("other.tif", "in.tif", "other.tif")
+        self.refuses("is empty", "")
+        self.refuses("--csv", "in.tif", "--csv")
+        self.refuses("no device matches", "in.tif", "--device", "no such device")
+
+    def test_bad_images(self) -> None:
+        self.refuses("'absent.tif': No such file", "absent.tif")
+        self.image.write_bytes(tiff([SCENE, SCENE])[:-1])
+        self.refuses("'in.tif': it is truncated", "in.tif", "--labels", "out.tif")
+        self.image.write_text("not an image")
+        self.refuses("not a TIFF file", "in.tif")
+
+    def test_the_image_is_never_overwritten(self) -> None:
+        (self.folder / "link.tif").symlink_to("in.tif")
+        os.link(self.image, self.folder / "twin.tif")
+        for option in ("--labels", "--csv", "--preview", "--trace"):
+            for name in ("in.tif", str(self.image), "link.tif", "twin.tif"):
+                self.refuses(f"{option} would overwrite the image", "in.tif", option, name)
+
+    def test_outputs_do_not_collide(self) -> None:
+        (self.folder / "here").symlink_to(".")
+        for name in ("out", "./out", "here/out"):
+            self.refuses("would overwrite --labels", "in.tif", "--labels", "out", "--csv", name)
+        self.refuses("would overwrite --csv", "in.tif", "--csv", "in_preview.png")
+
+    def test_unwritable_outputs_fail_before_any_is_written(self) -> None:
+        for option in ("--csv", "--preview", "--trace"):
+            for name in ("absent/out", "in.tif/out", "."):
+                self.refuses(f"cannot write '{name}'", "in.tif", "--labels", "l.tif", option, name)
+
+
+if __name__ == "__main__":
+    unittest.main()

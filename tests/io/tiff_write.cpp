@@ -1,0 +1,123 @@
+#include <csignal>
+
+#if __has_include(<sys/resource.h>)
+#include <sys/resource.h>
+#endif
+
+#include <clespan/io/tiff.hpp>
+
+#include "support/support.hpp"
+
+namespace {
+
+/// Compares a file with `pixels` through libtiff alone.
+template <class T>
+void check_file(const std::filesystem::path& path, const cle::host_array<T, 3>& pixels,
+                int sample_format, int compression) {
+  const std::unique_ptr<TIFF, void (*)(TIFF*)> file(TIFFOpen(path.string().c_str(), "r"),
+                                                    TIFFClose);
+  REQUIRE(file != nullptr);
+  REQUIRE(TIFFIsBigTIFF(file.get()) == 0);
+  const auto tag = [&](std::uint32_t id) {
+    std::uint16_t value = 0;
+    TIFFGetField(file.get(), id, &value);
+    return int{value};
+  };
+  std::vector<T> found;
+  do {
+    REQUIRE(tag(TIFFTAG_SAMPLEFORMAT) == sample_format);
+    REQUIRE(tag(TIFFTAG_COMPRESSION) == compression);
+    REQUIRE(static_cast<std::size_t>(TIFFScanlineSize(file.get())) == pixels.extent(2) * sizeof(T));
+    std::vector<T> row(pixels.extent(2));
+    for (std::uint32_t y = 0; y < pixels.extent(1); ++y) {
+      REQUIRE(TIFFReadScanline(file.get(), row.data(), y, 0) == 1);
+      found.insert(found.end(), row.begin(), row.end());
+    }
+  } while (TIFFReadDirectory(file.get()) != 0);
+  REQUIRE((found == support::values_of(pixels)));
+}
+
+template <class T>
+void check_type(const std::filesystem::path& path, int sample_format, T lowest, T highest) {
+  // The last has several strips, the final one short.
+  for (const auto& extents : {cle::shape{1, 1, 1}, cle::shape{3, 5, 1}, cle::shape{2, 301, 1001}}) {
+    const auto pixels = support::random_pixels<T>(extents, 1, lowest, highest);
+    cle::write_tiff(path, pixels);
+    check_file(path, pixels, sample_format, COMPRESSION_NONE);
+    cle::write_tiff(path, pixels, {.compression = cle::tiff_compression::deflate});
+    check_file(path, pixels, sample_format, COMPRESSION_ADOBE_DEFLATE);
+    REQUIRE(cle::read_tiff_info(path).shape == extents);
+    REQUIRE((support::values_of(cle::read_tiff<T>(path)) == support::values_of(pixels)));
+  }
+}
+
+std::ptrdiff_t files_in(const support::scratch_folder& folder) {
+  return std::distance(std::filesystem::directory_iterator(folder.path()), {});
+}
+
+}  // namespace
+
+TEST_CASE("pixels are written in their own type") {
+  const support::scratch_folder folder;
+  check_type<std::uint8_t>(folder / "a.tif", SAMPLEFORMAT_UINT, 0, 255);
+  check_type<std::int16_t>(folder / "a.tif", SAMPLEFORMAT_INT, -32768, 32767);
+  check_type<std::uint32_t>(folder / "a.tif", SAMPLEFORMAT_UINT, 0, UINT32_MAX);
+  check_type<double>(folder / "a.tif", SAMPLEFORMAT_IEEEFP, -1, 1);
+  REQUIRE(files_in(folder) == 1);
+}
+
+TEST_CASE("a strided view is written as its dense copy") {
+  const support::scratch_folder folder;
+  const auto volume = support::random_pixels<float>(cle::shape{5, 7, 3}, 2);
+  cle::write_tiff(folder / "a.tif",
+                  cle::submdspan(volume.view(), cle::full_extent, cle::full_extent, 1));
+  const auto plane = cle::read_tiff<float, 2>(folder / "a.tif");
+  REQUIRE(plane.shape() == cle::shape{5, 7});
+  for (std::size_t at = 0; at < plane.size(); ++at) REQUIRE(plane[at] == volume[(3 * at) + 1]);
+}
+
+TEST_CASE("BigTIFF starts before the file could pass 4 GiB") {
+  constexpr std::uint64_t gibibyte = std::uint64_t{1} << 30U;
+  STATIC_REQUIRE(!cle::detail::needs_big_tiff(3 * gibibyte, 1000));
+  STATIC_REQUIRE(cle::detail::needs_big_tiff((4 * gibibyte) - 1000, 1));
+  STATIC_REQUIRE(cle::detail::needs_big_tiff(gibibyte, 20'000'000));
+}
+
+TEST_CASE("a write that cannot start says why") {
+  const support::scratch_folder folder;
+  const auto pixels = support::random_pixels<float>(cle::shape{2, 3}, 1);
+  REQUIRE_FAILS(cle::write_tiff(folder / "absent/a.tif", pixels), cle::io_error, "absent/a.tif");
+  REQUIRE_FAILS(cle::write_tiff(folder.path(), pixels), cle::io_error, "not a regular file");
+  REQUIRE_FAILS(cle::write_tiff(folder / "a.tif", cle::host_array<float, 2>({0, 3})),
+                cle::shape_error, "(0, 3)");
+  REQUIRE(files_in(folder) == 0);
+}
+
+#ifdef RLIMIT_FSIZE
+TEST_CASE("a write that runs out of room, at any point, leaves the old file") {
+  const support::scratch_folder folder;
+  const auto path = folder / "a.tif";
+  const auto pixels = support::random_pixels<float>(cle::shape{2, 5, 7}, 1);
+  cle::write_tiff(path, pixels);
+  const auto needed = std::filesystem::file_size(path);
+  cle::detail::write_file(path, "old");
+
+  rlimit usual{};
+  REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
+  REQUIRE(std::signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+  for (rlimit tight{0, usual.rlim_max}; tight.rlim_cur < needed; ++tight.rlim_cur) {
+    std::string message;
+    setrlimit(RLIMIT_FSIZE, &tight);
+    try {
+      cle::write_tiff(path, pixels);
+    } catch (const cle::io_error& problem) {
+      message = problem.what();
+    }
+    setrlimit(RLIMIT_FSIZE, &usual);
+    CAPTURE(tight.rlim_cur);
+    REQUIRE_THAT(message, Catch::Matchers::StartsWith("cannot write '" + path.string()));
+    REQUIRE(cle::detail::read_file(path) == "old");
+    REQUIRE(files_in(folder) == 1);
+  }
+}
+#endif
