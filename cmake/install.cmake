@@ -36,9 +36,10 @@ install(FILES "${PROJECT_BINARY_DIR}/clespan-config.cmake"
 
 # mdspan goes into the archive, and into an installation that would not find it otherwise.
 get_target_property(mdspan_hints std::mdspan INTERFACE_INCLUDE_DIRECTORIES)
-find_path(CLESPAN_MDSPAN_INCLUDE_DIR experimental/mdspan HINTS ${mdspan_hints})
+find_path(CLESPAN_MDSPAN_INCLUDE_DIR experimental/mdspan PATHS ${mdspan_hints}
+          NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
 find_file(CLESPAN_MDSPAN_LICENSE NAMES share/licenses/mdspan/LICENSE share/mdspan/copyright LICENSE
-          PATHS "${CLESPAN_MDSPAN_INCLUDE_DIR}/.." NO_DEFAULT_PATH
+          PATHS "${CLESPAN_MDSPAN_INCLUDE_DIR}/.." NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
           DOC "mdspan's licence, which a package that bundles mdspan must hold")
 set(bundle COMPONENT mdspan)
 if(NOT clespan_fetched_mdspan)

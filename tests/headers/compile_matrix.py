@@ -77,7 +77,10 @@ def cases(build, libcxx, full):
     for settings in CLHPP_SETTINGS:
         command = [*gcc, *(f"-D{setting}" for setting in settings)]
         for order in ("CL/opencl.hpp", "clespan/core.hpp"), ("clespan/core.hpp", "CL/opencl.hpp"):
-            yield f"{' '.join(settings)}, {order[0]} first", partial(check, command, including(*order))
+            yield (
+                f"{' '.join(settings)}, {order[0]} first",
+                partial(check, command, including(*order)),
+            )
     c_api = "#define CL_TARGET_OPENCL_VERSION 120\n" + including("CL/cl.h", "clespan/core.hpp")
     yield "the C API at 1.2 first", partial(check, gcc, c_api)
 
@@ -108,7 +111,9 @@ def main():
     parser.add_argument("--only", default="", help="a pattern that the cases' names must hold")
     options = parser.parse_args()
     full = bool(os.environ.get("CLESPAN_TEST_FULL"))
-    chosen = [c for c in cases(options.build, options.libcxx, full) if re.search(options.only, c[0])]
+    chosen = [
+        c for c in cases(options.build, options.libcxx, full) if re.search(options.only, c[0])
+    ]
     with ThreadPoolExecutor(options.jobs) as pool:
         passed = sum(pool.map(passes, chosen))
     print(f"{passed} of {len(chosen)} cases passed")

@@ -1,0 +1,51 @@
+# Adds clespan to a project that has OpenCL and mdspan targets of its own, and checks its manners.
+find_library(OPENCL_LOADER OpenCL REQUIRED)
+add_library(own_opencl INTERFACE)
+target_link_libraries(own_opencl INTERFACE "${OPENCL_LOADER}")
+add_library(OpenCL::OpenCL ALIAS own_opencl)
+
+find_path(MDSPAN_HEADERS experimental/mdspan REQUIRED)
+add_library(own_mdspan INTERFACE)
+target_include_directories(own_mdspan INTERFACE "${MDSPAN_HEADERS}")
+add_library(std::mdspan ALIAS own_mdspan)
+
+# Looking for either is now an error, and so is a download.
+set(CMAKE_DISABLE_FIND_PACKAGE_OpenCL ON)
+set(CMAKE_DISABLE_FIND_PACKAGE_mdspan ON)
+set(FETCHCONTENT_SOURCE_DIR_MDSPAN "${CMAKE_BINARY_DIR}/absent")
+
+function(read_global_settings result)
+  get_cmake_property(names VARIABLES)
+  list(FILTER names INCLUDE REGEX "^(CMAKE_(CXX_|BUILD_TYPE|.*_FLAGS|.*_OUTPUT_DIR)|BUILD_|CPACK_)")
+  foreach(name IN LISTS names)
+    list(APPEND settings "${name}=${${name}}")
+  endforeach()
+  list(REMOVE_DUPLICATES settings)
+  set(${result} "${settings}" PARENT_SCOPE)
+endfunction()
+
+read_global_settings(before)
+add_subdirectory("${CLESPAN_CHECKOUT}" clespan)
+read_global_settings(after)
+if(NOT before STREQUAL after)
+  list(REMOVE_ITEM after ${before})
+  message(FATAL_ERROR "clespan changed its parent's settings: ${after}")
+endif()
+
+get_directory_property(folders DIRECTORY "${CLESPAN_CHECKOUT}" SUBDIRECTORIES)
+get_directory_property(targets DIRECTORY "${CLESPAN_CHECKOUT}" BUILDSYSTEM_TARGETS)
+list(FILTER targets EXCLUDE REGEX "^clespan(_clij)?(_embed_.*)?$")
+if(folders OR targets)
+  message(FATAL_ERROR "clespan added more than the library: ${folders} ${targets}")
+endif()
+
+foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_OPTIONS)
+  get_target_property(flags clespan INTERFACE_${property})
+  if(flags)
+    message(FATAL_ERROR "clespan hands flags to its users: ${flags}")
+  endif()
+endforeach()
+
+if(TARGET clespan::clij AND NOT USE_CLIJ)
+  message(FATAL_ERROR "clespan embedded the CLIJ kernels unasked")
+endif()
