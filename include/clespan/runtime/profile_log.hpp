@@ -86,7 +86,12 @@ class profile_log : public command_observer {
   CLESPAN_HOST_CONTROL std::vector<profile_record> records() {
     std::unique_lock lock(mutex_);
     std::vector<cl::Event> waiting;
-    for (const std::size_t position : pending_) waiting.push_back(entries_[position].event);
+    waiting.reserve(pending_.size());
+    for (const std::size_t position : pending_) {
+      cl_event event = entries_[position].event();
+      check(clRetainEvent(event), "reading a profile");
+      waiting.emplace_back(event, false);
+    }
     const std::size_t end_id = cleared_ + entries_.size();
     lock.unlock();
     // A failed command stays untimed; its error is for whoever waits on its stream.
