@@ -1,7 +1,10 @@
 # Settings for clespan's own programs: tests, examples and benchmarks.
 option(CLESPAN_WARNINGS_AS_ERRORS "Fail the build of clespan's own programs on a warning" OFF)
 
-find_package(TIFF QUIET)
+# For programs that take longer to compile than to run.
+if(NOT MSVC)
+  set(clespan_light_optimization $<$<CONFIG:Release>:-O1>)
+endif()
 
 add_library(clespan_development INTERFACE)
 target_link_libraries(clespan_development INTERFACE clespan::clespan)

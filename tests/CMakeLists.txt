@@ -1,3 +1,5 @@
+add_compile_options(${clespan_light_optimization})
+
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 find_package(Catch2 3 CONFIG QUIET)
 if(NOT Catch2_FOUND)

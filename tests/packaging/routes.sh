@@ -50,7 +50,7 @@ route_install() {
   if grep -rlF -e "$scratch" -e "$deps" 'moved prefix'; then false; fi
   ls 'moved prefix'/share/licenses/clespan/LICENSE{,.clij-opencl-kernels}
   [[ ! -e 'moved prefix/include/experimental' ]]
-  consume -DCMAKE_PREFIX_PATH="$PWD/moved prefix"
+  consume -DCMAKE_PREFIX_PATH="$PWD/moved prefix" -DCLESPAN_PARTS=tiff
 }
 
 # mdspan is fetched as well, from a local repository that git takes for the upstream one.
