@@ -1,0 +1,6 @@
+add_executable(embedded_kernels main.cpp)
+target_link_libraries(embedded_kernels PRIVATE clespan_development)
+clespan_embed_kernels(embedded_kernels NAMESPACE my_kernels DIRECTORY kernels)
+
+add_test(NAME examples/embedded_kernels COMMAND embedded_kernels)
+set_tests_properties(examples/embedded_kernels PROPERTIES LABELS example)

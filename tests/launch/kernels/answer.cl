@@ -1,0 +1,1 @@
+kernel void answer(global int* dst) { *dst = product(6, 7); }

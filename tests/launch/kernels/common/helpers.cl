@@ -1,0 +1,1 @@
+int product(int a, int b) { return a * b; }
