@@ -317,6 +317,11 @@ TEST_CASE("a trace replaces a file, or leaves it alone") {
   CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
 }
 
+TEST_CASE("names avoid the numeric escapes that Perfetto does not decode") {
+  CHECK(cle::detail::json_string("\"\\\b\f\n\r\t\xFF") == R"("\"\\\b\f\n\r\t)"
+                                                          "\xEF\xBF\xBD\"");
+}
+
 #if __has_include(<nlohmann/json.hpp>)
 
 namespace {

@@ -28,16 +28,21 @@ constexpr std::size_t utf8_length(std::string_view bytes) {
   return overlong || surrogate || code > 0x10FFFF ? 0 : length;
 }
 
-/// A JSON string. Each byte that is not UTF-8 becomes the replacement character.
+/// A JSON string. Each byte that is not UTF-8 becomes the replacement character. Perfetto shows
+/// numeric escapes as they are, so they are the last resort.
 CLESPAN_HOST_CONTROL inline std::string json_string(std::string_view words) {
   constexpr std::string_view hex = "0123456789abcdef";
+  constexpr std::string_view special = "\"\\\b\f\n\r\t";
+  constexpr std::string_view escapes = "\"\\bfnrt";
   std::string out = "\"";
   while (!words.empty()) {
     const std::size_t length = utf8_length(words);
     const std::size_t lead = static_cast<unsigned char>(words.front());
     if (length == 0) {
-      out += "\\ufffd";
-    } else if (lead < ' ' || lead == '"' || lead == '\\') {
+      out += "\xEF\xBF\xBD";
+    } else if (const std::size_t at = special.find(words.front()); at != std::string_view::npos) {
+      out += text({"\\", escapes.substr(at, 1)});
+    } else if (lead < ' ') {
       out += text({"\\u00", hex.substr(lead / 16, 1), hex.substr(lead % 16, 1)});
     } else {
       out += words.substr(0, length);
