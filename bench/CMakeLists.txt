@@ -1,0 +1,4 @@
+find_package(benchmark CONFIG REQUIRED)
+
+add_executable(clespan_bench main.cpp)
+target_link_libraries(clespan_bench PRIVATE clespan_development benchmark::benchmark)

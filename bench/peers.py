@@ -1,0 +1,176 @@
+"""The same workloads as clespan_bench, in each library that clespan is compared with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module, metadata
+from typing import Any
+
+Work = Callable[[], Any]
+PROPERTIES = [
+    "label",
+    "area",
+    "bbox",
+    "centroid",
+    "intensity_mean",
+    "intensity_min",
+    "intensity_max",
+    "intensity_std",
+]
+
+
+@dataclass
+class Inputs:
+    """NumPy arrays: the ones that clespan_bench ran on."""
+
+    volume: Any
+    plane: Any
+    snake: Any
+    labels: Any
+    device_name: str
+
+    def resident(self, push: Callable[[Any], Any]) -> list[Any]:
+        """The volume, its floats, the plane, the mask, its labels and the snake, after `push`."""
+        floats = self.volume.astype("float32")
+        mask = (self.volume > 1000).astype("uint8")
+        return [
+            push(a)
+            for a in (self.volume, floats, self.plane, mask, self.labels, self.snake)
+        ]
+
+
+@dataclass
+class Peer:
+    version: str
+    rows: dict[str, Work]
+    finish: Work
+    to_host: Callable[[Any], Any]
+
+
+def transfer_rows(inputs: Inputs, push: Callable[[Any], Any]) -> dict[str, Work]:
+    host = inputs.volume.astype("float32")
+    half = len(host) // 2
+    return {
+        "push": lambda: push(host),
+        "push_box": lambda: push(host[:half, :half, :half]),
+        "push_slice": lambda: push(host[:, :, 1]),
+    }
+
+
+def repeat(work: Work) -> None:
+    for _ in range(1000):
+        work()
+
+
+def gaussian_rows(ndimage: Any, floats: Any, plane: Any) -> dict[str, Work]:
+    return {
+        "gauss2": lambda: ndimage.gaussian_filter(floats, 2, mode="nearest"),
+        "gauss10": lambda: ndimage.gaussian_filter(floats, 10, mode="nearest"),
+        "gauss2_2d": lambda: ndimage.gaussian_filter(plane, 2, mode="nearest"),
+    }
+
+
+def cupy(inputs: Inputs) -> Peer:
+    cp = import_module("cupy")
+    ndimage = import_module("cupyx.scipy.ndimage")
+    _, floats, plane, mask, _, snake = inputs.resident(cp.asarray)
+    mask, snake = mask.astype(bool), snake.astype(bool)
+    small, box, host = cp.ones((64, 64), "float32"), cp.ones((3, 3, 3)), floats.get()
+    rows: dict[str, Work] = {
+        **gaussian_rows(ndimage, floats, plane),
+        **transfer_rows(inputs, cp.asarray),
+        "pull": lambda: floats.get(out=host),
+        "add": lambda: floats + 1,
+        "tiny": lambda: repeat(lambda: small + 1),
+        "label": lambda: ndimage.label(mask, box)[0],
+        "label_snake": lambda: ndimage.label(snake)[0],
+    }
+    return Peer(cp.__version__, rows, cp.cuda.Device().synchronize, cp.asnumpy)
+
+
+def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work]:
+    """cuCIM has scikit-image's interface, so one set of calls serves both."""
+    filters, measure = (
+        import_module(f"{package}.filters"),
+        import_module(f"{package}.measure"),
+    )
+    volume, floats, plane, mask, labels, snake = arrays
+    mask, snake, labels = mask.astype(bool), snake.astype(bool), labels.astype("int32")
+
+    def measure_objects(objects: Any) -> tuple[Any, Any]:
+        table = measure.regionprops_table(objects, volume, properties=PROPERTIES)
+        return table["area"], table["intensity_mean"]
+
+    def pipeline() -> tuple[Any, Any]:
+        blurred = ndimage.gaussian_filter(volume, 2, mode="nearest", output="float32")
+        return measure_objects(measure.label(blurred > filters.threshold_otsu(blurred)))
+
+    return {
+        **gaussian_rows(ndimage, floats, plane),
+        "pipeline": pipeline,
+        "otsu": lambda: floats > filters.threshold_otsu(floats),
+        "label": lambda: measure.label(mask),
+        "label_snake": lambda: measure.label(snake),
+        "stats": lambda: measure_objects(labels),
+    }
+
+
+def cucim(inputs: Inputs) -> Peer:
+    cp = import_module("cupy")
+    ndimage = import_module("cucim.skimage._vendored.ndimage")
+    rows = scikit_rows("cucim.skimage", ndimage, inputs.resident(cp.asarray))
+    return Peer(
+        import_module("cucim").__version__,
+        rows,
+        cp.cuda.Device().synchronize,
+        cp.asnumpy,
+    )
+
+
+def scikit_image(inputs: Inputs) -> Peer:
+    rows = scikit_rows(
+        "skimage", import_module("scipy.ndimage"), inputs.resident(lambda a: a)
+    )
+    return Peer(metadata.version("scikit-image"), rows, lambda: None, lambda a: a)
+
+
+def pyclesperanto(inputs: Inputs) -> Peer:
+    cle = import_module("pyclesperanto")
+    cle.select_device(inputs.device_name)
+    cle.wait_for_kernel_to_finish(True)
+    volume, floats, plane, mask, labels, _ = inputs.resident(cle.push)
+    small = cle.push(inputs.plane[:64, :64].copy())
+
+    def blur(image: Any, sigma: float) -> Any:
+        return cle.gaussian_blur(image, sigma_x=sigma, sigma_y=sigma, sigma_z=sigma)
+
+    def measure_objects(objects: Any) -> tuple[Any, Any]:
+        table = cle.labels_statistics(label=objects, intensity=volume)
+        return table["area"], table["mean_intensity"]
+
+    # The snake is left out: it takes this library one pass for each pixel of its length.
+    rows: dict[str, Work] = {
+        **transfer_rows(inputs, cle.push),
+        "pull": lambda: cle.pull(floats),
+        "pipeline": lambda: measure_objects(
+            cle.connected_component_labeling(cle.threshold_otsu(blur(volume, 2)))
+        ),
+        "gauss2": lambda: blur(floats, 2),
+        "gauss10": lambda: blur(floats, 10),
+        "gauss2_2d": lambda: blur(plane, 2),
+        "otsu": lambda: cle.threshold_otsu(floats),
+        "label": lambda: cle.connected_component_labeling(mask),
+        "stats": lambda: measure_objects(labels),
+        "add": lambda: cle.add_image_and_scalar(floats, scalar=1),
+        "tiny": lambda: repeat(lambda: cle.add_image_and_scalar(small, scalar=1)),
+    }
+    return Peer(cle.__version__, rows, lambda: None, import_module("numpy").asarray)
+
+
+PEERS: dict[str, Callable[[Inputs], Peer]] = {
+    "cuCIM": cucim,
+    "CuPy": cupy,
+    "pyclesperanto": pyclesperanto,
+    "scikit-image": scikit_image,
+}

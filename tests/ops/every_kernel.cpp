@@ -1,0 +1,82 @@
+// Launches every kernel of the library on arrays small enough for a simulator, which watches for
+// races and for accesses out of bounds. It fails if a kernel was left out.
+
+#include <cstdint>
+#include <set>
+#include <string>
+
+#include <clespan/kernels/registry.hpp>
+
+#include "reference.hpp"
+
+using namespace reference;
+
+namespace {
+
+void run_pointwise() {
+  const auto pixels = support::random_pixels<std::uint16_t>(cle::shape{4133}, 1);
+  auto array = cle::push(pixels);
+  cle::add_image_and_scalar(array, array, 2);
+  const auto sum = cle::copy<std::uint8_t>(cle::add_image_and_scalar(array, -2));
+  CHECK(first_difference(pulled(sum), pixels) == -1);
+}
+
+void run_reductions() {
+  const auto pixels = support::random_pixels<float>(cle::shape{17001}, 2);
+  const auto values = as_doubles(pixels);
+  const auto array = cle::push(pixels);
+  const double level = otsu(values);
+  CHECK(std::ranges::count(pulled(cle::threshold_otsu(array)), 1) ==
+        std::ranges::count_if(values, [&](double value) { return value > level; }));
+  CHECK(pulled(cle::histogram(array.region({0}, {99}), 5000, {0, 100})) ==
+        histogram({values.begin(), values.begin() + 99}, 5000, 0, 100));
+}
+
+void run_filters() {
+  for (const cle::shape<3> extents : {cle::shape{2, 34, 37}, cle::shape{19, 1, 45}}) {
+    const auto pixels = support::random_pixels<std::uint8_t>(extents, 3);
+    CHECK(first_difference(pulled(cle::gaussian_blur(cle::push(pixels), {2.3, 0.8, 1})),
+                           gaussian(as_doubles(pixels), extents, {2.3, 0.8, 1}), 2e-4) == -1);
+  }
+}
+
+void run_objects() {
+  auto mask = support::random_pixels<std::uint8_t>(cle::shape{3, 35, 37}, 4, 0, 6);
+  for (auto& value : mask) value = value == 0 ? 1 : 0;
+  const auto expected = components(as_doubles(mask), mask.shape(), true);
+  const auto labels = cle::connected_component_labeling(cle::push(mask));
+  CHECK(pulled(labels) == expected);
+  CHECK(pulled(cle::connected_component_labeling(labels, cle::connectivity::sphere)) ==
+        components(as_doubles(mask), mask.shape(), false));
+
+  const auto table = cle::labels_statistics(labels, cle::push(mask), {.include_background = true});
+  REQUIRE(table.size() == std::ranges::max(expected) + 1);
+  CHECK(table[1].sum_intensity == static_cast<double>(std::ranges::count(expected, 1U)));
+  CHECK(cle::labels_statistics(labels, cle::push<float>(mask)).at(0) == table[1]);
+}
+
+}  // namespace
+
+TEST_CASE("every kernel runs, and gives the reference's answer") {
+  const cle::profiler profile(cle::default_device());
+  run_pointwise();
+  run_reductions();
+  run_filters();
+  run_objects();
+
+  std::set<std::string> launched;
+  for (const auto& call : profile.records()) launched.insert(call.name);
+  if (cle::detail::choose_tuning(cle::default_device().info()).for_cpu) {
+    launched.insert("filter_plane");  // only built for GPUs
+  }
+  const std::string opening = "\nKERNEL ";
+  for (const cle::kernel_source* file : cle::detail::kernels::registry) {
+    const std::string source = file->text();
+    for (auto at = source.find(opening); at != std::string::npos; at = source.find(opening, at)) {
+      at += opening.size();
+      const std::string name = source.substr(at, source.find('(', at) - at);
+      INFO(name);
+      CHECK(launched.contains(name));
+    }
+  }
+}

@@ -1,0 +1,37 @@
+#include <cstdint>
+#include <vector>
+
+#include "reference.hpp"
+
+using namespace reference;
+
+TEST_CASE("past 2^31 and 2^32 voxels, an object in the last slice is found and measured") {
+  const cle::device_info& limits = cle::default_device().info();
+  if (!support::full()) SKIP("only under --full");
+  if (limits.max_buffer_bytes < (std::size_t{17} << 30U)) SKIP("the device is too small");
+
+  for (const std::size_t depth : {515U, 1027U}) {
+    CAPTURE(depth);
+    auto volume = cle::create<std::uint8_t>(cle::shape{depth, 2047, 2049});
+    cle::add_image_and_scalar(volume, volume, -255);  // saturates whatever was there to 0
+    const auto square = support::random_pixels<std::uint8_t>(cle::shape{9, 9}, 0, 200, 200);
+    cle::push(square, volume.slice(0, 0).region({10, 20}, square.shape()));
+    cle::push(square, volume.slice(0, depth - 1).region({2000, 2030}, square.shape()));
+
+    CHECK(pulled(cle::histogram(volume, 2)) ==
+          std::vector<std::uint64_t>{volume.size() - 162, 162});
+    const auto table = cle::labels_statistics(cle::gauss_otsu_labeling(volume, 0.5), volume,
+                                              {.include_background = true});
+    REQUIRE(table.size() == 3);
+    CHECK(table[0].area == volume.size() - table[1].area - table[2].area);
+    CHECK(table[2].area == table[1].area);
+    CHECK(table[2].sum_intensity == 81 * 200);
+    CHECK(table[2].mass_center == std::array{static_cast<double>(depth - 1), 2004.0, 2034.0});
+    cle::default_device().trim();
+  }
+}
+
+TEST_CASE("a size that overflows is refused before allocation") {
+  constexpr std::size_t huge = std::size_t{1} << 22U;
+  REQUIRE_FAILS(cle::create(cle::shape{huge, huge, huge}), cle::shape_error, "overflows");
+}
