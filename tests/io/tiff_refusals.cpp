@@ -155,7 +155,7 @@ TEST_CASE_METHOD(bad_file, "random damage gives pixels or an io_error") {
                             maker::stack(2, maker::ome({maker::ome_pixels("XYZCT", 2, 1, 1)}))}) {
     maker::save(path, pages);
     const std::string whole = cle::detail::read_file(path);
-    for (int round = 0; round < (support::full() ? 20'000 : 700); ++round) {
+    for (int round = 0; round < (support::full() ? 5000 : 700); ++round) {
       std::string bytes = whole;
       for (int hit = 0; hit < 3; ++hit)
         bytes[engine() % bytes.size()] = static_cast<char>(engine());

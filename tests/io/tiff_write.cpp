@@ -17,7 +17,8 @@ void check_file(const std::filesystem::path& path, const cle::host_array<T, 3>& 
   const std::unique_ptr<TIFF, void (*)(TIFF*)> file(TIFFOpen(path.string().c_str(), "r"),
                                                     TIFFClose);
   REQUIRE(file != nullptr);
-  REQUIRE(TIFFIsBigTIFF(file.get()) == 0);
+  const std::string start = cle::detail::read_file(path);
+  REQUIRE(start[2] + start[3] == TIFF_VERSION_CLASSIC);
   const auto tag = [&](std::uint32_t id) {
     std::uint16_t value = 0;
     TIFFGetField(file.get(), id, &value);

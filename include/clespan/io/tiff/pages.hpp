@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -75,7 +76,9 @@ inline bool read_bytes(const tiff_file& file, std::uint64_t offset, void* into, 
 /// Whether the file holds the directory's link to the next. libtiff takes a link that is cut off
 /// for the end of the list, which would shorten a stack unnoticed.
 CLESPAN_HOST_CONTROL inline bool has_whole_link(const tiff_file& file, const tiff_page& page) {
-  const bool big = TIFFIsBigTIFF(file.handle()) != 0;
+  std::array<char, 4> header{};  // its last two bytes are the version, in either order
+  if (!read_bytes(file, 0, header.data(), header.size())) return false;
+  const bool big = header[2] + header[3] == TIFF_VERSION_BIG;
   const bool swapped = TIFFIsByteSwapped(file.handle()) != 0;
   std::uint64_t entries = 0;
   if (big) {
