@@ -29,6 +29,8 @@ bool has(std::string_view words, std::string_view part) {
 // Most files build their positions by hand, and so fix the rank of each array.
 std::size_t rank_of(std::string_view file, std::string_view array) {
   if (array == "flag_dst" || array == "dst_histogram") return 3;
+  if (file == "set_plane_2d_x" || (has(file, "reslice_radial") && array == "dst")) return 3;
+  if (has(file, "_matrix_to_mesh")) return array == "dst_mesh" ? 3 : 2;
   if (has(file, "projection")) return array.starts_with("dst") ? 2 : 3;
   if (file == "copy_slice_from_3d_x") return array == "dst" ? 2 : 3;
   if (file == "copy_slice_to_3d_x") return array == "src" ? 2 : 3;

@@ -261,6 +261,8 @@ TEST_CASE("layout and geometry") {
   check_pixels(slice, [&](int, int y, int x) { return s(2, y, x); });
 
   auto box = filled<u16>(cle::shape{2, 3, 4}, 9);
+  REQUIRE_FAILS(only(registry["crop_2d_x"])(box, src, 3, 2), cle::shape_error,
+                "never reads get_global_id(2)");
   only(registry["crop_3d_x"])(box, src, 3, 2, 1);
   check_pixels(box, [&](int z, int y, int x) { return s(z + 1, y + 2, x + 3); });
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <string>
 #include <thread>
 #include <utility>
@@ -76,6 +77,14 @@ void need_groups_of(std::size_t size, const cle::kernel& launched) {
   if (launched.work_group_limit() < size) SKIP("the device's work-groups are too small");
 }
 
+struct kernel_queues : cle::detail::command_observer {
+  void queued(const cle::detail::queue_state& queue, const cle::detail::command& what,
+              cl_event /*event*/) override {
+    if (what.kind == cle::detail::command_kind::kernel) queues.push_back(queue.handle());
+  }
+  std::vector<cl_command_queue> queues;
+};
+
 }  // namespace
 
 TEST_CASE("the range is the output's shape, with x last") {
@@ -91,7 +100,7 @@ TEST_CASE("the range is the output's shape, with x last") {
 TEST_CASE("a range that cannot be guessed is asked for") {
   auto plane = filled<int>(shape{2, 3}, 4);
   auto other = filled<int>(shape{6}, 0);
-  REQUIRE_FAILS(kernel("reverse")(other, plane), shape_error, "reads only get_global_id(0)");
+  REQUIRE_FAILS(kernel("reverse")(other, plane), shape_error, "never reads get_global_id(1)");
   REQUIRE_FAILS(kernel("careless")(plane, other), shape_error, "either may be the output");
   REQUIRE_FAILS(kernel("coordinates")(cle::create<int>(shape{1, 2, 2, 2})), shape_error, "1 to 3");
   REQUIRE_FAILS(kernel("nothing")(), argument_error, "nothing: no output gives it a range");
@@ -277,20 +286,16 @@ TEST_CASE("a launch runs on its output's stream, after its inputs are ready") {
   auto src = filled<float>(shape{64}, 1, producer);
   auto dst = filled<float>(shape{64}, 0, consumer);
   const cle::kernel scale = kernel("scale");
-  scale.prepare(src, dst, 2);
-
-  const cl::Event gate(clCreateUserEvent(cle::default_device().context()(), nullptr));
-  REQUIRE(clEnqueueBarrierWithWaitList(consumer.native_handle(), 1, &gate(), nullptr) ==
-          CL_SUCCESS);
-  scale(src, dst, 2);
-  // Only the consumer is held up, so a launch on the producer would be seen here.
-  producer.finish();
-  const cle::event held = consumer.record();
-  scale(dst, src, 5);
-  const bool ran_early = held.done() || producer.record().done();
-  REQUIRE(clSetUserEventStatus(gate(), CL_COMPLETE) == CL_SUCCESS);
-  CHECK_FALSE(ran_early);
-  check_pixels(src, [](int, int, int) { return 10; });
+  const auto seen = std::make_shared<kernel_queues>();
+  cle::detail::device_of(producer).add_observer(seen);
+  for (int round = 0; round < 5; ++round) {
+    scale(src, dst, 2);
+    scale(dst, src, 3);
+  }
+  check_pixels(src, [](int, int, int) { return 7776; });
+  REQUIRE(seen->queues.size() == 10);
+  CHECK(seen->queues[0] == consumer.native_handle());
+  CHECK(seen->queues[1] == producer.native_handle());
 }
 
 TEST_CASE("plain kernels take images") {

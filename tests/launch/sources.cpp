@@ -67,11 +67,7 @@ TEST_CASE("an included file is read again by each new program") {
   for (const int value : {1, 2}) {
     write_file(folder / "part.h",
                "kernel void k(global int* dst) { *dst = " + std::to_string(value) + "; }\n");
-    // The driver's own cache may not look into included files; this is a test of ours.
-    const std::size_t before = cle::default_device().programs().compiled;
-    const int result = first_pixel_after(program::from_string("#include \"part.h\"", options)["k"]);
-    CHECK(cle::default_device().programs().compiled == before + 1);
-    CHECK(result == value);
+    CHECK(first_pixel_after(program::from_string("#include \"part.h\"", options)["k"]) == value);
   }
 }
 
@@ -158,8 +154,9 @@ TEST_CASE("a log that ignores #line is translated") {
   // Line 1 is the define, 2 and 7 are #line, and two line feeds follow each file.
   const cle::detail::user_source source({{"a.cl", "1\n2\n"}, {"b.cl", "1\n2\n"}},
                                         {.defines = {{"A"}}});
-  CHECK(source.with_own_lines("<kernel>:14:5: x\n<kernel>:18:1: y\n<kernel>:3:1: z <kernel>:",
-                              10) == "a.cl:2:5: x\nb.cl:1:1: y\n<kernel>:3:1: z <kernel>:");
+  CHECK(source.with_own_lines(
+            "<kernel>:14:5: x\n<kernel>:18:1: y\n<kernel>:3:1: z <kernel>:", "<kernel>", 10) ==
+        "a.cl:2:5: x\nb.cl:1:1: y\n<kernel>:3:1: z <kernel>:");
 }
 
 TEST_CASE("a program's name stays text") {

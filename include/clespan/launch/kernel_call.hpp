@@ -44,7 +44,7 @@ class kernel_call {
   CLESPAN_HOST_CONTROL kernel_call(user_kernel& kernel, std::span<const kernel_value> values)
       : kernel_(&kernel), values_(values), roles_(values.size(), array_role::input) {
     device_ = &choose_device();
-    variant_ = &kernel.variant(*device_, kernel.is_dialect() ? dialect_arrays() : no_arrays());
+    variant_ = &kernel.variant(*device_, dialect_arrays());
     require_count(variant_->parameters);
     for (std::size_t index = 0; index < values.size(); ++index) bind(index);
     require_local_memory();
@@ -71,8 +71,6 @@ class kernel_call {
   }
 
  private:
-  static std::vector<dialect_array> no_arrays() { return {}; }
-
   [[nodiscard]] bool is_array(std::size_t index) const {
     return values_[index].kind == value_kind::array;
   }
@@ -141,6 +139,7 @@ class kernel_call {
   }
 
   CLESPAN_HOST_CONTROL std::vector<dialect_array> dialect_arrays() {
+    if (!kernel_->is_dialect()) return {};
     const std::vector<dialect_parameter>& parameters = kernel_->dialect().parameters;
     require_count(parameters);
     std::vector<dialect_array> arrays;
@@ -224,11 +223,15 @@ class kernel_call {
              " has ", range, ", and either may be the output; mark it with out(), or use over()"});
       }
     }
-    if (range.size() > 3 || (kernel_->is_linear() && dense_bytes(range, 1) > range.back())) {
+    if (range.size() > 3) {
       placed(anchor).refuse<shape_error>(
-          {"has shape ", range, ", but ",
-           range.size() > 3 ? "a range has 1 to 3 axes" : "the kernel reads only get_global_id(0)",
-           "; give the range with over()"});
+          {"has shape ", range, ", but a range has 1 to 3 axes; give one with over()"});
+    }
+    for (std::size_t axis = kernel_->axes_read(); axis < 3; ++axis) {
+      if (xyz_of(range)[axis] <= 1) continue;
+      placed(anchor).refuse<shape_error>({"has shape ", range,
+                                          ", but the kernel never reads get_global_id(", axis,
+                                          "); give the range with over()"});
     }
     return range;
   }

@@ -144,29 +144,31 @@ CLESPAN_HOST_CONTROL inline signatures parse_parameters(std::string_view listing
   return kernels;
 }
 
+/// As list_parameters(), for a program that may have been loaded as a binary.
+CLESPAN_HOST_CONTROL inline std::string ask_driver(device_state& owner, cl_program program,
+                                                   const program_text& whole) {
+  std::size_t source_bytes = 0;
+  check(clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &source_bytes), whole.name);
+  if (source_bytes >= whole.source.size()) return list_parameters(program);
+  const char* source = whole.source.c_str();
+  cl_int status = CL_SUCCESS;
+  const cl::Program again(
+      clCreateProgramWithSource(owner.context()(), 1, &source, nullptr, &status));
+  check(status, whole.name);
+  check(clBuildProgram(again(), 1, &owner.id, whole.options.c_str(), nullptr, nullptr), whole.name);
+  return list_parameters(again());
+}
+
 CLESPAN_HOST_CONTROL inline std::string find_parameters(device_state& owner, cl_program program,
                                                         const program_text& whole) {
   const device_info& info = owner.info;
   const cache_file file(text({"parameters\n", info.platform, "\n", info.name, "\n", info.version,
                               "\n", info.driver_version, "\n", whole.options, "\n", whole.source}));
-  std::size_t source_bytes = 0;
-  check(clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &source_bytes), whole.name);
-  std::string listing;
-  if (source_bytes > whole.source.size() / 2) {
-    listing = list_parameters(program);
-  } else {
-    listing = file.load();
-    if (!listing.empty()) return listing;
-    const char* source = whole.source.c_str();
-    cl_int status = CL_SUCCESS;
-    const cl::Program again(
-        clCreateProgramWithSource(owner.context()(), 1, &source, nullptr, &status));
-    check(status, whole.name);
-    check(clBuildProgram(again(), 1, &owner.id, whole.options.c_str(), nullptr, nullptr),
-          whole.name);
-    listing = list_parameters(again());
+  std::string listing = file.load();
+  if (listing.empty()) {
+    listing = ask_driver(owner, program, whole);
+    file.store([&] { return listing; });
   }
-  file.store([&] { return listing; });
   return listing;
 }
 
@@ -185,16 +187,19 @@ CLESPAN_SHARED inline known_signatures& all_signatures() {
 }
 
 /// The kernels of the program that was built from `whole`. Like it, they last as the process does.
+/// A source with #include is never a binary, and says too little to be a key on disk.
 CLESPAN_HOST_CONTROL inline const signatures& signatures_of(device_state& owner,
                                                             const compiled_program& program,
-                                                            const program_text& whole) {
+                                                            const program_text& whole,
+                                                            bool has_include) {
   known_signatures& known = all_signatures();
   std::unique_lock table_lock(known.mutex);
   known_signatures::entry& entry = known.by_program[&program];
   table_lock.unlock();
   const std::lock_guard lock(entry.mutex);
   if (!entry.kernels) {
-    entry.kernels = parse_parameters(find_parameters(owner, program.handle(), whole));
+    entry.kernels = parse_parameters(has_include ? list_parameters(program.handle())
+                                                 : find_parameters(owner, program.handle(), whole));
   }
   return *entry.kernels;
 }

@@ -49,18 +49,19 @@ CLESPAN_HOST_CONTROL inline std::vector<std::string> kernel_names_in(const user_
       {"program ", source.name(), " has no kernel '", name, "'; it has: ", list_names(known)});
 }
 
-/// Whether the code asks for no other work-item position than get_global_id(0).
-CLESPAN_HOST_CONTROL inline bool reads_first_id_only(const std::vector<const source_item*>& used) {
-  bool reads_it = false;
+/// How many axes of the range the code tells apart; all three where that is unclear.
+CLESPAN_HOST_CONTROL inline std::size_t axes_read_by(const std::vector<const source_item*>& used) {
+  std::size_t axes = 0;
   for (const source_item* item : used) {
     const tokens& body = item->body;
-    for (std::size_t at = 0; at + 3 < body.size(); ++at) {
+    for (std::size_t at = 0; at < body.size(); ++at) {
       if (!body[at].starts_with("get_") || !body[at].ends_with("_id")) continue;
-      if (body[at + 2] != "0" || body[at + 3] != ")") return false;
-      reads_it = true;
+      const std::string_view axis = at + 3 < body.size() && body[at + 3] == ")" ? body[at + 2] : "";
+      if (axis != "0" && axis != "1") return 3;
+      axes = (std::max)(axes, axis == "0" ? std::size_t{1} : std::size_t{2});
     }
   }
-  return reads_it;
+  return axes == 0 ? 3 : axes;
 }
 
 /// One kernel of a user's source, and the variants of it that have been compiled.
@@ -75,7 +76,7 @@ class user_kernel {
     });
     if (function != used.end()) {
       dialect_ = read_dialect_kernel(**function, used);
-      is_linear_ = !source.outline().has_include && reads_first_id_only(used);
+      if (!source.outline().has_include) axes_read_ = axes_read_by(used);
     } else if (!source.may_generate(name)) {
       fail_no_kernel(source, name, kernel_names_in(source));
     }
@@ -84,8 +85,8 @@ class user_kernel {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const dialect_kernel& dialect() const { return dialect_; }
   [[nodiscard]] bool is_dialect() const { return !dialect_.parameters.empty(); }
-  /// Whether all rows of a range of several axes would do the same work.
-  [[nodiscard]] bool is_linear() const { return is_linear_; }
+  /// Along further axes of a range, all work-items would do the same.
+  [[nodiscard]] std::size_t axes_read() const { return axes_read_; }
 
   /// Compiles on first use. `arrays` are those of the dialect's parameters.
   CLESPAN_HOST_CONTROL const kernel_variant& variant(device_state& owner,
@@ -166,7 +167,7 @@ class user_kernel {
   const user_source* source_;
   std::string name_;
   dialect_kernel dialect_;
-  bool is_linear_ = false;
+  std::size_t axes_read_ = 3;
   std::mutex mutex_;
   std::map<std::pair<const device_state*, std::string>, kernel_variant> variants_;
 };

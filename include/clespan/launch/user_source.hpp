@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <charconv>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -53,9 +54,11 @@ inline std::size_t count_lines(std::string_view source) {
   return static_cast<std::size_t>(std::count(source.begin(), source.end(), '\n'));
 }
 
-CLESPAN_SHARED inline std::uint64_t next_source_number() {
+/// A comment that no other source has, in this process or an earlier one.
+CLESPAN_SHARED inline std::string unique_comment() {
   static std::atomic<std::uint64_t> count{0};
-  return ++count;
+  return text(
+      {"// ", std::chrono::system_clock::now().time_since_epoch().count(), " ", ++count, "\n"});
 }
 
 /// A user's defines and files as one text, with its outline.
@@ -76,8 +79,8 @@ class user_source {
     const bool wants_warnings = options.flags.find("-Werror") != std::string::npos;
     flags_ = text({"-cl-kernel-arg-info", wants_warnings ? "" : " -w",
                    options.flags.empty() ? "" : " ", options.flags});
-    // An included file may have changed since an equal text was compiled.
-    if (outline_.has_include) number_ = next_source_number();
+    // An included file may have changed, which no cache of ours or the driver's would notice.
+    if (outline_.has_include) ending_ = unique_comment();
   }
   // The outline points into the text.
   user_source(const user_source&) = delete;
@@ -105,21 +108,27 @@ class user_source {
   CLESPAN_HOST_CONTROL std::pair<compiled_program*, const signatures*> build(
       device_state& owner, std::string_view preamble, std::string_view kernel) const {
     const program_text whole{
-        name_, text({preamble, with_probes(uses_dialect_ ? text_for(kernel) : text_)}), flags_};
+        name_, text({preamble, with_probes(uses_dialect_ ? text_for(kernel) : text_), ending_}),
+        flags_};
     try {
       compiled_program& program = owner.programs.get(
-          owner.context()(), text({"user ", number_, flags_, "\n", whole.source}),
-          [&] { return whole; });
-      return {&program, &signatures_of(owner, program, whole)};
+          owner.context()(), text({"user ", flags_, "\n", whole.source}), [&] { return whole; });
+      return {&program, &signatures_of(owner, program, whole, outline_.has_include)};
     } catch (const build_error& failure) {
-      throw build_error(with_own_lines(failure.what(), count_lines(preamble)));
+      // What NVIDIA's compiler and Oclgrind's call the text.
+      std::string log = with_own_lines(failure.what(), "<kernel>", count_lines(preamble));
+      if (text_.find("input.cl") == std::string::npos)
+        log = with_own_lines(log, "input.cl", count_lines(preamble));
+      throw build_error(log);
     }
   }
 
-  /// Some compilers ignore #line in their log, and count the lines of all that they were given.
+  /// Some compilers ignore #line in their log, and count the lines of all that they were given
+  /// under one `placeholder` of a name.
   [[nodiscard]] CLESPAN_HOST_CONTROL std::string with_own_lines(std::string_view log,
+                                                                std::string_view placeholder,
                                                                 std::size_t preamble_lines) const {
-    constexpr std::string_view unnamed = "<kernel>:";
+    const std::string unnamed = text({placeholder, ":"});
     std::string result;
     for (std::size_t at = log.find(unnamed); at != std::string_view::npos; at = log.find(unnamed)) {
       const std::size_t digits = at + unnamed.size();
@@ -180,10 +189,10 @@ class user_source {
 
   std::string name_;
   std::string text_;
+  std::string ending_;
   std::string flags_;
   std::vector<std::pair<std::size_t, std::string>> starts_;  // lines before each file, and its name
   source_outline outline_;
-  std::uint64_t number_ = 0;
   bool uses_dialect_ = false;
 };
 
