@@ -1,0 +1,5 @@
+# clespan's half of `./run parity`. Only built on request.
+file(GLOB families CONFIGURE_DEPENDS cases/*.cpp)
+add_executable(clespan_parity EXCLUDE_FROM_ALL main.cpp ${families})
+target_include_directories(clespan_parity PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(clespan_parity PRIVATE clespan_development)
