@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <exception>
 #include <filesystem>
-#include <fstream>
 
 #include <iostream>
 #include <string>
@@ -15,33 +14,12 @@
 #include <vector>
 
 #include "inputs.hpp"
+#include "row.hpp"
 
 namespace {
 
-std::string setting(const char* variable, const char* otherwise) {
-  const auto value = cle::detail::environment(variable);
-  return value.empty() ? otherwise : std::string(value);
-}
-
-/// Each repetition is one call, to completion, with its output allocated by the call.
-template <class Work>
-void row(const char* name, Work work) {
-  const auto run = [work, line = cle::default_device().default_stream()] {
-    static_cast<void>(work());
-    line.finish();
-  };
-  auto* timed = benchmark::RegisterBenchmark(name, [run, name, warm = false](auto& state) mutable {
-    for (int i = 0; i < 3 && !warm; ++i) run();
-    if (!std::exchange(warm, true) && !setting("CLESPAN_BENCH_PROFILE", "").empty()) {
-      const cle::profiler profile(cle::default_device());
-      run();
-      std::cerr << name << '\n' << profile << '\n';
-    }
-    while (state.KeepRunning()) run();
-  });
-  timed->Iterations(1)->Repetitions(21)->ReportAggregatesOnly();
-  timed->UseRealTime()->Unit(benchmark::kMillisecond);
-}
+using bench::row;
+using bench::setting;
 
 auto pipeline(const cle::device_array<std::uint16_t, 3>& volume) {
   const auto blurred = cle::gaussian_blur(volume, 2.0F);
@@ -138,12 +116,7 @@ class round_trip {
 
 /// Saves inputs and outputs as raw pixels, for compare.py to give to the peers and check.
 void save_arrays(const bench::inputs& in, const std::filesystem::path& folder) {
-  const auto save = [&](const char* name, const auto& values) {
-    std::ofstream file(folder / name, std::ios::binary);
-    file.exceptions(std::ios::failbit | std::ios::badbit);
-    file.write(reinterpret_cast<const char*>(values.data()),
-               static_cast<std::streamsize>(values.size() * sizeof(values[0])));
-  };
+  const bench::saver save(folder);
   const auto save_table = [&](const char* name, const auto& table) {
     std::vector<double> columns;
     for (const auto& object : table) {

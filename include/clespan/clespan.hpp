@@ -4,7 +4,7 @@
 /// All of clespan, except the optional headers under io/ and interop/.
 
 #include <clespan/core.hpp>
-#include <clespan/ops/filter/gaussian.hpp>
+#include <clespan/ops/filter.hpp>
 #include <clespan/ops/label/components.hpp>
 #include <clespan/ops/label/gauss_otsu.hpp>
 #include <clespan/ops/measure/statistics.hpp>

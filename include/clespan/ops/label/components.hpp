@@ -5,16 +5,9 @@
 #include <limits>
 
 #include <clespan/kernels/label.hpp>
-#include <clespan/launch/operation.hpp>
+#include <clespan/ops/filter/border.hpp>
 
 namespace clespan {
-
-/// Which pixels are neighbours.
-enum class connectivity : std::uint8_t {
-  box,    ///< Those that share a face, an edge or a corner: 8 in 2D, 26 in 3D.
-  sphere  ///< Those that share a face: 4 in 2D, 6 in 3D.
-};
-
 namespace detail {
 
 /// The count up to which a pixel type holds every label.
