@@ -10,7 +10,7 @@
 #if PIXEL_IS_REAL
 #define COMBINE(a, b) (IS_MAXIMUM ? fmax(a, b) : fmin(a, b))
 #else
-#define COMBINE(a, b) (IS_MAXIMUM ? max(a, b) : min(a, b))
+#define COMBINE(a, b) (IS_MAXIMUM ? max(a, (PIXEL)(b)) : min(a, (PIXEL)(b)))
 #endif
 #define FINISH(value, window) (value)
 #endif
