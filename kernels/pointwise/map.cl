@@ -1,26 +1,25 @@
-// dst[i] = APPLY(src[i]). The file before this one defines APPLY, and the kernel PARAMETERS that it
-// uses. src and dst may be the same buffer.
+// Stores an expression, which may read the pixel of dst that it replaces.
 
-#define BLOCK_PIXELS (GROUP * PACKS_PER_ITEM * LANES)
+#define PACKS_PER_ITEM (FOR_CPU ? 4096 : 2)
+#define BLOCK_PIXELS (GROUP * PACKS_PER_ITEM * EXPR_LANES)
 
-KERNEL map_pixels(global const SRC* src, global DST* dst, ulong count PARAMETERS) {
+KERNEL map_pixels(global EXPR* dst, ulong count EXPR_PARAMETERS) {
   const ulong first = (ulong)BLOCK * BLOCK_PIXELS;
-  src += first;
   dst += first;
 #if !FOR_CPU
   if (count - first >= BLOCK_PIXELS) {
-    PACK_OF(SRC, SRC_PACK) in[PACKS_PER_ITEM];
+    expr_pack in[PACKS_PER_ITEM];
     UNROLL for (int k = 0; k < PACKS_PER_ITEM; ++k) {
-      in[k].bits = LOAD_PACK(SRC_PACK, src, k * GROUP + ITEM);
+      in[k] = EXPR_LOAD(first + (k * GROUP + ITEM) * EXPR_LANES);
     }
     UNROLL for (int k = 0; k < PACKS_PER_ITEM; ++k) {
-      PACK_OF(DST, DST_PACK) out;
-      UNROLL for (int lane = 0; lane < LANES; ++lane) out.at[lane] = APPLY(in[k].at[lane]);
-      STORE_PACK(DST_PACK, dst, k * GROUP + ITEM, out);
+      PACK_OF(EXPR, EXPR_PACK) out;
+      UNROLL for (int lane = 0; lane < EXPR_LANES; ++lane) out.at[lane] = EXPR_LANE(in[k], lane);
+      STORE_PACK(EXPR_PACK, dst, k * GROUP + ITEM, out);
     }
     return;
   }
 #endif
   const int left = (int)min(count - first, (ulong)BLOCK_PIXELS);
-  FOR_ITEMS(i, left) dst[i] = APPLY(src[i]);
+  FOR_ITEMS(i, left) dst[i] = EXPR_AT(first + i);
 }

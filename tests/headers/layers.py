@@ -15,6 +15,7 @@ LAYERS = [
     {"launch", "kernels"},
     {"processing"},
     {"core.hpp"},
+    {"expr"},
     {"ops"},
     {"clespan.hpp"},
     {"io", "interop"},

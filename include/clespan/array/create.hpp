@@ -28,7 +28,8 @@ device_array<T, Rank> create_result(std::string_view operation, const array_ref&
 
 template <class T, readable Src>
 device_array<T, Src::rank()> create_result(std::string_view operation, const Src& input) {
-  return create_result<T, Src::rank()>(operation, ref_of(input), ref_of(input).extents);
+  return access::make<device_array<T, Src::rank()>>(
+      allocate(input.stream(), pixel_type_of<T>, dims_of(input.shape()), operation));
 }
 
 }  // namespace detail

@@ -93,6 +93,17 @@ const array_ref& ref_of(const array_base<T, Rank>& array) noexcept {
   return access::state(array);
 }
 
+/// Whether `T` is an expression.
+template <class T>
+inline constexpr bool is_lazy = false;
+
+/// Evaluates an expression into a new buffer, at each call.
+template <class Lazy>
+  requires is_lazy<Lazy>
+array_ref ref_of(const Lazy& lazy) {
+  return materialize(access::state(lazy));
+}
+
 }  // namespace detail
 
 /// Pixels of a device_array, or a box of them, which operations take as they take an array. A view
@@ -284,7 +295,7 @@ inline constexpr std::size_t rank_of = std::remove_cvref_t<Array>::rank();
 
 }  // namespace detail
 
-/// What an operation takes as an input: an array or a view.
+/// What an operation takes as an input: an array, a view or an expression.
 template <class Array>
 concept readable = requires(const Array& array) { detail::ref_of(array); };
 

@@ -47,13 +47,13 @@ host_ref match_host(Host& host, const array_ref& array) {
 }
 
 template <class Asked, class Src, class Host>
-host_ref prepare_pull(const Src& src, Host& host) {
+host_ref prepare_pull(const Src& src, const array_ref& array, Host& host) {
   if constexpr (is_host_array<Host>) {
     static_assert(Host::rank() == Src::rank(),
                   "clespan: the host array and the device array differ in rank");
     host.resize(src.shape());
   }
-  return match_host<direction::to_host, Asked, Src>(host, ref_of(src));
+  return match_host<direction::to_host, Asked, Src>(host, array);
 }
 
 inline void transfer_now(direction way, const host_ref& host, const array_ref& array) {
@@ -107,8 +107,9 @@ template <memory_type M, host_data Host>
 /// toward zero and saturating. Throws shape_error if the shapes differ.
 template <class T = void, readable Src, host_data Host>
 void pull(const Src& src, Host&& host) {
-  detail::transfer_now(detail::direction::to_host, detail::prepare_pull<T>(src, host),
-                       detail::ref_of(src));
+  const detail::array_ref& array = detail::ref_of(src);
+  detail::transfer_now(detail::direction::to_host, detail::prepare_pull<T>(src, array, host),
+                       array);
 }
 
 /// Copies an array or view into a new host array, converted to `T` if that is given.
@@ -133,8 +134,9 @@ event push_async(Host&& host, Dst&& dst) {
 /// neither read nor written, until the event has happened. The array may go at once.
 template <class T = void, readable Src, detail::lasting_host_data Host>
 event pull_async(const Src& src, Host&& host) {
-  return detail::transfer_async(detail::direction::to_host, detail::prepare_pull<T>(src, host),
-                                detail::ref_of(src));
+  const detail::array_ref& array = detail::ref_of(src);
+  return detail::transfer_async(detail::direction::to_host,
+                                detail::prepare_pull<T>(src, array, host), array);
 }
 
 }  // namespace clespan

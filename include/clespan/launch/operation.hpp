@@ -122,12 +122,18 @@ class operation {
   /// Builds the files, in order, after the definitions and the common preamble.
   [[nodiscard]] CLESPAN_HOST_CONTROL compiled_program& build(
       std::initializer_list<const kernel_source*> files, const macros& definitions) const {
+    return build(files, definitions, {}, [](program_text&) {});
+  }
+
+  /// As above, with what `generate` adds ahead of the files. `key` must determine that.
+  [[nodiscard]] CLESPAN_HOST_CONTROL compiled_program& build(
+      std::initializer_list<const kernel_source*> files, const macros& definitions, std::string key,
+      function_ref<void(program_text&)> generate) const {
     device_state& owner = device();
     if (definitions.needs_double() && !owner.info.supports_double) {
       fail<unsupported_error>(
           {name_, ": ", owner.info.name, " has no double precision (cl_khr_fp64)"});
     }
-    std::string key;
     for (const kernel_source* file : files) key += text({file->hash, " "});
     key += definitions.lines();
     return owner.programs.get(owner.context()(), key, [&] {
@@ -136,6 +142,7 @@ class operation {
       tuned.set("USES_DOUBLE", definitions.needs_double());
       tuned.set("STRICT_ATOMICS", owner.info.platform == "Oclgrind");
       program_text whole{std::string(name_), tuned.lines() + kernels::common_cl.text(), "-w"};
+      generate(whole);
       for (const kernel_source* file : files) {
         whole.source += text({"#line 1 \"", file->name, ".cl\"\n", file->text()});
       }

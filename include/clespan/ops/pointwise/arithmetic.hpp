@@ -10,54 +10,18 @@
 namespace clespan {
 namespace detail {
 
-/// A scalar operand of any arithmetic type, with nothing lost: `high * 2^64 + low` is the nearest
-/// integer, or the lower one if the value is `halfway` between two.
-struct scalar {
-  template <std::integral T>
-  scalar(T value) : real(static_cast<double>(value)), low(static_cast<std::uint64_t>(value)) {
-    if (real < 0) high = -1;
-  }
-
-  template <std::floating_point T>
-  scalar(T value) : real(static_cast<double>(value)) {
-    split_real();
-  }
-
-  double real;
-  std::uint64_t low = 0;
-  std::int32_t high = 0;
-  bool halfway = false;
-
- private:
-  CLESPAN_HOST_CONTROL void split_real() {
-    if (std::isnan(real)) return;
-    constexpr double word = 0x1p64;
-    const double bounded = std::clamp(real, -4 * word, 4 * word);  // any sum saturates by then
-    double whole = std::floor(bounded);
-    halfway = bounded == whole + 0.5 && bounded != whole;
-    if (bounded > whole + 0.5) whole += 1;
-    low = static_cast<std::uint64_t>(std::fmod(std::abs(whole), word));
-    high = static_cast<std::int32_t>(std::abs(whole) / word);
-    if (whole < 0) {
-      high = low == 0 ? -high : -high - 1;
-      low = 0 - low;
-    }
-  }
-};
-
 CLESPAN_HOST_CONTROL inline void add_image_and_scalar(const operation& op, const array_ref& src,
                                                       const array_ref& dst, const scalar& addend) {
-  if (!facts(src.type).is_real && !facts(dst.type).is_real && !std::isnan(addend.real)) {
-    map_pixels(op, kernels::add_integer_cl, {}, src, dst,
-               {addend.low, addend.high, static_cast<std::uint32_t>(addend.halfway)});
+  if (is_real(src.type) || is_real(dst.type) || addend.is_nan()) {
+    store(op, combine_as(op.working_real(src.type, dst.type), binary::add, src, addend), dst);
     return;
   }
-  const pixel_type real = op.working_real(src.type, dst.type);
-  macros definitions;
-  definitions.type("REAL", real);
-  map_pixels(op, kernels::add_real_cl, definitions, src, dst,
-             {real == pixel_type::float64 ? argument(addend.real)
-                                          : argument(static_cast<float>(addend.real))});
+  const whole_number near =
+      addend.fraction == scalar::part::above_half ? addend.ceiling() : addend.floor;
+  store(op,
+        exact_formula(dst.type, "exact_offset(a, a < 0, b, c, d)",
+                      {src, near.low, near.high, addend.fraction == scalar::part::half}),
+        dst);
 }
 
 }  // namespace detail

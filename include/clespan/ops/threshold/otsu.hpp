@@ -56,7 +56,7 @@ threshold_level<T> otsu_level(const operation& op, const array_ref& src) {
 /// `src` is a plain buffer of `T`.
 template <class T>
 void threshold_otsu(const operation& op, const array_ref& src, const array_ref& dst) {
-  map_pixels(op, kernels::greater_cl, {}, src, dst, {otsu_level<T>(op, src).pixel});
+  store(op, term(src) > otsu_level<T>(op, src).pixel, dst);
 }
 
 }  // namespace detail

@@ -1,0 +1,275 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <clespan/expr/term.hpp>
+#include <clespan/kernels/pointwise.hpp>
+#include <clespan/launch/operation.hpp>
+
+namespace clespan::detail {
+
+/// `x / divisor`, or with `remainder` `x % divisor`, of a non-negative int64, by a multiplication.
+CLESPAN_HOST_CONTROL inline term divided_index(const term& x, std::uint64_t divisor,
+                                               bool remainder) {
+  const auto shift = static_cast<std::uint32_t>(std::bit_width(divisor - 1));
+  std::uint64_t magic = 0;  // 2^(63 + shift) / divisor, by long division
+  std::uint64_t rest = 1;
+  for (std::uint32_t bit = 0; bit < 64 + shift; ++bit) {
+    magic = (2 * magic) + (rest >= divisor ? 1 : 0);
+    rest = 2 * (rest >= divisor ? rest - divisor : rest);
+  }
+  const term quotient =
+      formula(pixel_type::int64, "mul_hi(2 * (ulong)a, b) >> c", {x, magic + 1, shift});
+  return remainder ? formula(pixel_type::int64, "a - b * c", {x, quotient, divisor}) : quotient;
+}
+
+/// Lets a kernel read the values of a term, which may be a plain array, with no temporary. The
+/// files that build() is given can use:
+///
+///     EXPR                 the type of the values, with EXPR_BYTES, EXPR_IS_SIGNED, EXPR_IS_REAL
+///     EXPR_PARAMETERS      ends a parameter list, and brings its own comma; see arguments()
+///     EXPR_ARGUMENTS       ends an argument list, likewise
+///     EXPR_AT(i)           the value at a raster index
+///     EXPR_LANES           the values in a pack
+///     EXPR_LOAD(i)         an `expr_pack`, by aligned loads from i on, a multiple of EXPR_LANES
+///     EXPR_LANE(pack, k)   its value k, for an unrolled loop
+class fused_input {
+ public:
+  /// `value` is broadcast to `extents`. Images and boxes in it are copied to buffers. Throws
+  /// shape_error, or argument_error for an array on another device or too many operands.
+  CLESPAN_HOST_CONTROL fused_input(const operation& op, const term& value, const dims& extents,
+                                   std::string_view argument_name = "src")
+      : op_(&op), argument_name_(argument_name), extents_(extents), type_(value.type()) {
+    if (dims joint = extents;
+        value.extents() != extents && (!broadcast(joint, value.extents()) || joint != extents)) {
+      require_shape(op.name(), argument_name, value.extents(), extents);
+    }
+    steps_.reserve(8);
+    result_ = step_of(value.is_scalar() ? convert(value, type_) : value);
+    lanes_ = (std::min)(lanes_, 16 / facts(type_).bytes);
+  }
+
+  [[nodiscard]] pixel_type type() const { return type_; }
+  [[nodiscard]] const dims& extents() const { return extents_; }
+  [[nodiscard]] std::size_t size() const { return dense_bytes(extents_, 1); }
+  /// EXPR_LANES: 16 bytes of the widest array, or of the values.
+  [[nodiscard]] std::size_t lanes() const { return lanes_; }
+
+  /// As operation::build, with the macros above.
+  [[nodiscard]] CLESPAN_HOST_CONTROL compiled_program& build(
+      std::initializer_list<const kernel_source*> files, macros definitions = {}) const {
+    if (needs_double_) definitions.type("EXPR_WIDEST", pixel_type::float64);
+    return op_->build(files, definitions, key_, [&](program_text& program) {
+      program.source += print();
+      // Drivers may otherwise be 2.5 ulp off, so that 6 / 3 truncates to 1.
+      const auto abilities = query<cl_device_fp_config>(clGetDeviceInfo, op_->device().id,
+                                                        cl_device_info{CL_DEVICE_SINGLE_FP_CONFIG});
+      if ((abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
+        program.options += " -cl-fp32-correctly-rounded-divide-sqrt";
+      }
+    });
+  }
+
+  /// The kernel's `own` arguments, and then those for EXPR_PARAMETERS.
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::vector<argument> arguments(
+      std::initializer_list<argument> own) const {
+    std::vector<argument> all;
+    all.reserve(own.size() + parameters_);
+    all.insert(all.end(), own);
+    for (const step& each : steps_) {
+      if (each.is_array()) all.push_back(reads(each.buffer()));
+      if (each.node().kind == role::constant) all.push_back(value_of(each.node()));
+    }
+    return all;
+  }
+
+  /// Whether a kernel could read from `dst` what it has written there. With `in_place`, one that
+  /// writes each pixel after it has read that same pixel.
+  [[nodiscard]] CLESPAN_HOST_CONTROL bool conflicts_with(const array_ref& dst,
+                                                         bool in_place = false) const {
+    for (const step& each : steps_) {
+      if (!each.is_array()) continue;
+      const array_ref& src = each.buffer();
+      const bool same = in_place && each.node().kind == role::pixels && src.memory == dst.memory &&
+                        src.type == dst.type;
+      if (!same && may_overlap(src, dst)) return true;
+    }
+    return false;
+  }
+
+ private:
+  using role = term_node::role;
+
+  /// One variable of the printed function.
+  struct step {
+    term source;
+    std::vector<std::size_t> operands;
+    array_ref staged{};  // the copy of an image or box
+
+    [[nodiscard]] const term_node& node() const { return source.node(); }
+    [[nodiscard]] bool is_array() const {
+      return node().kind == role::pixels || node().kind == role::table;
+    }
+    [[nodiscard]] const array_ref& buffer() const { return staged.memory ? staged : node().array; }
+  };
+
+  static bool same_leaf(const term_node& a, const term_node& b) {
+    if (a.kind != b.kind || a.type != b.type) return false;
+    return a.kind == role::index ||
+           (a.kind == role::pixels && a.array.memory == b.array.memory &&
+            a.array.offset == b.array.offset && a.array.extents == b.array.extents &&
+            a.array.strides == b.array.strides);
+  }
+
+  CLESPAN_HOST_CONTROL std::size_t step_of(const term& value) {
+    const term_node& node = value.node();
+    if (node.kind == role::coordinate) return step_of(coordinate(node.bits, 1));
+    if (node.kind == role::pixels && node.array.extents != extents_) {
+      return step_of(repeated(node.array));
+    }
+    for (std::size_t known = 0; known < steps_.size(); ++known) {
+      if (&steps_[known].node() == &node || same_leaf(steps_[known].node(), node)) return known;
+    }
+    step next{value, {}};
+    for (const term& operand : node.operands) next.operands.push_back(step_of(operand));
+    if (next.is_array() && node.array.memory &&
+        (!node.array.is_plain() || &node.array.memory->device() != &op_->device())) {
+      next.staged = op_->input(argument_name_, node.array);
+    }
+    if (node.kind == role::pixels) lanes_ = (std::min)(lanes_, 16 / node.array.pixel_bytes());
+    // Every device takes 1024 bytes of arguments.
+    constexpr std::size_t most_parameters = 112;
+    if ((next.is_array() || node.kind == role::constant) && ++parameters_ > most_parameters) {
+      fail<argument_error>(
+          {op_->name(), ": the expression needs more than ", most_parameters,
+           " kernel arguments for its arrays and scalars; evaluate() a part first"});
+    }
+    needs_double_ = needs_double_ || node.type == pixel_type::float64;
+    key_ += static_cast<char>('a' + static_cast<int>(node.kind));
+    key_ += static_cast<char>('0' + static_cast<int>(node.type));
+    for (const std::size_t operand : next.operands) key_ += text({operand, ","});
+    (key_ += node.code) += '\0';
+    steps_.push_back(std::move(next));
+    return steps_.size() - 1;
+  }
+
+  /// The raster index within `count` axes, the fastest of which is `from_last`.
+  [[nodiscard]] CLESPAN_HOST_CONTROL term coordinate(std::size_t from_last,
+                                                     std::size_t count) const {
+    if (from_last >= extents_.size()) return constant_term(pixel_type::int64, 0);
+    std::uint64_t stride = 1;
+    std::uint64_t period = 1;
+    for (std::size_t back = 0; back < from_last + count; ++back) {
+      (back < from_last ? stride : period) *=
+          (std::max)(extents_[extents_.size() - 1 - back], std::size_t{1});
+    }
+    const term slow = from_last == 0 ? index_term() : divided_index(index_term(), stride, false);
+    return from_last + count == extents_.size() ? slow : divided_index(slow, period, true);
+  }
+
+  /// The pixels of a smaller array, along the axes that it lacks or has once.
+  [[nodiscard]] CLESPAN_HOST_CONTROL term repeated(const array_ref& array) const {
+    const std::size_t rank = array.extents.size();
+    const auto extent = [&](std::size_t back) { return array.extents[rank - 1 - back]; };
+    term offset = constant_term(pixel_type::int64, 0);
+    std::uint64_t stride = 1;
+    for (std::size_t back = 0; back < rank; ++back) {
+      const std::size_t first = back;
+      const std::uint64_t first_stride = stride;
+      for (; back < rank && extent(back) == extents_[extents_.size() - 1 - back]; ++back) {
+        stride *= extent(back);
+      }
+      if (back == first) continue;
+      const term part = coordinate(first, back - first);
+      offset =
+          first == 0 ? part : formula(pixel_type::int64, "a + b * c", {offset, part, first_stride});
+    }
+    return formula(array.type, "a[b]", {table_term(array), offset});
+  }
+
+  CLESPAN_HOST_CONTROL static argument value_of(const term_node& constant) {
+    const auto real = std::bit_cast<double>(constant.bits);
+    if (constant.type == pixel_type::float32) return static_cast<float>(real);
+    const std::size_t bytes = facts(constant.type).bytes;
+    if (bytes == 1) return static_cast<std::uint8_t>(constant.bits);
+    if (bytes == 2) return static_cast<std::uint16_t>(constant.bits);
+    if (bytes == 4) return static_cast<std::uint32_t>(constant.bits);
+    return constant.bits;
+  }
+
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::string print() const {
+    const auto type_of = [&](std::size_t n) {
+      const std::string_view name = facts(steps_[n].node().type).opencl_name;
+      return steps_[n].node().kind == role::table ? text({"global const ", name, "*"})
+                                                  : std::string(name);
+    };
+    std::string parameters;
+    std::string arguments;
+    std::string functions;
+    std::string members;
+    std::string loads;
+    std::string pixel_reads;
+    std::string lane_reads;
+    std::string body;
+    for (std::size_t n = 0; n < steps_.size(); ++n) {
+      const term_node& node = steps_[n].node();
+      const std::string type = type_of(n);
+      const std::string variable = text({"  const ", type, " expr_", n, " = "});
+      if (node.kind == role::pixels) {
+        const std::size_t bytes = lanes_ * node.array.pixel_bytes();
+        parameters += text({", global const ", type, "* expr_in", n});
+        arguments += text({", expr_in", n});
+        members += text({" PACK_OF(", type, ", ", bytes, ") in", n, ";"});
+        loads += text({" pack.in", n, ".bits = LOAD_PACK(", bytes, ", expr_in", n, " + i, 0);"});
+        pixel_reads += text({variable, "expr_in", n, "[i];"});
+        lane_reads += text({variable, "pack->in", n, ".at[lane];"});
+      } else if (node.kind == role::index) {
+        body += variable + "i;";
+      } else if (node.kind == role::call) {
+        functions += text({"INLINE ", type, " expr_step", n, "("});
+        body += text({variable, "expr_step", n, "("});
+        for (std::size_t k = 0; k < steps_[n].operands.size(); ++k) {
+          const std::size_t operand = steps_[n].operands[k];
+          const std::string_view name = std::string_view("abcdefghijklmnopqrstuvwxyz").substr(k, 1);
+          functions += text({k == 0 ? "" : ", ", type_of(operand), " ", name});
+          body += text({k == 0 ? "" : ", ", "expr_", operand});
+        }
+        functions += text({") { return (\n", node.code, "\n); }\n"});
+        body += ");";
+      } else {
+        parameters += text({", ", type, " expr_", n});
+        arguments += text({", expr_", n});
+      }
+    }
+    macros parts;
+    parts.type("EXPR", type_).set("EXPR_LANES", lanes_);
+    parts.set("EXPR_PACK", lanes_ * facts(type_).bytes);
+    parts.set("EXPR_PARAMETERS", parameters).set("EXPR_ARGUMENTS", arguments);
+    parts.set("EXPR_MEMBERS", members).set("EXPR_LOADS", loads);
+    parts.set("EXPR_PIXEL_READS", pixel_reads).set("EXPR_LANE_READS", lane_reads);
+    parts.set("EXPR_STEPS", text({body, " return expr_", result_, ";"}));
+    return text({kernels::exact_cl.text(), "#line 1 \"expression\"\n", functions, parts.lines(),
+                 kernels::fused_input_cl.text()});
+  }
+
+  const operation* op_;
+  std::string_view argument_name_;
+  dims extents_;
+  pixel_type type_;
+  std::vector<step> steps_;  // operands first
+  std::size_t result_ = 0;
+  std::size_t lanes_ = 16;
+  std::size_t parameters_ = 0;
+  bool needs_double_ = false;
+  std::string key_;  // determines print(), and is much cheaper
+};
+
+}  // namespace clespan::detail
