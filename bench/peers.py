@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from importlib import import_module, metadata
 from typing import Any
 
+import numpy as np
+
 Work = Callable[[], Any]
 PROPERTIES = [
     "label",
@@ -71,14 +73,25 @@ def gaussian_rows(ndimage: Any, floats: Any, plane: Any) -> dict[str, Work]:
     }
 
 
+def stencil_rows(ndimage: Any, volume: Any, plane: Any) -> dict[str, Work]:
+    words = plane.astype("uint16")
+    return {
+        "max_r2": lambda: ndimage.maximum_filter(volume, 5, mode="nearest"),
+        "max_r15": lambda: ndimage.maximum_filter(volume, 31, mode="nearest"),
+        "median3d": lambda: ndimage.median_filter(volume, 3, mode="nearest"),
+        "median2d_r2": lambda: ndimage.median_filter(words, 5, mode="nearest"),
+    }
+
+
 def cupy(inputs: Inputs) -> Peer:
     cp = import_module("cupy")
     ndimage = import_module("cupyx.scipy.ndimage")
-    _, floats, plane, mask, _, snake = inputs.resident(cp.asarray)
+    volume, floats, plane, mask, _, snake = inputs.resident(cp.asarray)
     mask, snake = mask.astype(bool), snake.astype(bool)
     small, box, host = cp.ones((64, 64), "float32"), cp.ones((3, 3, 3)), floats.get()
     rows: dict[str, Work] = {
         **gaussian_rows(ndimage, floats, plane),
+        **stencil_rows(ndimage, volume, plane),
         **transfer_rows(inputs, cp.asarray),
         "pull": lambda: floats.get(out=host),
         "add": lambda: floats + 1,
@@ -106,8 +119,14 @@ def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work
         blurred = ndimage.gaussian_filter(volume, 2, mode="nearest", output="float32")
         return measure_objects(measure.label(blurred > filters.threshold_otsu(blurred)))
 
+    words = plane.astype("uint16")
+    cube = np.ones_like(mask, shape=(3, 3, 3))  # in the arrays' own library
+    square = np.ones_like(mask, shape=(5, 5))
     return {
         **gaussian_rows(ndimage, floats, plane),
+        **stencil_rows(ndimage, volume, plane),
+        "median3d": lambda: filters.median(volume, cube),
+        "median2d_r2": lambda: filters.median(words, square),
         "pipeline": pipeline,
         "otsu": lambda: floats > filters.threshold_otsu(floats),
         "label": lambda: measure.label(mask),
@@ -142,6 +161,11 @@ def pyclesperanto(inputs: Inputs) -> Peer:
     volume, floats, plane, mask, labels, _ = inputs.resident(cle.push)
     small = cle.push(inputs.plane[:64, :64].copy())
 
+    words = cle.push(inputs.plane.astype("uint16"))
+
+    def in_box(operation: Any, image: Any, radius: int) -> Any:
+        return operation(image, radius_x=radius, radius_y=radius, radius_z=radius)
+
     def blur(image: Any, sigma: float) -> Any:
         return cle.gaussian_blur(image, sigma_x=sigma, sigma_y=sigma, sigma_z=sigma)
 
@@ -159,6 +183,10 @@ def pyclesperanto(inputs: Inputs) -> Peer:
         "gauss2": lambda: blur(floats, 2),
         "gauss10": lambda: blur(floats, 10),
         "gauss2_2d": lambda: blur(plane, 2),
+        "max_r2": lambda: in_box(cle.maximum_filter, volume, 2),
+        "max_r15": lambda: in_box(cle.maximum_filter, volume, 15),
+        "median3d": lambda: in_box(cle.median, volume, 1),
+        "median2d_r2": lambda: cle.median(words, radius_x=2, radius_y=2, radius_z=0),
         "otsu": lambda: cle.threshold_otsu(floats),
         "label": lambda: cle.connected_component_labeling(mask),
         "stats": lambda: measure_objects(labels),

@@ -8,6 +8,7 @@
 #include <clespan/ops/label/components.hpp>
 #include <clespan/ops/label/gauss_otsu.hpp>
 #include <clespan/ops/measure/statistics.hpp>
+#include <clespan/ops/morphology.hpp>
 #include <clespan/ops/pointwise/arithmetic.hpp>
 #include <clespan/ops/pointwise/copy.hpp>
 #include <clespan/ops/reduce/histogram.hpp>

@@ -7,6 +7,7 @@
 
 #include <clespan/kernels/registry.hpp>
 
+#include "every_kernel/stencils.hpp"
 #include "reference.hpp"
 
 using namespace reference;
@@ -40,6 +41,12 @@ void run_filters() {
   }
 }
 
+void run_ridges() {
+  const auto peak =
+      cle::push(cle::mdspan(std::array<float, 9>{0, 0, 0, 0, 9, 0, 0, 0, 0}.data(), 3, 3));
+  CHECK(cle::pull(cle::tubeness(peak))(1, 1) > 0);
+}
+
 void run_objects() {
   auto mask = support::random_pixels<std::uint8_t>(cle::shape{3, 35, 37}, 4, 0, 6);
   for (auto& value : mask) value = value == 0 ? 1 : 0;
@@ -62,6 +69,8 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_pointwise();
   run_reductions();
   run_filters();
+  run_ridges();
+  run_stencils();
   run_objects();
 
   std::set<std::string> launched;

@@ -1,0 +1,83 @@
+// Differences within the 3x3x3 neighbourhood. Follows stencil.cl and eigenvalues.cl.
+
+// Forward minus backward along `step`, at a distance of `shift` from the pixel.
+INLINE WORK across(const source* in, int4 at, int4 shift, int4 step) {
+  return difference(in, beside(in, at + shift, step.z, step.y, step.x),
+                    beside(in, at + shift, -step.z, -step.y, -step.x));
+}
+
+KERNEL central_difference(STENCIL_PARAMETERS, int4 step) {
+  FOR_CELLS(in, at) dst[offset_of(in, at)] = across(in, at, (int4)(0), step);
+}
+
+KERNEL laplace(STENCIL_PARAMETERS, int4 reach) {
+  FOR_CELLS(in, at) {
+    const place centre = {offset_of(in, at), false};
+    WORK sum = 0;
+    FOR_NEIGHBOURS(reach, dz, dy, dx) {
+      sum = PLUS(sum, difference(in, centre, beside(in, at, dz, dy, dx)));
+    }
+    dst[centre.offset] = sum;
+  }
+}
+
+#if WORK_IS_REAL
+
+#define ALONG_X (int4)(1, 0, 0, 0)
+#define ALONG_Y (int4)(0, 1, 0, 0)
+#define ALONG_Z (int4)(0, 0, 1, 0)
+
+// The difference along `step`, smoothed with 1 2 1 along each of `u` and `v` that counts.
+INLINE WORK smoothed(const source* in, int4 at, int4 step, int4 u, int has_u, int4 v, int has_v) {
+  WORK sum = 0;
+  UNROLL for (int i = -1; i <= 1; ++i) {
+    UNROLL for (int j = -1; j <= 1; ++j) {
+      if (i * i > has_u || j * j > has_v) continue;
+      const int weight = (i == 0 ? 1 + has_u : 1) * (j == 0 ? 1 + has_v : 1);
+      sum += (WORK)weight * across(in, at, i * u + j * v, step);
+    }
+  }
+  return sum;
+}
+
+KERNEL sobel(STENCIL_PARAMETERS, int4 reach) {
+  FOR_CELLS(in, at) {
+    const WORK x = reach.x ? smoothed(in, at, ALONG_X, ALONG_Y, reach.y, ALONG_Z, reach.z) : 0;
+    const WORK y = reach.y ? smoothed(in, at, ALONG_Y, ALONG_X, reach.x, ALONG_Z, reach.z) : 0;
+    const WORK z = reach.z ? smoothed(in, at, ALONG_Z, ALONG_X, reach.x, ALONG_Y, reach.y) : 0;
+    dst[offset_of(in, at)] = sqrt(x * x + y * y + z * z);
+  }
+}
+
+INLINE WORK curvature(const source* in, int4 at, int4 step) {
+  const place centre = {offset_of(in, at), false};
+  return difference(in, beside(in, at, step.z, step.y, step.x), centre) +
+         difference(in, beside(in, at, -step.z, -step.y, -step.x), centre);
+}
+
+INLINE WORK twist(const source* in, int4 at, int4 u, int4 v) {
+  return (across(in, at, u, v) - across(in, at, -u, v)) / 4;
+}
+
+// Of the eigenvalues over the last `axes` axes, greatest first, stores `count` from `first` on.
+KERNEL hessian_eigenvalues(STENCIL_PARAMETERS, int axes, int first, int count, global DST* second,
+                           global DST* third) {
+  FOR_CELLS(in, at) {
+    const WORK xx = curvature(in, at, ALONG_X);
+    eigenvalues found = {xx, xx, xx};
+    if (axes > 1) {
+      const WORK yy = curvature(in, at, ALONG_Y);
+      const WORK xy = twist(in, at, ALONG_X, ALONG_Y);
+      found = axes == 2 ? eigenvalues_2d(xx, yy, xy)
+                        : eigenvalues_3d(xx, yy, curvature(in, at, ALONG_Z), xy,
+                                         twist(in, at, ALONG_X, ALONG_Z),
+                                         twist(in, at, ALONG_Y, ALONG_Z));
+    }
+    const ulong offset = offset_of(in, at);
+    dst[offset] = first == 0 ? found.greatest : found.least;
+    if (count > 1) second[offset] = found.middle;
+    if (count > 2) third[offset] = found.least;
+  }
+}
+
+#endif

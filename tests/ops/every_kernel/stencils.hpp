@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+#include <clespan/ops/morphology.hpp>
+
+#include "../neighbourhood.hpp"
+
+namespace reference {
+
+inline void run_stencils() {
+  using local::agree;
+  constexpr auto sphere = cle::connectivity::sphere;
+
+  const auto pixels = support::random_pixels<std::uint8_t>(cle::shape{2, 3, 7}, 1, 0, 255);
+  const auto src = cle::push(pixels);
+  const auto in = local::image::of(pixels);
+  const auto ball = local::footprint({1, 3, 3}, sphere);
+  CHECK(
+      agree(cle::median(src, {0, 1, 1}), local::filter(in, local::box({0, 1, 1}), local::median)));
+  CHECK(
+      agree(cle::median(src, {1, 0, 2}), local::filter(in, local::box({1, 0, 2}), local::median)));
+  CHECK(agree(cle::mode(src, {0, 0, 1}),
+              local::filter(in, local::box({0, 0, 1}), local::mode, local::outside_is_nan)));
+  CHECK(agree(cle::variance_filter(src, {1, 3, 3}, sphere),
+              local::filter(in, ball, local::variance), 0.05));
+  CHECK(agree(cle::clahe(src, {2, 0.1, 0, 255}), local::clahe(in, 2, 0.1, 0, 255), 1e-3));
+
+  const auto row = row_of<float>({0, 3, 4, 0, 0});
+  const auto pair = row_of<float>({3, 4});
+  CHECK(agree(cle::convolve(row, pair), {9, 24, 16, 0, 0}));
+  CHECK(
+      agree(cle::local_cross_correlation(row, pair), {local::nan, 0.8, 1, 0.6, local::nan}, 1e-6));
+  CHECK(agree(cle::dilation(row, pair), {0, 3, 4, 4, 0}));
+  CHECK(agree(cle::gradient_x(row), {3, 4, -3, -4, 0}));
+  CHECK(agree(cle::sobel(row), {3, 4, 3, 4, 0}, 1e-6));
+  CHECK(agree(cle::laplace(row), {-3, 2, 5, -4, 0}));
+  CHECK(agree(cle::hessian_eigenvalues(row)[0], {3, -2, -5, 4, 0}));
+  CHECK(agree(cle::binary_edge_detection(row), {0, 1, 1, 0, 0}));
+  CHECK(agree(cle::binary_infsup(row), {0, 1, 1, 0, 0}));
+  CHECK(agree(cle::detect_maxima(row), {0, 0, 1, 0, 0}));
+  bool changed = false;
+  CHECK(
+      agree(cle::onlyzero_overwrite_maximum(row, sphere, {.changed = &changed}), {3, 3, 4, 4, 0}));
+  CHECK(changed);
+}
+
+}  // namespace reference
