@@ -1,6 +1,6 @@
-// Passes of a separable filter with 2 * radius + 1 weights, repeating the edge pixel. The radius is
-// an argument, so one program serves them all. The first pass reads SRC; all passes write REAL.
-// The weights along x come first in their table.
+// Passes of a separable filter with 2 * radius + 1 weights. The radius is an argument, so one
+// program serves them all. `fill` is a constant border's value after the passes so far.
+// The first pass reads SRC; all passes write REAL. The weights along x come first in their table.
 
 // Declares sums[u] = the sum over k of weights[k] * LOAD(u + k), for SPAN neighbouring outputs.
 // The inputs slide through registers, so each is loaded once and used up to SPAN times.
@@ -34,10 +34,11 @@
   }
 
 #define REAL16 JOIN(REAL, 16)
+#define OR_FILL(T, index, length, value) (IS_FILLED(index, length) ? (T)fill : (T)(value))
 
 // Along x, for any device and radius. A block is a stretch of one row.
 KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, int width,
-                   global const REAL* restrict weights, int radius) {
+                   global const REAL* restrict weights, int radius, REAL fill) {
   const uint blocks_per_row = (width - 1) / STRETCH + 1;
   const ulong row = (ulong)(BLOCK / blocks_per_row) * width;
   const int begin = BLOCK % blocks_per_row * STRETCH;
@@ -55,10 +56,9 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
       continue;
     }
 #endif
-    REAL sum = weights[0] * (REAL)src[max(x - radius, 0)];
-    for (int k = 1; k <= 2 * radius; ++k) {
-      sum += weights[k] * (REAL)src[clamp(x - radius + k, 0, width - 1)];
-    }
+#define LOAD_PIXEL(i) OR_FILL(REAL, i, width, src[border_index(i, width)])
+    REAL sum = weights[0] * LOAD_PIXEL(x - radius);
+    for (int k = 1; k <= 2 * radius; ++k) sum += weights[k] * LOAD_PIXEL(x - radius + k);
     dst[x] = sum;
   }
 }
@@ -67,17 +67,17 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
 // stretch of columns. Blocks that share inputs are numbered in a row, to meet in the cache.
 KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst, int length,
                       ulong step, uint stretches, global const REAL* restrict weights,
-                      int first_weight, int radius) {
+                      int first_weight, int radius, REAL fill) {
   const uint spans = (length - 1) / SPAN + 1;
   const int first = BLOCK % spans * SPAN;
   const ulong begin = (ulong)(BLOCK / spans % stretches) * STRETCH;
   const ulong origin = (ulong)(BLOCK / spans / stretches) * length * step + begin;
   const int columns = (int)min(step - begin, (ulong)STRETCH);
   weights += first_weight;
-#define ALONG(j) (origin + column + (uint)clamp(first - radius + (j), 0, length - 1) * step)
+#define ALONG(j) (origin + column + (uint)border_index(first - radius + (j), length) * step)
   int column = ITEM;
 #if FOR_CPU
-#define LOAD_COLUMNS(j) vload16(0, src + ALONG(j))
+#define LOAD_COLUMNS(j) OR_FILL(REAL16, first - radius + (j), length, vload16(0, src + ALONG(j)))
   for (; column + 16 <= columns; column += 16) {
     FILTER_SPAN(REAL16, sums, weights, radius, LOAD_COLUMNS)
     UNROLL for (int u = 0; u < SPAN; ++u) {
@@ -85,7 +85,7 @@ KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst
     }
   }
 #endif
-#define LOAD_COLUMN(j) src[ALONG(j)]
+#define LOAD_COLUMN(j) OR_FILL(REAL, first - radius + (j), length, src[ALONG(j)])
   for (; column < columns; column += GROUP) {
     FILTER_SPAN(REAL, sums, weights, radius, LOAD_COLUMN)
     global REAL* out = dst + origin + column + (uint)first * step;
@@ -100,7 +100,7 @@ KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst
 // that run down a column off each other's banks.
 KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, int width, int height,
                     global const REAL* restrict weights, int first_weight_y, int radius_y,
-                    int radius_x, local REAL* between) {
+                    int radius_x, REAL fill, local REAL* between) {
   local REAL result[TILE_HEIGHT][TILE_WIDTH + 1];
   const uint tiles_x = (width - 1) / TILE_WIDTH + 1;
   const uint tiles_y = (height - 1) / TILE_HEIGHT + 1;
@@ -110,12 +110,16 @@ KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, i
   const int columns = TILE_WIDTH + 2 * radius_x;
   const int pitch = columns + 1;
 
-#define LOAD_DOWN(j) \
-  ((REAL)column[(ulong)(uint)clamp(y0 + y - radius_y + (j), 0, height - 1) * (uint)width])
+#define LOAD_DOWN(j)                                      \
+  (outside ? fill                                         \
+           : OR_FILL(REAL, top + (j), height,             \
+                     column[(ulong)(uint)border_index(top + (j), height) * (uint)width]))
   FOR_ITEMS(task, columns * (TILE_HEIGHT / SPAN)) {
     const int y = task / columns * SPAN;
     const int x = task % columns;
-    global const SRC* const column = src + plane + clamp(x0 + x - radius_x, 0, width - 1);
+    const int top = y0 + y - radius_y;
+    const bool outside = IS_FILLED(x0 + x - radius_x, width);
+    global const SRC* const column = src + plane + border_index(x0 + x - radius_x, width);
     FILTER_SPAN(REAL, sums, weights + first_weight_y, radius_y, LOAD_DOWN)
     UNROLL for (int u = 0; u < SPAN; ++u) between[(y + u) * pitch + x] = sums[u];
   }

@@ -1,10 +1,12 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <numeric>
 #include <random>
 
-#include "reference.hpp"
+#include "neighbourhood.hpp"
 
 using namespace reference;
 
@@ -21,6 +23,38 @@ void check_blur(const cle::shape<3>& extents, const std::array<double, 3>& sigma
   CHECK(first_difference(pulled(dst), gaussian(as_doubles(pixels), extents, sigma), tolerance) ==
         -1);
   CHECK(first_difference(pulled(src), pixels) == -1);
+}
+
+/// Offsets -n/2 to n/2 of a list of n weights along each axis, applied at once.
+local::values weighted(const local::image& in, const std::array<local::values, 3>& along,
+                       const cle::filter_options& edge = {}) {
+  local::values weights;
+  for (const double z : along[0]) {
+    for (const double y : along[1]) {
+      for (const double x : along[2]) weights.push_back(z * y * x);
+    }
+  }
+  const auto around =
+      local::box({std::ssize(along[0]) / 2, std::ssize(along[1]) / 2, std::ssize(along[2]) / 2});
+  const auto sum = [&](const local::values& seen) {
+    return std::inner_product(seen.begin(), seen.end(), weights.begin(), 0.0);
+  };
+  return local::filter(in, around, sum, edge);
+}
+
+/// A Gaussian or its derivative, divided as clEsperanto divides it.
+local::values bell(double sigma, int radius, int order = 0) {
+  local::values weights;
+  double total = 0;
+  for (int k = -radius; k <= radius; ++k) {
+    const double variance = sigma * sigma;
+    const std::array factors{1.0, k / variance, ((k * k / variance) - 1) / variance};
+    weights.push_back(factors.at(static_cast<std::size_t>(order)) *
+                      std::exp(-k * k / variance / 2));
+    total += weights.back() == 0 ? 1 : std::abs(weights.back());
+  }
+  for (double& weight : weights) weight /= total;
+  return weights;
 }
 
 }  // namespace
@@ -142,4 +176,101 @@ TEST_CASE("a bad sigma or shape is refused") {
   REQUIRE_FAILS(cle::gaussian_blur(src, cle::create(cle::shape{5, 4}), 1), cle::shape_error,
                 "dst has shape (5, 4)");
   CHECK(cle::gaussian_blur(cle::create(cle::shape{0, 5}), 1).shape() == cle::shape{0, 5});
+}
+
+TEST_CASE("every border mode matches the reference, even at radius 10 on a 3 by 4 image") {
+  for (const auto mode : {cle::border::nearest, cle::border::reflect, cle::border::mirror,
+                          cle::border::wrap, cle::border::constant}) {
+    for (const cle::shape<3> extents :
+         {cle::shape{1, 3, 4}, cle::shape{4, 1, 2}, cle::shape{3, 12, 43}}) {
+      CAPTURE(mode, extents);
+      const auto pixels = support::random_pixels<float>(extents, 10);
+      const auto in = local::image::of(pixels);
+      const auto src = cle::push(pixels);
+      CHECK(first_difference(pulled(cle::gaussian_blur(src, {0.5, 2.5, 2.5}, {mode, 40})),
+                             weighted(in, {bell(0.5, 2), bell(2.5, 10), bell(2.5, 10)}, {mode, 40}),
+                             2e-4) == -1);
+      CHECK(first_difference(
+                pulled(cle::gaussian_derivative(src, {1, 1.3, 0.6}, {0, 1, 2}, {mode, 40})),
+                weighted(in, {bell(1, 3), bell(1.3, 4, 1), bell(0.6, 2, 2)}, {mode, 40}),
+                2e-4) == -1);
+    }
+  }
+}
+
+TEST_CASE("a derivative per pixel gives a parabola's slope and curvature") {
+  std::vector<float> parabola(41);
+  for (std::size_t x = 0; x < parabola.size(); ++x)
+    parabola[x] = std::pow(static_cast<float>(x) - 20, 2.0F);
+  const auto src = cle::push(parabola);
+  const cle::derivative_options per_pixel{.scale = cle::derivative_scale::per_pixel};
+  CHECK(std::abs(pulled(cle::gaussian_derivative(src, 1.7, 1, per_pixel))[23] - 6) < 0.01);
+  CHECK(std::abs(pulled(cle::gaussian_derivative(src, 1.7, 2, per_pixel))[20] - 2) < 0.01);
+  CHECK(pulled(cle::gaussian_derivative(src, 0, 1)) == parabola);
+  REQUIRE_FAILS(cle::gaussian_derivative(src, 1, 3), cle::argument_error, "order is 3");
+}
+
+TEST_CASE("backgrounds are removed in real numbers, whatever the pixel type") {
+  for_pixel_types<std::uint8_t, float>([]<class T>(T) {
+    const auto pixels = support::random_pixels<T>(cle::shape{5, 9, 13}, 11, 1, 100);
+    const auto src = cle::push(pixels);
+    const auto narrow = gaussian(as_doubles(pixels), pixels.shape(), {0.5, 1, 1});
+    const auto wide = gaussian(as_doubles(pixels), pixels.shape(), {2, 2, 2});
+    const auto against_wide = [&](std::vector<double> values, auto how) {
+      std::ranges::transform(values, wide, values.begin(), how);
+      return values;
+    };
+    CHECK(first_difference(pulled(cle::difference_of_gaussian(src, {0.5, 1, 1}, 2)),
+                           against_wide(narrow, std::minus()), 2e-4) == -1);
+    CHECK(first_difference(pulled(cle::subtract_gaussian_background(src, 2)),
+                           against_wide(as_doubles(pixels), std::minus()), 2e-4) == -1);
+    CHECK(first_difference(pulled(cle::divide_by_gaussian_background(src, 2)),
+                           against_wide(as_doubles(pixels), std::divides()), 2e-5) == -1);
+  });
+}
+
+TEST_CASE("the Hessian's eigenvalues have its trace and norm, and give the ridge filters") {
+  for_pixel_types<std::uint8_t, float>([]<class T>(T) {
+    // Far enough from the edge, two derivatives in turn equal one pass with their composition.
+    const auto pixels = support::random_pixels<T>(cle::shape{9, 10, 11}, 12);
+    const auto in = local::image::of(pixels);
+    const std::size_t centre = grid(in.extents).position({4, 5, 6});
+    const auto derived = [](const local::image& image, std::size_t axis) {
+      const auto along = [&](std::size_t own) {
+        return bell(std::sqrt(0.5), 2, own == axis ? 1 : 0);
+      };
+      return local::image{weighted(image, {along(0), along(1), along(2)}), image.extents};
+    };
+    double trace = 0;
+    double squares = 0;
+    for (std::size_t i = 0; i < 9; ++i) {
+      const double element = derived(derived(in, i / 3), i % 3).pixels[centre];
+      trace += i / 3 == i % 3 ? element : 0;
+      squares += element * element;
+    }
+
+    const auto src = cle::push(pixels);
+    const auto found = cle::hessian_gaussian_eigenvalues(src, 1);
+    const std::array values{pulled(found[0]), pulled(found[1]), pulled(found[2])};
+    CHECK(std::abs(values[0][centre] + values[1][centre] + values[2][centre] - trace) < 1e-4);
+    CHECK(std::abs(std::hypot(values[0][centre], values[1][centre], values[2][centre]) -
+                   std::sqrt(squares)) < 1e-4);
+
+    std::vector<double> tubes(pixels.size());
+    for (std::size_t i = 0; i < tubes.size(); ++i) {
+      if (values[0][i] < values[1][i] || values[1][i] < values[2][i]) FAIL("out of order at " << i);
+      tubes[i] = values[1][i] < 0 ? std::sqrt(values[1][i] * values[2][i]) : 0;
+    }
+    CHECK(first_difference(pulled(cle::tubeness(src, 1)), tubes, 1e-5) == -1);
+    std::ranges::transform(tubes, pulled(cle::tubeness(src, 1.5)), tubes.begin(),
+                           [](double a, double b) { return std::max(a, b); });
+    CHECK(first_difference(pulled(cle::sato_filter(src, 1, 2, 0.5)), tubes, 1e-5) == -1);
+
+    auto ridges = pulled(cle::hessian_gaussian_eigenvalues(src.slice(0, 3), 2)[1]);
+    for (auto& value : ridges) value = value < 0 ? -4 * value : 0;
+    CHECK(first_difference(pulled(cle::tubeness(src.region({3, 0, 0}, {1, 10, 11}), 2)), ridges,
+                           1e-5) == -1);
+    REQUIRE_FAILS(cle::tubeness(src, 0), cle::argument_error, "tubeness: sigma is 0");
+    REQUIRE_FAILS(cle::sato_filter(src, 2, 2), cle::argument_error, "sigmas from 2 to below 2");
+  });
 }

@@ -48,4 +48,6 @@ def random_images():
 def real_images(folder):
     head = tifffile.imread(folder / "mini-t1-head.tif")
     blobs = tifffile.imread(folder / "blobs.tif")
-    return Images(head[5:24, 3:28, :31], head[7:26, 2:27, 1:], blobs[:61, :83], blobs[90:151, 70:153])
+    return Images(
+        head[5:24, 3:28, :31], head[7:26, 2:27, 1:], blobs[:61, :83], blobs[90:151, 70:153]
+    )
