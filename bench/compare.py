@@ -76,6 +76,14 @@ def agrees(row: str, saved: Path, result: Any, peer: Peer) -> bool:
     theirs = np.asarray(peer.to_host(result)).ravel()
     if row.startswith("label"):
         return same_partition(np.fromfile(saved, "uint32"), theirs)
+    if row == "rotate":
+        # scipy's fastest mode cuts the outer half pixel off, and a sampler's weights have 8 bits.
+        error = np.abs(np.fromfile(saved, "float32") - theirs)
+        wrong = error > (4e-3 if peer.uses_sampler else 1e-4) * np.ptp(theirs)
+        rim = wrong & (theirs == 0)
+        return bool(np.array_equal(wrong, rim) and rim.mean() < 8 / np.cbrt(rim.size))
+    if row == "chain":
+        return np.array_equal(np.fromfile(saved, "uint8"), theirs)
     if row == "otsu":
         mask = np.fromfile(saved, "uint8")
         return bool(np.count_nonzero(mask != theirs) <= 0.02 * np.count_nonzero(mask))

@@ -15,6 +15,8 @@
 
 #include "inputs.hpp"
 #include "row.hpp"
+#include "rows/expressions.hpp"
+#include "rows/geometry.hpp"
 #include "rows/stencils.hpp"
 
 namespace {
@@ -135,7 +137,9 @@ void save_arrays(const bench::inputs& in, const std::filesystem::path& folder) {
   save("label", cle::pull(in.labels));
   save("label_snake", cle::pull(cle::connected_component_labeling(in.line)));
   save("add", cle::pull(cle::add_image_and_scalar(in.floats, 1)));
+  bench::save_expressions(in, save);
   bench::save_stencils(in, save);
+  bench::save_geometry(in, save);
   save_table("stats", cle::labels_statistics(in.labels, in.volume));
   save_table("pipeline", pipeline(in.volume));
 }
@@ -154,7 +158,9 @@ int main(int argc, char** argv) try {
   benchmark::AddCustomContext("pipeline_bytes_per_voxel", std::to_string(peak_bytes_per_voxel(in)));
 
   add_operations(in);
+  bench::add_expressions(in);
   bench::add_stencils(in);
+  bench::add_geometry(in);
   add_transfers(in);
   round_trip trip(in);
   row("pinned_both_ways", [&] { trip.both_ways(); });

@@ -48,6 +48,7 @@ class Peer:
     rows: dict[str, Work]
     finish: Work
     to_host: Callable[[Any], Any]
+    uses_sampler: bool = False
 
 
 def transfer_rows(inputs: Inputs, push: Callable[[Any], Any]) -> dict[str, Work]:
@@ -83,6 +84,18 @@ def stencil_rows(ndimage: Any, volume: Any, plane: Any) -> dict[str, Work]:
     }
 
 
+def geometry_rows(ndimage: Any, floats: Any) -> dict[str, Work]:
+    cos, sin = np.cos(0.5), np.sin(0.5)
+    turn = np.eye(4)
+    turn[1:3, 1:3] = [[cos, -sin], [sin, cos]]
+    turn[:3, 3] = (np.eye(3) - turn[:3, :3]).sum(axis=1) * (len(floats) - 1) / 2
+    matrix = np.asarray(turn, "float32", like=floats)
+    return {
+        "rotate": lambda: ndimage.affine_transform(floats, matrix, order=1),
+        "transpose_xz": lambda: floats.T.copy(order="C"),
+    }
+
+
 def cupy(inputs: Inputs) -> Peer:
     cp = import_module("cupy")
     ndimage = import_module("cupyx.scipy.ndimage")
@@ -92,9 +105,11 @@ def cupy(inputs: Inputs) -> Peer:
     rows: dict[str, Work] = {
         **gaussian_rows(ndimage, floats, plane),
         **stencil_rows(ndimage, volume, plane),
+        **geometry_rows(ndimage, floats),
         **transfer_rows(inputs, cp.asarray),
         "pull": lambda: floats.get(out=host),
         "add": lambda: floats + 1,
+        "chain": lambda: cp.sqrt(floats * 2 + 3) * floats > 900,
         "tiny": lambda: repeat(lambda: small + 1),
         "label": lambda: ndimage.label(mask, box)[0],
         "label_snake": lambda: ndimage.label(snake)[0],
@@ -125,6 +140,7 @@ def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work
     return {
         **gaussian_rows(ndimage, floats, plane),
         **stencil_rows(ndimage, volume, plane),
+        **geometry_rows(ndimage, floats),
         "median3d": lambda: filters.median(volume, cube),
         "median2d_r2": lambda: filters.median(words, square),
         "pipeline": pipeline,
@@ -187,13 +203,16 @@ def pyclesperanto(inputs: Inputs) -> Peer:
         "max_r15": lambda: in_box(cle.maximum_filter, volume, 15),
         "median3d": lambda: in_box(cle.median, volume, 1),
         "median2d_r2": lambda: cle.median(words, radius_x=2, radius_y=2, radius_z=0),
+        "rotate": lambda: cle.rotate(floats, angle_z=90 / np.pi, interpolate=True),
+        "transpose_xz": lambda: cle.transpose_xz(floats),
         "otsu": lambda: cle.threshold_otsu(floats),
         "label": lambda: cle.connected_component_labeling(mask),
         "stats": lambda: measure_objects(labels),
         "add": lambda: cle.add_image_and_scalar(floats, scalar=1),
+        "chain": lambda: cle.square_root(floats * 2 + 3) * floats > 900,
         "tiny": lambda: repeat(lambda: cle.add_image_and_scalar(small, scalar=1)),
     }
-    return Peer(cle.__version__, rows, lambda: None, import_module("numpy").asarray)
+    return Peer(cle.__version__, rows, lambda: None, np.asarray, uses_sampler=True)
 
 
 PEERS: dict[str, Callable[[Inputs], Peer]] = {

@@ -1,16 +1,18 @@
 #pragma once
 
 /// \file
-/// All of clespan, except the optional headers under io/ and interop/.
+/// All of clespan, except fft.hpp and the optional headers under io/ and interop/.
 
 #include <clespan/core.hpp>
 #include <clespan/ops/filter.hpp>
+#include <clespan/ops/generate.hpp>
 #include <clespan/ops/label/components.hpp>
 #include <clespan/ops/label/gauss_otsu.hpp>
+#include <clespan/ops/layout.hpp>
 #include <clespan/ops/measure/statistics.hpp>
 #include <clespan/ops/morphology.hpp>
-#include <clespan/ops/pointwise/arithmetic.hpp>
-#include <clespan/ops/pointwise/copy.hpp>
+#include <clespan/ops/pointwise.hpp>
 #include <clespan/ops/reduce/histogram.hpp>
 #include <clespan/ops/reduce/range.hpp>
 #include <clespan/ops/threshold/otsu.hpp>
+#include <clespan/ops/transform.hpp>

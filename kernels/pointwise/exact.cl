@@ -27,6 +27,10 @@ INLINE exact_integer exact_product(exact_integer a, exact_integer b) {
                   a.negative != b.negative);
 }
 
+INLINE exact_integer exact_square(exact_integer a) { return exact_product(a, a); }
+
+INLINE exact_integer exact_size(exact_integer a) { return exact_of(a.size, 0); }
+
 INLINE exact_integer exact_remainder(exact_integer a, exact_integer b) {
   return exact_of(b.size == 0 ? 0 : a.size % b.size, a.negative);
 }
@@ -34,7 +38,8 @@ INLINE exact_integer exact_remainder(exact_integer a, exact_integer b) {
 INLINE ulong exact_to_ulong(exact_integer a) { return a.negative ? 0 : a.size; }
 
 INLINE long exact_to_long(exact_integer a) {
-  return a.negative ? (long)(0 - min(a.size, (ulong)LONG_MAX + 1)) : (long)min(a.size, (ulong)LONG_MAX);
+  return a.negative ? (long)(0 - min(a.size, (ulong)LONG_MAX + 1))
+                    : (long)min(a.size, (ulong)LONG_MAX);
 }
 
 // Adds a scalar of any size. That, rounded to nearest with halves down, is high * 2^64 + low;

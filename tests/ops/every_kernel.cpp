@@ -7,6 +7,8 @@
 
 #include <clespan/kernels/registry.hpp>
 
+#include "every_kernel/geometry.hpp"
+#include "every_kernel/pointwise.hpp"
 #include "every_kernel/stencils.hpp"
 #include "reference.hpp"
 
@@ -67,11 +69,13 @@ void run_objects() {
 TEST_CASE("every kernel runs, and gives the reference's answer") {
   const cle::profiler profile(cle::default_device());
   run_pointwise();
+  run_expressions();
   run_reductions();
   run_filters();
   run_ridges();
   run_stencils();
   run_objects();
+  geometry::run_geometry();
 
   std::set<std::string> launched;
   for (const auto& call : profile.records()) launched.insert(call.name);

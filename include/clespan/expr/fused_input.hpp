@@ -123,17 +123,34 @@ class fused_input {
 
   static bool same_leaf(const term_node& a, const term_node& b) {
     if (a.kind != b.kind || a.type != b.type) return false;
-    return a.kind == role::index ||
+    return a.kind == role::index || (a.kind == role::coordinate && a.bits == b.bits) ||
            (a.kind == role::pixels && a.array.memory == b.array.memory &&
             a.array.offset == b.array.offset && a.array.extents == b.array.extents &&
             a.array.strides == b.array.strides);
   }
 
+  CLESPAN_HOST_CONTROL void add_parameter(std::size_t bytes) {
+    constexpr std::size_t most_bytes = 896;  // every device takes 1024, with the kernel's own
+    ++parameters_;
+    parameter_bytes_ = (divide_up(parameter_bytes_, bytes) + 1) * bytes;
+    if (parameter_bytes_ > most_bytes) {
+      fail<argument_error>({op_->name(),
+                            ": the arrays and scalars of the expression need more than ",
+                            most_bytes, " bytes of kernel arguments; evaluate() a part first"});
+    }
+  }
+
   CLESPAN_HOST_CONTROL std::size_t step_of(const term& value) {
     const term_node& node = value.node();
-    if (node.kind == role::coordinate) return step_of(coordinate(node.bits, 1));
-    if (node.kind == role::pixels && node.array.extents != extents_) {
-      return step_of(repeated(node.array));
+    const bool is_smaller = node.kind == role::pixels && node.array.extents != extents_;
+    if (is_smaller || node.kind == role::coordinate) {
+      for (const auto& [leaf, known] : indexed_) {
+        if (same_leaf(leaf.node(), node)) return known;
+      }
+      const std::size_t found =
+          step_of(is_smaller ? repeated(node.array) : coordinate(node.bits, 1));
+      indexed_.emplace_back(value, found);
+      return found;
     }
     for (std::size_t known = 0; known < steps_.size(); ++known) {
       if (&steps_[known].node() == &node || same_leaf(steps_[known].node(), node)) return known;
@@ -145,13 +162,8 @@ class fused_input {
       next.staged = op_->input(argument_name_, node.array);
     }
     if (node.kind == role::pixels) lanes_ = (std::min)(lanes_, 16 / node.array.pixel_bytes());
-    // Every device takes 1024 bytes of arguments.
-    constexpr std::size_t most_parameters = 112;
-    if ((next.is_array() || node.kind == role::constant) && ++parameters_ > most_parameters) {
-      fail<argument_error>(
-          {op_->name(), ": the expression needs more than ", most_parameters,
-           " kernel arguments for its arrays and scalars; evaluate() a part first"});
-    }
+    if (next.is_array()) add_parameter(sizeof(std::uint64_t));
+    if (node.kind == role::constant) add_parameter(facts(node.type).bytes);
     needs_double_ = needs_double_ || node.type == pixel_type::float64;
     key_ += static_cast<char>('a' + static_cast<int>(node.kind));
     key_ += static_cast<char>('0' + static_cast<int>(node.type));
@@ -264,10 +276,12 @@ class fused_input {
   std::string_view argument_name_;
   dims extents_;
   pixel_type type_;
-  std::vector<step> steps_;  // operands first
+  std::vector<step> steps_;                            // operands first
+  std::vector<std::pair<term, std::size_t>> indexed_;  // leaves that became steps on the index
   std::size_t result_ = 0;
   std::size_t lanes_ = 16;
   std::size_t parameters_ = 0;
+  std::size_t parameter_bytes_ = 0;
   bool needs_double_ = false;
   std::string key_;  // determines print(), and is much cheaper
 };

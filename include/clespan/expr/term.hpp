@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -129,8 +128,8 @@ term convert(const term& x, pixel_type type, rounding mode = rounding::to_neares
 /// The OpenCL C expression `code` of up to 26 operands, which it calls a, b, c and so on and gets
 /// in their own types. Its value becomes `type` as in C. Throws shape_error.
 CLESPAN_HOST_CONTROL inline term formula(pixel_type type, std::string_view code,
-                                         std::initializer_list<term> operands) {
-  term_node call{.type = type, .code = std::string(code), .operands = operands};
+                                         std::vector<term> operands) {
+  term_node call{.type = type, .code = std::string(code), .operands = std::move(operands)};
   for (term& operand : call.operands) {
     if (operand.is_scalar()) operand = convert(operand, operand.type());
     if (operand.extents().empty()) continue;

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include <clespan/expr/expression.hpp>
+
+// What the named pointwise operations share: each is a recipe for a term.
+
+namespace clespan::detail {
+
+struct pointwise_call;
+
+struct recipe {
+  std::string_view name;
+  term (*make)(const pointwise_call&);
+  std::string_view real_code{};     // of operands a, b, c and d
+  std::string_view integer_code{};  // for integers, if those must not pass through a real type
+  binary relation = binary::equal;
+  bool broadcasts = false;  // whether the other images may be smaller than the first
+};
+
+/// What a recipe makes its term from.
+struct pointwise_call {
+  recipe how;
+  std::vector<term> operands;  // the first is an image
+  pixel_type dst;
+  pixel_type real;  // to compute in
+
+  [[nodiscard]] const term& operator[](std::size_t index) const { return operands[index]; }
+  /// An operand in the type of dst, as copy() converts.
+  [[nodiscard]] term copied(std::size_t index) const {
+    return convert(operands[index], dst, rounding::toward_zero);
+  }
+};
+
+CLESPAN_HOST_CONTROL inline void run_recipe(const recipe& how, const term& src,
+                                            std::initializer_list<term> others,
+                                            const array_ref& dst) {
+  const operation op(how.name, dst);
+  pointwise_call call{how, {src}, dst.type, op.working_real(src.type(), dst.type)};
+  for (const term& other : others) {
+    call.operands.push_back(other);
+    if (other.type() == pixel_type::float64) call.real = other.type();
+    dims joint = src.extents();
+    const bool repeats =
+        how.broadcasts && broadcast(joint, other.extents()) && joint == src.extents();
+    if (!other.extents().empty() && !repeats) {
+      require_shape(how.name, "the second input", other.extents(), src.extents());
+    }
+  }
+  require_shape(how.name, "dst", dst.extents, src.extents());
+  store(op, how.make(call), dst);
+}
+
+/// Runs a recipe into `dst`, or if there is none into a new array of `T`, which it returns.
+template <class T, class Src, class... Dst>
+auto pointwise(const recipe& how, const Src& src, std::initializer_list<term> others,
+               const Dst&... dst) {
+  static_assert(sizeof...(Dst) <= 1, "clespan: too many arrays for this operation");
+  if constexpr (sizeof...(Dst) == 0) {
+    auto result = create_result<T>(how.name, src);
+    run_recipe(how, term_of(src), others, ref_of(result));
+    return result;
+  } else {
+    (require_same_rank<Src, Dst>(), ...);
+    run_recipe(how, term_of(src), others, ref_of(dst)...);
+  }
+}
+
+/// As pointwise(), for two images of one rank.
+template <class T, class Src0, class Src1, class... Dst>
+auto pairwise(const recipe& how, const Src0& src0, const Src1& src1, const Dst&... dst) {
+  require_same_rank<Src0, Src1>();
+  return pointwise<T>(how, src0, {term_of(src1)}, dst...);
+}
+
+/// The type that arithmetic on these arrays returns.
+template <class... Src>
+using real_for = type_named<real_type({pixel_type_of<pixel_of<Src>>...})>;
+
+/// The type that a selection from these arrays returns.
+template <class A, class B>
+using common_for = type_named<common_type(operand_type_of<A>(), operand_type_of<B>())>;
+
+CLESPAN_HOST_CONTROL inline term make_arithmetic(const pointwise_call& call) {
+  std::vector<term> operands;
+  bool exact = !call.how.integer_code.empty() && !is_real(call.dst);
+  // Float holds one sum or product of small integers wherever a small dst does.
+  bool float_suffices = call.operands.size() <= 2 && facts(call.dst).bytes <= 2;
+  for (const term& x : call.operands) {
+    operands.push_back(convert(x, call.real));
+    if (x.is_scalar()) continue;
+    exact = exact && !is_real(x.type());
+    float_suffices = float_suffices && facts(x.type()).bytes <= 2;
+  }
+  term real = formula(call.real, call.how.real_code, operands);
+  if (!exact || float_suffices) return real;
+
+  // A real scalar may be whole. The kernel asks, so that another value compiles nothing.
+  bool may_be_fraction = false;
+  bool whole = true;
+  operands = call.operands;
+  for (term& x : operands) {
+    if (!x.is_scalar() || !is_real(x.type())) continue;
+    may_be_fraction = true;
+    whole = whole && x.node().value.fits(pixel_type::int64);
+    x = convert(x, pixel_type::int64);
+  }
+  const term integer = exact_formula(call.dst, call.how.integer_code, operands);
+  return may_be_fraction ? choose(whole, integer, convert(real, call.dst)) : integer;
+}
+
+/// Real arithmetic. `exact_code`, if given, does the same for integers by exact.cl.
+constexpr recipe arithmetic(std::string_view name, std::string_view real_code,
+                            std::string_view exact_code = {}) {
+  return {name, make_arithmetic, real_code, exact_code};
+}
+
+}  // namespace clespan::detail
