@@ -9,7 +9,11 @@
 #endif
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#if STRICT_ATOMICS  // the simulator cannot run an inlined function that returns a struct
+#define INLINE static
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")
 #if GROUP < 64  // an item of a small group has too much work to unroll
 #define UNROLL_ON_GPU
