@@ -1,0 +1,11 @@
+find_package(PNG 1.6 QUIET)
+if(NOT PNG_FOUND)
+  message(STATUS "clespan: the gallery is left out; not found: PNG")
+  return()
+endif()
+
+add_executable(gallery main.cpp)
+target_link_libraries(gallery PRIVATE clespan_development PNG::PNG)
+target_compile_options(gallery PRIVATE ${clespan_light_optimization})
+add_test(NAME examples/gallery COMMAND gallery pictures)
+set_tests_properties(examples/gallery PROPERTIES LABELS "example;no_sanitizer")
