@@ -1,0 +1,7 @@
+#pragma once
+
+/// \file
+/// Operations that resample an array on another grid.
+
+#include <clespan/ops/transform/affine.hpp>
+#include <clespan/ops/transform/spacing.hpp>

@@ -1,0 +1,202 @@
+// Samples src at an affine function of each pixel of dst. The host defines the types SRC, DST and
+// REAL; TAPS (1, 2 or 4 along each axis); SKEWED; and a work-group's box: COLUMNS, ROWS, PLANES.
+//
+// Positions are 64-bit fixed point with `bits` bits of fraction, and count from the first pixel's
+// centre. They are as fine at the far end of a long axis as at its start, on every device.
+
+#if REAL_BYTES == 8
+#define POLE (-0.26794919243112270647)  // sqrt(3) - 2
+#else
+#define POLE (-0.26794919243f)
+#endif
+#define SPLINE_TAIL 14  // pixels beyond the edge at which a cubic spline counts as 0
+
+#if TAPS == 1
+typedef SRC sample;
+#else
+typedef REAL sample;
+#endif
+#if TAPS == 1 && !SRC_IS_REAL
+#define STORED(value) JOIN(TRUNCATE_, DST_IS_REAL)(DST, value)
+#else
+#define STORED(value) ROUND_TO(DST, value)
+#endif
+
+typedef struct {
+  int at[TAPS];  // always inside; what lies outside is in the weight
+  REAL weight[TAPS];
+  bool any;
+} taps;
+
+INLINE REAL fraction_of(long position, int bits) {
+  const ulong fraction = (ulong)position << (64 - bits);
+#if REAL_BYTES == 8
+  return (REAL)fraction * 0x1p-64;
+#else
+  return (REAL)(uint)(fraction >> 32) * 0x1p-32f;
+#endif
+}
+
+// On an `exact` axis every position is a pixel's centre, and src holds pixels, not coefficients.
+INLINE taps taps_at(long position, int bits, int extent, bool exact) {
+  const int below = (int)clamp(position >> bits, -64L, (long)extent + 64);
+  const REAL t = fraction_of(position, bits);
+  taps along;
+#if TAPS == 1
+  along.weight[0] = 1;
+#elif TAPS == 2
+  along.weight[0] = 1 - t;
+  along.weight[1] = t;
+#else
+  const REAL u = 1 - t;
+  along.weight[0] = exact ? 0 : u * u * u / 6;
+  along.weight[1] = exact ? 1 : (t * t * (t - 2) * 3 + 4) / 6;
+  along.weight[2] = exact ? 0 : (u * u * (u - 2) * 3 + 4) / 6;
+  along.weight[3] = exact ? 0 : t * t * t / 6;
+#endif
+  along.any = false;
+  UNROLL for (int k = 0; k < TAPS; ++k) {
+    const int at = below + k - (TAPS == 4);
+    along.at[k] = clamp(at, 0, extent - 1);
+    const int beyond = (int)abs(at - along.at[k]);
+    if (TAPS == 4 && !exact && beyond < SPLINE_TAIL) {
+      // Over zeros, each coefficient of the spline is the one before it times the pole.
+      for (int i = 0; i < beyond; ++i) along.weight[k] *= POLE;
+    } else if (beyond > 0) {
+      along.weight[k] = 0;
+    }
+    along.any |= along.weight[k] != 0;
+  }
+  return along;
+}
+
+// A pixel of no weight is ignored, even if it is infinite or NaN.
+INLINE sample sample_plane(global const SRC* plane, int width, taps x, taps y) {
+#if TAPS == 1
+  return plane[(long)y.at[0] * width + x.at[0]];
+#else
+  REAL sum = 0;
+  UNROLL for (int j = 0; j < TAPS; ++j) {
+    UNROLL for (int i = 0; i < TAPS; ++i) {
+      const REAL weight = y.weight[j] * x.weight[i];
+      const REAL pixel = (REAL)plane[(long)y.at[j] * width + x.at[i]];
+      sum += weight * (weight != 0 ? pixel : 0);
+    }
+  }
+  return sum;
+#endif
+}
+
+#if SKEWED
+INLINE bool between_pixels(long position, int bits, int extent) {
+  return position >= 0 && (position >> bits) < extent - 1;
+}
+
+// The planes of src lie obliquely, so the nearest point of each is `lean` further along x or y for
+// each plane of distance. A position that lacks one of its four neighbours gives 0.
+INLINE sample sample_volume(global const SRC* src, int4 size, long4 at, int bits, int4 exact,
+                            float2 lean) {
+  if (!between_pixels(at.z, bits, size.z)) return 0;
+  const taps z = taps_at(at.z, bits, size.z, false);
+  REAL sum = 0;
+  UNROLL for (int k = 0; k < 2; ++k) {
+    const long x = at.x + (long)(lean.x * (z.weight[1] - k));
+    const long y = at.y + (long)(lean.y * (z.weight[1] - k));
+    if (lean.x != 0 ? !between_pixels(x, bits, size.x) : !between_pixels(y, bits, size.y)) return 0;
+    if (z.weight[k] == 0) continue;
+    sum += z.weight[k] * sample_plane(src + (long)z.at[k] * size.y * size.x, size.x,
+                                      taps_at(x, bits, size.x, false),
+                                      taps_at(y, bits, size.y, false));
+  }
+  return sum;
+}
+#else
+INLINE sample sample_volume(global const SRC* src, int4 size, long4 at, int bits, int4 exact,
+                            float2 lean) {
+  const taps x = taps_at(at.x, bits, size.x, exact.x);
+  const taps y = taps_at(at.y, bits, size.y, exact.y);
+  const taps z = taps_at(at.z, bits, size.z, exact.z);
+  if (!x.any || !y.any || !z.any) return 0;
+  const long area = (long)size.y * size.x;
+#if TAPS == 1
+  return sample_plane(src + z.at[0] * area, size.x, x, y);
+#else
+  REAL sum = 0;
+  UNROLL for (int k = 0; k < TAPS; ++k) {
+    if (z.weight[k] != 0) sum += z.weight[k] * sample_plane(src + z.at[k] * area, size.x, x, y);
+  }
+  return sum;
+#endif
+}
+#endif
+
+// The position of (x, y, z) is origin + x * per_x + y * per_y + z * per_z. `planar` says that a
+// step along z is exactly one plane in src too, so that planes share their taps. A `flat` array has
+// too few rows for a box, and a work-group takes all its pixels from one.
+KERNEL resample(global const SRC* restrict src, global DST* restrict dst, int4 from, int4 size,
+                long4 origin, long4 per_x, long4 per_y, long4 per_z, int bits, int4 exact,
+                float2 lean, int planar, int flat, ulong first_block) {
+  const int columns = flat ? COLUMNS * ROWS : COLUMNS;
+  const int rows = flat ? 1 : ROWS;
+  const uint across = (uint)(size.x - 1) / columns + 1;
+  const uint down = (uint)(size.y - 1) / rows + 1;
+  const uint block = (uint)first_block + BLOCK;
+  const int left = block % across * columns;
+  const int top = block / across % down * rows;
+  const int front = block / across / down * PLANES;
+  const int planes = min(PLANES, size.z - front);
+  const long src_area = (long)from.y * from.x;
+  const long dst_area = (long)size.y * size.x;
+
+  FOR_ITEMS(i, COLUMNS * ROWS) {
+#if FOR_CPU
+    const int x = left + (flat ? i : i % COLUMNS);
+    const int y = top + (flat ? 0 : i / COLUMNS);
+#else
+    // 32 neighbouring items take 8 by 4 pixels, which lie on few rows of src at any angle.
+    const int x = left + (flat ? i : (i & 7) + (i >> 2 & 24));
+    const int y = top + (flat ? 0 : (i >> 3 & 3) + (i >> 7 << 2));
+#endif
+    if (x >= size.x || y >= size.y) continue;
+    global DST* out = dst + front * dst_area + (long)y * size.x + x;
+    long4 at = origin + (long)x * per_x + (long)y * per_y + (long)front * per_z;
+    const long first_plane = at.z >> bits;
+    if (!SKEWED && planar && planes == PLANES && first_plane >= 0 &&
+        first_plane + PLANES <= from.z) {
+      const taps along_x = taps_at(at.x, bits, from.x, exact.x);
+      const taps along_y = taps_at(at.y, bits, from.y, exact.y);
+      sample values[PLANES] = {0};
+      if (along_x.any && along_y.any) {
+        UNROLL for (int k = 0; k < PLANES; ++k) {
+          values[k] = sample_plane(src + (first_plane + k) * src_area, from.x, along_x, along_y);
+        }
+      }
+      UNROLL for (int k = 0; k < PLANES; ++k) out[k * dst_area] = STORED(values[k]);
+    } else {
+      _Pragma("nounroll") for (int k = 0; k < planes; ++k, at += per_z) {
+        const sample value = sample_volume(src, from, at, bits, exact, lean);
+        out[k * dst_area] = STORED(value);
+      }
+    }
+  }
+}
+
+#if TAPS == 4
+// The coefficients of the cubic spline through the pixels of each line, with zeros beyond its ends:
+// a convolution with sqrt(3) * POLE^|k|. The lines have `extent` pixels, `stride` apart.
+KERNEL spline_coefficients(global const REAL* restrict src, global REAL* restrict dst, long count,
+                           long stride, int extent, ulong first_block) {
+  FOR_ITEMS(item, COLUMNS * ROWS) {
+    const long i = (long)(first_block + BLOCK) * (COLUMNS * ROWS) + item;
+    if (i >= count) break;
+    const int at = count <= UINT_MAX ? (uint)i / (uint)stride % (uint)extent : i / stride % extent;
+    REAL sum = 0;
+    UNROLL for (int k = REAL_BYTES == 8 ? 28 : 14; k > 0; --k) {
+      if (k <= at) sum += src[i - k * stride];
+      if (k < extent - at) sum += src[i + k * stride];
+      sum *= POLE;
+    }
+    dst[i] = (sum + src[i]) * (POLE + 2);
+  }
+}
+#endif

@@ -1,0 +1,214 @@
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <set>
+
+#include <clespan/ops/layout/reorder.hpp>
+#include <clespan/ops/transform.hpp>
+
+#include "geometry_reference.hpp"
+
+using namespace geometry;
+
+namespace {
+
+constexpr auto nearest = cle::interpolation::nearest;
+constexpr auto linear = cle::interpolation::linear;
+constexpr auto cubic = cle::interpolation::cubic;
+constexpr double slack = 1e-4;  // of values up to 100
+
+int order_of(cle::interpolation method) { return method == cubic ? 3 : static_cast<int>(method); }
+
+/// Undoes a turn that takes axis `from` toward axis `toward`, about `centre`.
+point turned_back(point p, std::size_t from, std::size_t toward, double degrees, point centre) {
+  const double angle = degrees * std::numbers::pi / 180;
+  const double u = p[from] - centre[from];
+  const double v = p[toward] - centre[toward];
+  p[from] = centre[from] + (u * std::cos(angle)) + (v * std::sin(angle));
+  p[toward] = centre[toward] + (v * std::cos(angle)) - (u * std::sin(angle));
+  return p;
+}
+
+/// Deskews along y: each value comes from the feet of the perpendiculars on the nearest planes.
+grid deskewed(const grid& src, const voxel& size, double degrees, double step) {
+  const double angle = degrees * std::numbers::pi / 180;
+  return {size, [&](const voxel& at) {
+            const auto height = static_cast<double>(size[0] - 1 - at[0]);
+            const auto along = static_cast<double>(at[1]);
+            const double place = (along - (height / std::tan(angle))) / step;
+            if (place < 0 || place >= static_cast<double>(src.size[0] - 1)) return 0.0;
+            double sum = 0;
+            for (const double plane : {std::floor(place), std::floor(place) + 1}) {
+              const double foot =
+                  ((along - (plane * step)) * std::cos(angle)) + (height * std::sin(angle));
+              if (foot < 0 || foot >= static_cast<double>(src.size[1] - 1)) return 0.0;
+              for (const double y : {std::floor(foot), std::floor(foot) + 1}) {
+                sum += basis(1, place - plane) * basis(1, foot - y) *
+                       src({std::llround(plane), std::llround(y), at[2]});
+              }
+            }
+            return sum;
+          }};
+}
+
+}  // namespace
+
+TEST_CASE("each interpolation matches the reference, in planes and across them") {
+  const auto src = speckles(cle::shape{9, 10, 13});
+  const point middle{4.5, 5, 6.5};
+  for (const auto method : {nearest, linear, cubic}) {
+    INFO(order_of(method));
+    const auto expected = [&](const std::function<point(const point&)>& source_of) {
+      return resampled(src, {9, 10, 13}, order_of(method), source_of);
+    };
+    CHECK(same(cle::rotate(src, {28, 0, 0}, {.interpolation = method}),
+               expected([&](const point& p) { return turned_back(p, 2, 1, 28, middle); }), slack));
+    CHECK(
+        same(cle::rigid_transform(src, {0.3, -1.2, 2.1}, {10, 20, -35}, {.interpolation = method}),
+             expected([&](const point& p) {
+               const point q = turned_back({p[0] - 0.3, p[1] + 1.2, p[2] - 2.1}, 2, 1, 10, middle);
+               return turned_back(turned_back(q, 0, 2, 20, middle), 1, 0, -35, middle);
+             }),
+             slack));
+    CHECK(same(cle::translate(src, {-1, 0.25, 0}, {.interpolation = method}),
+               expected([](const point& p) { return point{p[0] + 1, p[1] - 0.25, p[2]}; }), slack));
+    CHECK(same(cle::scale(src, {1, 0.7, 1.9}, {.interpolation = method, .centered = false}),
+               expected([](const point& p) { return point{p[0], p[1] / 0.7, p[2] / 1.9}; }),
+               slack));
+  }
+}
+
+TEST_CASE("a matrix maps the source to the result, in the order of the shape") {
+  const auto plane = speckles(cle::shape{7, 11});
+  const cle::affine_matrix<2> shear{2, 0, 1, -0.5, 1, 3, 0, 0, 1};
+  const auto expected = [&](const voxel& size, double y_shift, double x_shift) {
+    return resampled(plane, size, 1, [&](const point& p) {
+      const double y = (p[1] - y_shift) / 2;
+      return point{p[0], y, p[2] - x_shift + (y / 2)};
+    });
+  };
+  CHECK(same(cle::affine_transform(plane, shear, {.interpolation = linear}),
+             expected({1, 7, 11}, 1, 3), slack));
+  CHECK(same(cle::affine_transform(plane, shear, {.interpolation = linear, .resize = true}),
+             expected({1, 14, 15}, 0, 3.5), slack));
+  CHECK(same(cle::affine_transform(plane, shear, {.interpolation = linear, .size = {{35, 67}}}),
+             expected({1, 35, 67}, 1, 3), slack));
+}
+
+TEST_CASE("the identity and four quarter turns change no bit") {
+  const std::int64_t odd = (std::int64_t{1} << 62) + 1;
+  for (const auto method : {nearest, linear, cubic}) {
+    CHECK(pulled(cle::scale(row_of({odd, -odd}), 1, {.interpolation = method})) ==
+          std::vector{odd, -odd});
+    const auto special = row_of({1.F, INFINITY, NAN, 2.F});
+    CHECK(same(cle::translate(special, 0, {.interpolation = method}), special));
+
+    auto plane = speckles(cle::shape{37, 70});
+    const grid before(plane);
+    for (int turn = 0; turn < 4; ++turn) {
+      plane = cle::rotate(plane, 90, {.interpolation = method, .resize = true});
+      if (turn > 0) continue;
+      CHECK(same(plane, {{1, 70, 37}, [&](voxel at) { return before({0, 36 - at[2], at[1]}); }}));
+    }
+    CHECK(same(plane, before));
+  }
+}
+
+TEST_CASE("nearest invents no labels, and takes the later pixel on a tie") {
+  const auto labels = row_of<std::uint32_t>({16777217, 4000000001, 5, 16777219, 4000000003, 7});
+  const auto turned = pulled(cle::scale(labels.reshape(cle::shape{2, 3}), 3.7, {.resize = true}));
+  const auto before = pulled(labels);
+  CHECK(std::set(turned.begin(), turned.end()) == std::set(before.begin(), before.end()));
+  CHECK(pulled(cle::scale(row_of({1.F, 2.F, 3.F, 4.F}), 1.5, {.resize = true})) ==
+        std::vector<float>{1, 2, 2, 3, 4, 4});
+}
+
+TEST_CASE("positions stay exact at the end of a long axis") {
+  const auto src = speckles(cle::shape{300007});
+  const grid in(src);
+  CHECK(same(cle::translate(src, 0.3, {.interpolation = linear}),
+             {in.size, [&](voxel at) { return (0.7 * in(at)) + (0.3 * in({0, 0, at[2] - 1})); }},
+             slack));
+}
+
+TEST_CASE("every pixel type is interpolated, and integers are rounded once") {
+  for_pixel_types<std::uint16_t, double>([]<class T>(T) {
+    const auto src = speckles<T>(cle::shape{5, 6});
+    const auto expected = [&](int order) {
+      return resampled(src, {1, 5, 6}, order,
+                       [](const point& p) { return point{p[0], p[1] - 0.3, p[2] - 0.3}; });
+    };
+    const double exact = std::is_same_v<T, double> ? 1e-11 : slack;
+    CHECK(same(cle::translate(src, 0.3, {.interpolation = linear}), expected(1),
+               std::is_integral_v<T> ? 0.5 + slack : exact));
+    CHECK(same(cle::translate<cle::detail::real_of<T>>(src, 0.3, {.interpolation = cubic}),
+               expected(3), exact));
+  });
+}
+
+TEST_CASE("spacings become scale factors") {
+  const auto src = speckles(cle::shape{3, 5, 7});
+  const auto expected = [&](const voxel& size, int order, const point& factor) {
+    return resampled(src, size, order, [&](const point& p) {
+      return point{p[0] / factor[0], p[1] / factor[1], p[2] / factor[2]};
+    });
+  };
+  CHECK(same(cle::make_isotropic(src, {2, 0.5, 0.5}), expected({12, 5, 7}, 1, {4, 1, 1}), slack));
+  CHECK(same(cle::make_isotropic(src, {2, 1, 1}, {.target_spacing = 0.5, .interpolation = nearest}),
+             expected({12, 10, 14}, 0, {4, 2, 2})));
+  CHECK(same(cle::make_anisotropic(src, {1, 1, 2}), expected({3, 5, 4}, 1, {1, 1, 0.5}), slack));
+  CHECK(same(cle::make_anisotropic(src, {2, 1, 1}, {.current_spacing = 2}),
+             expected({3, 10, 14}, 1, {1, 2, 2}), slack));
+}
+
+TEST_CASE("deskewing interpolates between oblique planes") {
+  const auto src = speckles(cle::shape{9, 14, 5});
+  const auto result = cle::deskew_y(src, 35, {.voxel_size = {0.85, 0.5, 0.1}});
+  CHECK(same(result, deskewed(src, {8, 27, 5}, 35, 1.7), slack));
+  CHECK(same(cle::deskew_x(cle::transpose_xy(src), 35, {.voxel_size = {0.85, 0.1, 0.5}}),
+             cle::transpose_xy(result), slack));
+
+  // Three times as many pixels put every third centre where one was.
+  const grid large(cle::deskew_y(src, 35, {.voxel_size = {0.85, 0.5, 0.1}, .scale_factor = 3}));
+  CHECK(large.size == voxel{24, 80, 15});
+  CHECK(same(result,
+             {{8, 27, 5},
+              [&](voxel at) { return large({(3 * at[0]) + 1, (3 * at[1]) + 1, (3 * at[2]) + 1}); }},
+             slack));
+}
+
+TEST_CASE("a transform may write over its input, or into an image") {
+  auto plane = speckles(cle::shape{35, 41});
+  const grid expected(cle::rotate(plane, 20, {.interpolation = linear}));
+  if (cle::default_device().info().supports_images) {
+    auto image = cle::create_like<cle::memory_type::image>(plane);
+    cle::copy(plane, image);
+    cle::rotate(image, image, 20, {.interpolation = linear});
+    CHECK(same(image, expected));
+  }
+  cle::rotate(plane, plane, 20, {.interpolation = linear});
+  CHECK(same(plane, expected));
+  cle::translate(plane, plane, 1e12);
+  CHECK(pulled(plane) == std::vector<float>(plane.size()));
+  CHECK(cle::rotate(plane.region({}, {0, 4}), 20).empty());
+}
+
+TEST_CASE("transforms refuse what has no result") {
+  const auto plane = speckles(cle::shape{5, 7});
+  const auto stack = speckles(cle::shape{3, 5, 7});
+  auto other = speckles(cle::shape{7, 5});
+  using cle::argument_error;
+  REQUIRE_FAILS(cle::affine_transform(plane, {0.1, 0.3, 0, 0.3, 0.9, 0, 0, 0, 1}), argument_error,
+                "affine_transform: the transform is singular");
+  REQUIRE_FAILS(cle::affine_transform(plane, {1, 0, 0, 0, 1, 0, 2, 0, 1}), argument_error,
+                "last row");
+  REQUIRE_FAILS(cle::scale(plane, {1, 0}), argument_error, "scale: the transform is singular");
+  REQUIRE_FAILS(cle::scale(plane, 1e12, {.resize = true}), cle::shape_error, "pixels long");
+  REQUIRE_FAILS(cle::rotate(plane, NAN), argument_error, "rotate: angle holds nan");
+  REQUIRE_FAILS(cle::translate(plane, 1e300), argument_error, "pixels away");
+  REQUIRE_FAILS(cle::rotate(plane, other, 90), cle::shape_error, "rotate: dst has shape (7, 5)");
+  REQUIRE_FAILS(cle::make_isotropic(plane, {1, -1}), argument_error, "current_spacing is -1");
+  REQUIRE_FAILS(cle::make_anisotropic(plane, 0), argument_error, "target_spacing is 0");
+  REQUIRE_FAILS(cle::deskew_x(stack, 0), argument_error, "deskew_x: angle is 0");
+  REQUIRE_FAILS(cle::deskew_y(stack, 30, {.scale_factor = 0}), argument_error, "scale_factor is 0");
+}
