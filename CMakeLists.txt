@@ -17,6 +17,7 @@ target_link_libraries(clespan INTERFACE "$<BUILD_INTERFACE:${clespan_dependencie
 clespan_embed_kernels(clespan NAMESPACE clespan::detail::kernels PREFIX clespan/kernels
                               DIRECTORY kernels)
 include(cmake/clij.cmake)
+include(cmake/fft.cmake)
 include(cmake/tiff.cmake)
 
 if(CLESPAN_INSTALL)

@@ -31,7 +31,8 @@ write_basic_package_version_file(clespan-config-version.cmake COMPATIBILITY AnyN
 install(EXPORT clespan-targets NAMESPACE clespan:: DESTINATION "${config_dir}")
 install(FILES "${PROJECT_BINARY_DIR}/clespan-config.cmake"
               "${PROJECT_BINARY_DIR}/clespan-config-version.cmake"
-              cmake/embed_kernels.cmake cmake/write_kernel_headers.cmake cmake/tiff.cmake
+              cmake/embed_kernels.cmake cmake/write_kernel_headers.cmake
+              cmake/fft.cmake cmake/tiff.cmake
         DESTINATION "${config_dir}")
 
 # mdspan goes into the archive, and into an installation that would not find it otherwise.

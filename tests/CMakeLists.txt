@@ -12,6 +12,17 @@ add_library(clespan_test_support STATIC support/main.cpp)
 target_include_directories(clespan_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(clespan_test_support PUBLIC clespan_development Catch2::Catch2)
 
+# VkFFT takes most of a minute to optimise, and is not ours to sanitize.
+if(TARGET clespan::fft)
+  add_library(clespan_test_vkfft STATIC EXCLUDE_FROM_ALL support/vkfft.cxx)
+  target_link_libraries(clespan_test_vkfft PUBLIC clespan_development clespan::fft)
+  if(NOT MSVC)
+    target_compile_options(clespan_test_vkfft PRIVATE -O0 -fno-sanitize=all)
+  endif()
+else()
+  message(STATUS "VkFFT was not found, so its tests are left out")
+endif()
+
 add_executable(print_device print_device.cpp)
 target_link_libraries(print_device PRIVATE clespan_development)
 

@@ -18,7 +18,7 @@ LAYERS = [
     {"expr"},
     {"ops"},
     {"clespan.hpp"},
-    {"io", "interop"},
+    {"io", "interop", "fft", "fft.hpp"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 
@@ -26,7 +26,7 @@ INCLUDES = {
     path.relative_to(ROOT).as_posix(): re.findall(
         r'^\s*#\s*include\s*[<"](.+?)[>"]', path.read_text(encoding="utf-8"), re.MULTILINE
     )
-    for path in ROOT.rglob("*.hpp")
+    for path in ROOT.rglob("*.[hi]pp")
 }
 
 
