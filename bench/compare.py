@@ -73,6 +73,8 @@ def agrees(row: str, saved: Path, result: Any, peer: Peer) -> bool:
         return np.array_equal(ours[:, 0], area) and np.allclose(
             ours[:, 1], mean, rtol=1e-4
         )
+    if row == "sum":
+        return bool(np.allclose(np.fromfile(saved, "float64"), result, rtol=1e-4))
     theirs = np.asarray(peer.to_host(result)).ravel()
     if row.startswith("label"):
         return same_partition(np.fromfile(saved, "uint32"), theirs)

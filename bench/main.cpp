@@ -17,6 +17,7 @@
 #include "row.hpp"
 #include "rows/expressions.hpp"
 #include "rows/geometry.hpp"
+#include "rows/reductions.hpp"
 #include "rows/stencils.hpp"
 
 namespace {
@@ -138,6 +139,7 @@ void save_arrays(const bench::inputs& in, const std::filesystem::path& folder) {
   save("label_snake", cle::pull(cle::connected_component_labeling(in.line)));
   save("add", cle::pull(cle::add_image_and_scalar(in.floats, 1)));
   bench::save_expressions(in, save);
+  bench::save_reductions(in, save);
   bench::save_stencils(in, save);
   bench::save_geometry(in, save);
   save_table("stats", cle::labels_statistics(in.labels, in.volume));
@@ -159,6 +161,7 @@ int main(int argc, char** argv) try {
 
   add_operations(in);
   bench::add_expressions(in);
+  bench::add_reductions(in);
   bench::add_stencils(in);
   bench::add_geometry(in);
   add_transfers(in);

@@ -9,10 +9,11 @@
 #include <clespan/ops/label/components.hpp>
 #include <clespan/ops/label/gauss_otsu.hpp>
 #include <clespan/ops/layout.hpp>
+#include <clespan/ops/matrix.hpp>
 #include <clespan/ops/measure/statistics.hpp>
 #include <clespan/ops/morphology.hpp>
 #include <clespan/ops/pointwise.hpp>
-#include <clespan/ops/reduce/histogram.hpp>
-#include <clespan/ops/reduce/range.hpp>
-#include <clespan/ops/threshold/otsu.hpp>
+#include <clespan/ops/projection.hpp>
+#include <clespan/ops/reduce.hpp>
+#include <clespan/ops/threshold.hpp>
 #include <clespan/ops/transform.hpp>

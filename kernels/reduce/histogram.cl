@@ -23,12 +23,6 @@ int search_edges(SRC value, global const SRC* restrict edges, int count) {
   return first;
 }
 
-#if GROUP == 1
-#define COUNT_LOCALLY(counter) ++*(counter)
-#else
-#define COUNT_LOCALLY(counter) atomic_inc(counter)
-#endif
-
 // Items spread over `copies` interleaved tables, so that the few bins of a background do not make
 // them queue. With no room for one table, `copies` is 0 and they count globally.
 #define COUNT(pixel)                                                                     \

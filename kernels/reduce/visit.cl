@@ -3,6 +3,12 @@
 #define VISIT_LANES (16 / SRC_BYTES)
 #define VISIT_AT_ONCE 4  // loads in flight for each item
 
+#if GROUP == 1
+#define COUNT_LOCALLY(counter) ++*(counter)
+#else
+#define COUNT_LOCALLY(counter) atomic_inc(counter)
+#endif
+
 #define VISIT_SHARE(src, count, VISIT)                                                    \
   {                                                                                       \
     const ulong round_pixels = GROUP * VISIT_AT_ONCE * VISIT_LANES;                       \

@@ -9,6 +9,7 @@
 
 #include "every_kernel/geometry.hpp"
 #include "every_kernel/pointwise.hpp"
+#include "every_kernel/reductions.hpp"
 #include "every_kernel/stencils.hpp"
 #include "reference.hpp"
 
@@ -71,6 +72,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_pointwise();
   run_expressions();
   run_reductions();
+  run_projections();
   run_filters();
   run_ridges();
   run_stencils();

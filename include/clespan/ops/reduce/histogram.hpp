@@ -22,6 +22,13 @@ struct histogram_options {
 
 namespace detail {
 
+/// Enough work-groups to fill the device, each with a share that a 32-bit counter can count.
+inline std::size_t reduction_groups(const operation& op, std::size_t pixels) {
+  const std::size_t useful = divide_up(pixels, std::size_t{1} << 14U);
+  const std::size_t needed = divide_up(pixels, std::size_t{1} << 31U);
+  return (std::max)(needed, (std::min)(useful, op.device().info.compute_units * 16));
+}
+
 /// A binning without its pixel type.
 struct bin_layout {
   std::size_t bins;
@@ -69,7 +76,9 @@ array_ref count_bins(const operation& op, const array_ref& src, const binning<T>
 
 template <class T>
 pixel_range<T> finite_range_of(const operation& op, const array_ref& src) {
-  const auto range = range_of<T>(op, src, infinities::are_skipped);
+  if (src.size() == 0) return {0, 0};
+  const auto range = range_of<T>(
+      op, is_real(src.type) ? formula(src.type, "fabs(a) < INFINITY ? a : NAN", {src}) : term(src));
   return range.empty() ? pixel_range<T>{0, 0} : range;
 }
 

@@ -5,34 +5,11 @@
 #include <cstdint>
 #include <limits>
 #include <string_view>
-#include <vector>
 
-#include <clespan/kernels/reduce.hpp>
-#include <clespan/launch/operation.hpp>
+#include <clespan/ops/reduce/engine.hpp>
 
 namespace clespan {
 namespace detail {
-
-/// Enough work-groups to fill the device, each with a share that a 32-bit counter can count.
-inline std::size_t reduction_groups(const operation& op, std::size_t pixels) {
-  const std::size_t useful = divide_up(pixels, std::size_t{1} << 14U);
-  const std::size_t needed = divide_up(pixels, std::size_t{1} << 31U);
-  return (std::max)(needed, (std::min)(useful, op.device().info.compute_units * 16));
-}
-
-/// The least and greatest pixel of each share of `src`, in turn.
-CLESPAN_HOST_CONTROL inline array_ref partial_ranges(const operation& op, const array_ref& src,
-                                                     const argument& lowest,
-                                                     const argument& highest) {
-  macros definitions;
-  definitions.type("SRC", src.type);
-  compiled_program& program = op.build({&kernels::visit_cl, &kernels::range_cl}, definitions);
-  const std::size_t groups = reduction_groups(op, src.size());
-  array_ref ranges = op.temporary(src.type, {2 * groups});
-  op.run(program, "find_range", groups,
-         {reads(src), std::uint64_t{src.size()}, lowest, highest, writes(ranges)});
-  return ranges;
-}
 
 template <class T>
 struct pixel_range {
@@ -42,19 +19,13 @@ struct pixel_range {
   [[nodiscard]] bool empty() const { return least > greatest; }
 };
 
-enum class infinities : std::uint8_t { count, are_skipped };
-
-/// The range of a plain buffer, without NaN.
+/// The range of some values, without NaN.
 template <class T>
-pixel_range<T> range_of(const operation& op, const array_ref& src, infinities rule) {
-  using limits = std::numeric_limits<T>;
-  pixel_range<T> range{(limits::max)(), limits::lowest()};
-  if constexpr (limits::has_infinity) {
-    if (rule == infinities::count) range = {limits::infinity(), -limits::infinity()};
-  }
-  if (src.size() == 0) return range;
-  const auto parts = download<T>(op.line(), partial_ranges(op, src, range.greatest, range.least));
-  for (std::size_t i = 0; i < parts.size(); i += 2) {
+pixel_range<T> range_of(const operation& op, const term& values) {
+  const auto parts =
+      download<T>(op.line(), reduction(op, values, statistic::range).ranges_of_parts());
+  pixel_range<T> range{parts[0], parts[1]};
+  for (std::size_t i = 2; i < parts.size(); i += 2) {
     range.least = (std::min)(range.least, parts[i]);
     range.greatest = (std::max)(range.greatest, parts[i + 1]);
   }
@@ -62,12 +33,42 @@ pixel_range<T> range_of(const operation& op, const array_ref& src, infinities ru
 }
 
 template <class T>
-pixel_range<T> range_of_all_pixels(std::string_view name, const array_ref& src) {
-  if (src.size() == 0) fail<shape_error>({name, ": src of shape ", src.extents, " has no pixels"});
-  const operation op(name, src);
-  const auto range = range_of<T>(op, op.input("src", src), infinities::count);
+pixel_range<T> range_of_all_pixels(std::string_view name, const term& src) {
+  const auto range = range_of<T>(operation(name, src.anchor()), src);
   constexpr T nan = std::numeric_limits<T>::quiet_NaN();
   return range.empty() ? pixel_range<T>{nan, nan} : range;
+}
+
+/// The first pixel that equals `value`; the origin if there is none.
+CLESPAN_HOST_CONTROL inline dims position_of(std::string_view name, const term& src,
+                                             const scalar& value) {
+  const operation op(name, src.anchor());
+  const dims& extents = src.extents();
+  const term candidates =
+      formula(pixel_type::int64, "a ? b : LONG_MAX", {src == value, index_term()});
+  const std::int64_t first = range_of<std::int64_t>(op, candidates).least;
+  auto rest = static_cast<std::size_t>(first == INT64_MAX ? 0 : first);
+  dims found(extents.size());
+  for (std::size_t axis = extents.size(); axis-- > 0;) {
+    found[axis] = rest % extents[axis];
+    rest /= extents[axis];
+  }
+  return found;
+}
+
+template <readable Src>
+position<Src::rank()> position_of_extreme(std::string_view name, const Src& src, bool greatest) {
+  const auto range = range_of_all_pixels<pixel_of<Src>>(name, term_of(src));
+  const dims found = position_of(name, term_of(src), greatest ? range.greatest : range.least);
+  position<Src::rank()> result;
+  for (std::size_t axis = 0; axis < Src::rank(); ++axis) result[axis] = found[axis];
+  return result;
+}
+
+CLESPAN_HOST_CONTROL inline term masked_for_minimum(std::string_view name, const term& src,
+                                                    const term& mask) {
+  require_shape(name, "mask", mask.extents(), src.extents());
+  return choose(mask, src, convert(std::numeric_limits<double>::infinity(), src.type()));
 }
 
 }  // namespace detail
@@ -77,7 +78,7 @@ pixel_range<T> range_of_all_pixels(std::string_view name, const array_ref& src) 
 template <readable Src>
 [[nodiscard]] detail::pixel_of<Src> minimum_of_all_pixels(const Src& src) {
   return detail::range_of_all_pixels<detail::pixel_of<Src>>("minimum_of_all_pixels",
-                                                            detail::ref_of(src))
+                                                            detail::term_of(src))
       .least;
 }
 
@@ -85,8 +86,34 @@ template <readable Src>
 template <readable Src>
 [[nodiscard]] detail::pixel_of<Src> maximum_of_all_pixels(const Src& src) {
   return detail::range_of_all_pixels<detail::pixel_of<Src>>("maximum_of_all_pixels",
-                                                            detail::ref_of(src))
+                                                            detail::term_of(src))
       .greatest;
+}
+
+/// The least pixel where `mask` is not 0, without NaN. If the mask has none, it is the greatest
+/// value of the type (infinity for reals). Throws shape_error if the shapes differ or have no
+/// pixels.
+template <readable Src, readable Mask>
+[[nodiscard]] detail::pixel_of<Src> minimum_of_masked_pixels(const Src& src, const Mask& mask) {
+  detail::require_same_rank<Src, Mask>();
+  constexpr std::string_view name = "minimum_of_masked_pixels";
+  return detail::range_of<detail::pixel_of<Src>>(
+             detail::operation(name, detail::term_of(src).anchor()),
+             detail::masked_for_minimum(name, detail::term_of(src), detail::term_of(mask)))
+      .least;
+}
+
+/// Where minimum_of_all_pixels() first lies, x fastest, as (z, y, x). An
+/// image of NaN gives the origin.
+template <readable Src>
+[[nodiscard]] position<Src::rank()> minimum_position(const Src& src) {
+  return detail::position_of_extreme("minimum_position", src, false);
+}
+
+/// Where maximum_of_all_pixels() lies, by the same rules as minimum_position().
+template <readable Src>
+[[nodiscard]] position<Src::rank()> maximum_position(const Src& src) {
+  return detail::position_of_extreme("maximum_position", src, true);
 }
 
 }  // namespace clespan

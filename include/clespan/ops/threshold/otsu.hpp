@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -7,6 +8,18 @@
 #include <clespan/ops/reduce/histogram.hpp>
 
 namespace clespan {
+
+/// The bins in which Otsu's method looks for its threshold.
+enum class otsu_binning : std::uint8_t {
+  clesperanto,  ///< Those of histogram(): 256 centres from the minimum to the maximum.
+  scikit_image  ///< One for each value of integer pixels; for reals, 256 of equal width.
+};
+
+/// The choices of threshold_otsu().
+struct otsu_options {
+  otsu_binning binning = otsu_binning::clesperanto;
+};
+
 namespace detail {
 
 /// The last bin of the lower class in the first split that maximises the variance between classes.
@@ -43,47 +56,72 @@ struct threshold_level {
 };
 
 template <class T>
-threshold_level<T> otsu_level(const operation& op, const array_ref& src) {
+binning<T> scikit_image_bins(const operation& op, const pixel_range<T>& range) {
+  if constexpr (std::integral<T>) {
+    constexpr std::uint64_t most = (std::uint64_t{1} << 24U) - 1;
+    const std::uint64_t span =
+        static_cast<std::uint64_t>(range.greatest) - static_cast<std::uint64_t>(range.least);
+    if (span > most) {
+      fail<argument_error>({op.name(), ": with a bin for each value, pixels may span ", most,
+                            ", but these span ", span, "; cast() them to float"});
+    }
+    return binning<T>::between_pixels(range.least, range.greatest, span + 1);
+  } else {
+    const double half_bin = (double{range.greatest} / 512) - (double{range.least} / 512);
+    return binning<T>::between_numbers(range.least + half_bin, range.greatest - half_bin, 256);
+  }
+}
+
+/// The centre of the bin that `split` chooses from the counts.
+template <class T>
+threshold_level<T> histogram_level(const operation& op, const array_ref& src,
+                                   std::size_t (*split)(const std::vector<std::uint64_t>&),
+                                   otsu_binning bins = otsu_binning::clesperanto) {
   const auto range = finite_range_of<T>(op, src);
-  const auto centres = binning<T>::between_pixels(range.least, range.greatest, 256);
-  const std::size_t split =
-      range.least == range.greatest
-          ? 0
-          : otsu_split(download<std::uint64_t>(op.line(), count_bins(op, src, centres)));
-  return {centres.centre(split), centres.pixel_up_to_centre(split)};
+  if (range.least == range.greatest) return {static_cast<double>(range.least), range.least};
+  const auto centres = bins == otsu_binning::scikit_image
+                           ? scikit_image_bins(op, range)
+                           : binning<T>::between_pixels(range.least, range.greatest, 256);
+  const std::size_t bin = split(download<std::uint64_t>(op.line(), count_bins(op, src, centres)));
+  return {centres.centre(bin), centres.pixel_up_to_centre(bin)};
 }
 
 /// `src` is a plain buffer of `T`.
 template <class T>
-void threshold_otsu(const operation& op, const array_ref& src, const array_ref& dst) {
-  store(op, term(src) > otsu_level<T>(op, src).pixel, dst);
+void threshold_otsu(const operation& op, const array_ref& src, const array_ref& dst,
+                    const otsu_options& options = {}) {
+  store(op, term(src) > histogram_level<T>(op, src, otsu_split, options.binning).pixel, dst);
 }
 
 }  // namespace detail
 
-/// The threshold that threshold_otsu() applies: of the 256 bin centres of histogram(), the first
-/// that best splits the pixels in two. For a flat image it is the image's value.
+/// The threshold that threshold_otsu() applies: the first bin centre that best splits the pixels in
+/// two. For a flat image it is the image's value. Throws argument_error if
+/// otsu_binning::scikit_image would need more than 2^24 bins.
 template <readable Src>
-[[nodiscard]] double threshold_otsu_value(const Src& src) {
+[[nodiscard]] double threshold_otsu_value(const Src& src, const otsu_options& options = {}) {
   const detail::array_ref& in = detail::ref_of(src);
   const detail::operation op("threshold_otsu_value", in);
-  return detail::otsu_level<detail::pixel_of<Src>>(op, op.input("src", in)).value;
+  return detail::histogram_level<detail::pixel_of<Src>>(op, op.input("src", in), detail::otsu_split,
+                                                        options.binning)
+      .value;
 }
 
 /// 1 where a pixel is strictly above threshold_otsu_value(), else 0. A flat image gives all 0, and
 /// so does NaN. Throws shape_error if the shapes differ.
 template <readable Src, writable Dst>
-void threshold_otsu(const Src& src, Dst&& dst) {
+void threshold_otsu(const Src& src, Dst&& dst, const otsu_options& options = {}) {
   const detail::array_ref& out = detail::ref_of(dst);
   const detail::operation op("threshold_otsu", out);
-  detail::threshold_otsu<detail::pixel_of<Src>>(op, detail::matching_input(op, src, dst), out);
+  detail::threshold_otsu<detail::pixel_of<Src>>(op, detail::matching_input(op, src, dst), out,
+                                                options);
 }
 
 /// As above, into a new uint8 mask.
 template <readable Src>
-[[nodiscard]] auto threshold_otsu(const Src& src) {
+[[nodiscard]] auto threshold_otsu(const Src& src, const otsu_options& options = {}) {
   auto dst = detail::create_result<std::uint8_t>("threshold_otsu", src);
-  clespan::threshold_otsu(src, dst);
+  clespan::threshold_otsu(src, dst, options);
   return dst;
 }
 

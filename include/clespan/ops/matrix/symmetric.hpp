@@ -1,0 +1,81 @@
+#pragma once
+
+#include <string_view>
+
+#include <clespan/ops/matrix/multiply.hpp>
+
+namespace clespan {
+namespace detail {
+
+/// Joins each entry with its mirror image; binary::add stands for their mean.
+CLESPAN_HOST_CONTROL inline void symmetrize(std::string_view name, const array_ref& src,
+                                            const array_ref& dst, binary join) {
+  const operation op(name, dst);
+  require_shape(name, "src", src.extents, {src.extents[0], src.extents[0]});
+  require_shape(name, "dst", dst.extents, src.extents);
+  const array_ref in = op.input("src", src);
+  const term mirrored =
+      formula(in.type, "a[b * c + d]",
+              {table_term(in), coordinate_term(0), constant_term(pixel_type::int64, in.extents[0]),
+               coordinate_term(1)});
+  const pixel_type real = op.working_real(in.type, dst.type);
+  store(op,
+        join == binary::add
+            ? formula(real, "a / 2 + b / 2", {convert(in, real), convert(mirrored, real)})
+            : combine(join, in, mirrored),
+        dst);
+}
+
+}  // namespace detail
+
+/// The lesser of each entry and its mirror image, or the one that is not NaN. Throws shape_error
+/// unless both matrices are square and of one shape.
+template <readable Src, writable Dst>
+void symmetric_minimum_matrix(const Src& src, Dst&& dst) {
+  detail::require_matrices<Src, Dst>();
+  detail::symmetrize("symmetric_minimum_matrix", detail::ref_of(src), detail::ref_of(dst),
+                     detail::binary::minimum);
+}
+
+/// As above, into a new array of the input's type.
+template <readable Src>
+[[nodiscard]] auto symmetric_minimum_matrix(const Src& src) {
+  auto dst = detail::create_result<detail::pixel_of<Src>>("symmetric_minimum_matrix", src);
+  clespan::symmetric_minimum_matrix(src, dst);
+  return dst;
+}
+
+/// The greater of each entry and its mirror image, by the same rules as symmetric_minimum_matrix().
+template <readable Src, writable Dst>
+void symmetric_maximum_matrix(const Src& src, Dst&& dst) {
+  detail::require_matrices<Src, Dst>();
+  detail::symmetrize("symmetric_maximum_matrix", detail::ref_of(src), detail::ref_of(dst),
+                     detail::binary::maximum);
+}
+
+/// As above, into a new array of the input's type.
+template <readable Src>
+[[nodiscard]] auto symmetric_maximum_matrix(const Src& src) {
+  auto dst = detail::create_result<detail::pixel_of<Src>>("symmetric_maximum_matrix", src);
+  clespan::symmetric_maximum_matrix(src, dst);
+  return dst;
+}
+
+/// The mean of each entry and its mirror image. Throws as symmetric_minimum_matrix() does.
+template <readable Src, writable Dst>
+void symmetric_mean_matrix(const Src& src, Dst&& dst) {
+  detail::require_matrices<Src, Dst>();
+  detail::symmetrize("symmetric_mean_matrix", detail::ref_of(src), detail::ref_of(dst),
+                     detail::binary::add);
+}
+
+/// As above, into a new array of float, or of double for double entries.
+template <readable Src>
+[[nodiscard]] auto symmetric_mean_matrix(const Src& src) {
+  auto dst =
+      detail::create_result<detail::real_of<detail::pixel_of<Src>>>("symmetric_mean_matrix", src);
+  clespan::symmetric_mean_matrix(src, dst);
+  return dst;
+}
+
+}  // namespace clespan

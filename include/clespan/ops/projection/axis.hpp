@@ -1,0 +1,181 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <clespan/ops/reduce/engine.hpp>
+
+namespace clespan {
+namespace detail {
+
+/// `extents` without an axis that counts from x. An axis that they lack changes nothing, and a row
+/// becomes one pixel.
+CLESPAN_HOST_CONTROL inline dims projected_extents(dims extents, std::size_t from_x) {
+  if (from_x < extents.size())
+    extents.erase(extents.end() - 1 - static_cast<std::ptrdiff_t>(from_x));
+  if (extents.empty()) extents.push_back(1);
+  return extents;
+}
+
+constexpr std::size_t projected_rank(std::size_t rank, std::size_t from_x) {
+  return from_x < rank && rank > 1 ? rank - 1 : rank;
+}
+
+CLESPAN_HOST_CONTROL inline void project(const operation& op, const term& src, const array_ref& dst,
+                                         statistic kind, std::size_t from_x, std::size_t ddof = 0) {
+  require_shape(op.name(), "dst", dst.extents, projected_extents(src.extents(), from_x));
+  const std::size_t rank = src.extents().size();
+  const std::size_t end = from_x < rank ? rank - from_x : 0;
+  reduction(op, src, kind, end > 0 ? end - 1 : 0, end, ddof).into(dst);
+}
+
+template <statistic Kind, class T>
+auto statistic_type() {
+  if constexpr (Kind == statistic::minimum || Kind == statistic::maximum) {
+    return T{};
+  } else if constexpr (Kind == statistic::minimum_position || Kind == statistic::maximum_position) {
+    return std::uint32_t{};
+  } else if constexpr (Kind == statistic::sum && std::integral<T>) {
+    return whole_sum_of<T>{};
+  } else {
+    return real_of<T>{};
+  }
+}
+
+}  // namespace detail
+
+/// The type of the projections below, which are called as functions are. The result has the shape
+/// of the input without the axis; a row gives one pixel, and an axis that the input lacks counts as
+/// one pixel long. Extremes and their positions skip NaN, unless there is nothing else. An
+/// expression is projected with no temporary.
+///
+/// Throws shape_error for a `dst` of another shape, or (except for sums) for an axis of no pixels.
+template <detail::statistic Kind, std::size_t AxisFromX>
+class projection {
+ public:
+  constexpr explicit projection(std::string_view name) : name_(name) {}
+
+  /// Into `dst`. An integer `dst` is rounded once, at the end, and saturates.
+  template <readable Src, writable Dst>
+  void operator()(const Src& src, Dst&& dst) const {
+    write(src, dst, 0);
+  }
+
+  /// Into a new array. Sums of reals, means and deviations are float, or double for double pixels.
+  template <readable Src>
+  [[nodiscard]] auto operator()(const Src& src) const {
+    return created(src, 0);
+  }
+
+  /// A variance or deviation. Throws argument_error unless `ddof` is less than the axis's extent.
+  template <readable Src, writable Dst>
+    requires(Kind >= detail::statistic::variance)
+  void operator()(const Src& src, Dst&& dst, const deviation_options& options) const {
+    write(src, dst, options.ddof);
+  }
+
+  /// As above, into a new array.
+  template <readable Src>
+    requires(Kind >= detail::statistic::variance)
+  [[nodiscard]] auto operator()(const Src& src, const deviation_options& options) const {
+    return created(src, options.ddof);
+  }
+
+ private:
+  template <class Src, class Dst>
+  void write(const Src& src, const Dst& dst, std::size_t ddof) const {
+    detail::require_spatial<Src>();
+    static_assert(Dst::rank() == detail::projected_rank(Src::rank(), AxisFromX),
+                  "clespan: the output of a projection has the input's axes without the one named");
+    const detail::array_ref& out = detail::ref_of(dst);
+    detail::project(detail::operation(name_, out), detail::term_of(src), out, Kind, AxisFromX,
+                    ddof);
+  }
+
+  template <class Src>
+  [[nodiscard]] auto created(const Src& src, std::size_t ddof) const {
+    using type = decltype(detail::statistic_type<Kind, detail::pixel_of<Src>>());
+    const detail::term values = detail::term_of(src);
+    auto dst = detail::create_result<type, detail::projected_rank(Src::rank(), AxisFromX)>(
+        name_, values.anchor(), detail::projected_extents(values.extents(), AxisFromX));
+    write(src, dst, ddof);
+    return dst;
+  }
+
+  std::string_view name_;
+};
+
+/// The least pixel along x, in the input's type.
+inline constexpr projection<detail::statistic::minimum, 0> minimum_x_projection{
+    "minimum_x_projection"};
+/// The least pixel along y, in the input's type.
+inline constexpr projection<detail::statistic::minimum, 1> minimum_y_projection{
+    "minimum_y_projection"};
+/// The least pixel along z, in the input's type.
+inline constexpr projection<detail::statistic::minimum, 2> minimum_z_projection{
+    "minimum_z_projection"};
+
+/// The greatest pixel along x, in the input's type.
+inline constexpr projection<detail::statistic::maximum, 0> maximum_x_projection{
+    "maximum_x_projection"};
+/// The greatest pixel along y, in the input's type.
+inline constexpr projection<detail::statistic::maximum, 1> maximum_y_projection{
+    "maximum_y_projection"};
+/// The greatest pixel along z, in the input's type.
+inline constexpr projection<detail::statistic::maximum, 2> maximum_z_projection{
+    "maximum_z_projection"};
+
+/// The sum along x. That of integers is exact, in 64 bits.
+inline constexpr projection<detail::statistic::sum, 0> sum_x_projection{"sum_x_projection"};
+/// The sum along y. That of integers is exact, in 64 bits.
+inline constexpr projection<detail::statistic::sum, 1> sum_y_projection{"sum_y_projection"};
+/// The sum along z. That of integers is exact, in 64 bits.
+inline constexpr projection<detail::statistic::sum, 2> sum_z_projection{"sum_z_projection"};
+
+/// The mean along x.
+inline constexpr projection<detail::statistic::mean, 0> mean_x_projection{"mean_x_projection"};
+/// The mean along y.
+inline constexpr projection<detail::statistic::mean, 1> mean_y_projection{"mean_y_projection"};
+/// The mean along z.
+inline constexpr projection<detail::statistic::mean, 2> mean_z_projection{"mean_z_projection"};
+
+/// The variance along x.
+inline constexpr projection<detail::statistic::variance, 0> variance_x_projection{
+    "variance_x_projection"};
+/// The variance along y.
+inline constexpr projection<detail::statistic::variance, 1> variance_y_projection{
+    "variance_y_projection"};
+/// The variance along z.
+inline constexpr projection<detail::statistic::variance, 2> variance_z_projection{
+    "variance_z_projection"};
+
+/// The standard deviation along x.
+inline constexpr projection<detail::statistic::deviation, 0> std_x_projection{"std_x_projection"};
+/// The standard deviation along y.
+inline constexpr projection<detail::statistic::deviation, 1> std_y_projection{"std_y_projection"};
+/// The standard deviation along z.
+inline constexpr projection<detail::statistic::deviation, 2> std_z_projection{"std_z_projection"};
+
+/// The first x at which the least pixel lies, as uint32.
+inline constexpr projection<detail::statistic::minimum_position, 0>
+    x_position_of_minimum_x_projection{"x_position_of_minimum_x_projection"};
+/// The first y at which the least pixel lies, as uint32.
+inline constexpr projection<detail::statistic::minimum_position, 1>
+    y_position_of_minimum_y_projection{"y_position_of_minimum_y_projection"};
+/// The first z at which the least pixel lies, as uint32.
+inline constexpr projection<detail::statistic::minimum_position, 2>
+    z_position_of_minimum_z_projection{"z_position_of_minimum_z_projection"};
+
+/// The first x at which the greatest pixel lies, as uint32.
+inline constexpr projection<detail::statistic::maximum_position, 0>
+    x_position_of_maximum_x_projection{"x_position_of_maximum_x_projection"};
+/// The first y at which the greatest pixel lies, as uint32.
+inline constexpr projection<detail::statistic::maximum_position, 1>
+    y_position_of_maximum_y_projection{"y_position_of_maximum_y_projection"};
+/// The first z at which the greatest pixel lies, as uint32.
+inline constexpr projection<detail::statistic::maximum_position, 2>
+    z_position_of_maximum_z_projection{"z_position_of_maximum_z_projection"};
+
+}  // namespace clespan

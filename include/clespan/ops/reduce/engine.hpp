@@ -1,0 +1,186 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <vector>
+
+#include <clespan/expr/expression.hpp>
+#include <clespan/kernels/reduce.hpp>
+
+namespace clespan {
+
+/// The choices of a variance or standard deviation.
+struct deviation_options {
+  std::size_t ddof = 0;  ///< The sum of squares is divided by the number of pixels less this.
+};
+
+namespace detail {
+
+/// In the order of statistic.cl.
+enum class statistic : std::uint8_t {
+  minimum,
+  maximum,
+  minimum_position,
+  maximum_position,
+  range,
+  sum,
+  mean,
+  variance,
+  deviation
+};
+
+/// The 64-bit type that holds a sum of integers.
+template <class T>
+using whole_sum_of = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+
+CLESPAN_HOST_CONTROL inline void require_pixels(const operation& op, const dims& extents) {
+  if (dense_bytes(extents, 1) == 0) {
+    fail<shape_error>({op.name(), ": src of shape ", extents, " has no pixels"});
+  }
+}
+
+/// One statistic of the values of a term, along a run of neighbouring axes.
+class reduction {
+ public:
+  /// Along the axes from `first_axis` up to `end_axis`.
+  CLESPAN_HOST_CONTROL reduction(const operation& op, const term& values, statistic kind,
+                                 std::size_t first_axis, std::size_t end_axis, std::size_t ddof = 0)
+      : op_(&op), input_(op, values, values.extents()), ddof_(ddof), kind_(kind) {
+    for (std::size_t axis = 0; axis < values.extents().size(); ++axis) {
+      std::size_t& later = axis < end_axis ? length_ : inner_;
+      (axis < first_axis ? outer_ : later) *= values.extents()[axis];
+    }
+    if (outer_ * inner_ == 0 || (length_ == 0 && kind == statistic::sum)) return;
+    require_pixels(op, values.extents());
+    if (ddof >= length_) {
+      fail<argument_error>(
+          {op.name(), ": ddof is ", ddof, ", but must be less than the ", length_, " pixels"});
+    }
+    const bool is_position =
+        kind == statistic::minimum_position || kind == statistic::maximum_position;
+    if (is_position && length_ > UINT32_MAX) {
+      fail<shape_error>({op.name(), ": positions on an axis of ", length_, " exceed 32 bits"});
+    }
+    plan();
+  }
+
+  /// Along all axes.
+  reduction(const operation& op, const term& values, statistic kind, std::size_t ddof = 0)
+      : reduction(op, values, kind, 0, values.extents().size(), ddof) {}
+
+  /// Writes the results into any array of as many pixels, rounding and saturating.
+  CLESPAN_HOST_CONTROL void into(const array_ref& dst) const {
+    if (dst.size() == 0) return;
+    if (length_ == 0) {
+      store(*op_, 0, dst);
+      return;
+    }
+    const auto fill = [&](const array_ref& out) { run(out, false, false); };
+    if (input_.conflicts_with(dst)) {
+      op_->write(dst, {&dst}, fill);
+    } else {
+      op_->write(dst, {}, fill);
+    }
+  }
+
+  /// The least and greatest value of each part of a statistic::range, in turn.
+  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref ranges_of_parts() const {
+    array_ref ranges = op_->temporary(input_.type(), {2 * parts_});
+    run(ranges, true, false);
+    return ranges;
+  }
+
+  /// The one result of a sum of reals, a mean or a variance, with all the digits it was found with.
+  [[nodiscard]] CLESPAN_HOST_CONTROL double real_number() const {
+    if (length_ == 0) return 0;
+    const bool host_merges = kind_ == statistic::sum;  // which saves a launch
+    const array_ref results = op_->temporary(pixel_type::uint64, {host_merges ? parts_ : 1});
+    run(results, host_merges, true);
+    double total = 0;
+    for (const std::uint64_t bits : download<std::uint64_t>(op_->line(), results)) {
+      const auto pair = std::bit_cast<std::array<float, 2>>(bits);
+      total += has_double() ? std::bit_cast<double>(bits) : double{pair[0]} + pair[1];
+    }
+    return total;
+  }
+
+  /// The one result as a `T`.
+  template <class T>
+  [[nodiscard]] T number() const {
+    const array_ref result = op_->temporary(pixel_type_of<T>, {1});
+    into(result);
+    return download<T>(op_->line(), result).front();
+  }
+
+ private:
+  [[nodiscard]] bool has_double() const { return op_->device().info.supports_double; }
+  [[nodiscard]] std::size_t columns_per_item() const {
+    return op_->tuning().for_cpu ? 1024 : input_.lanes();
+  }
+  [[nodiscard]] std::size_t bundles() const { return divide_up(inner_, columns_per_item()); }
+  [[nodiscard]] std::size_t groups_per_part() const {
+    return divide_up(outer_ * bundles(), op_->tuning().group / team_);
+  }
+
+  /// Gives each item several loads, and cuts lines into parts until the device is full.
+  CLESPAN_HOST_CONTROL void plan() {
+    constexpr std::size_t warp = 32;
+    const std::size_t group = op_->tuning().group;
+    const std::size_t per_load = inner_ == 1 ? input_.lanes() : 1;
+    const std::size_t across = (std::min)({std::bit_ceil(bundles()), warp, group});
+    const std::size_t loads_per_item = inner_ == 1 ? 4 : 16;
+    team_ = std::clamp<std::size_t>(std::bit_floor(length_ / per_load / loads_per_item), 1,
+                                    group / across);
+    const std::size_t round = team_ * per_load * loads_per_item;
+    const std::size_t least_share = op_->tuning().for_cpu ? divide_up(16384, inner_) : round;
+    const std::size_t wanted = (std::max)(
+        std::size_t{op_->device().info.compute_units} * 16 / groups_per_part(), std::size_t{1});
+    share_ = divide_up((std::max)(divide_up(length_, wanted), least_share), round) * round;
+    parts_ = divide_up(length_, share_);
+  }
+
+  CLESPAN_HOST_CONTROL void run(const array_ref& dst, bool keeps_parts, bool keeps_wide) const {
+    macros definitions;
+    definitions.type("DST", dst.type).set("STATISTIC", static_cast<int>(kind_));
+    definitions.set("KEEPS_PARTS", keeps_parts).set("KEEPS_WIDE", keeps_wide);
+    definitions.set("ALONG_COLUMNS", inner_ > 1).set("COLUMNS", columns_per_item());
+    if (kind_ >= statistic::sum && has_double()) definitions.type("WIDEST", pixel_type::float64);
+    compiled_program& program =
+        input_.build({&kernels::wide_cl, &kernels::statistic_cl, &kernels::reduce_cl}, definitions);
+
+    constexpr std::size_t words_per_state = 4;
+    const bool merges = parts_ > 1 && !keeps_parts;
+    const array_ref states =
+        merges ? op_->temporary(pixel_type::uint64, {outer_ * inner_ * parts_ * words_per_state})
+               : dst;
+    const auto parts = static_cast<cl_uint>(parts_);
+    op_->run(program, inner_ > 1 ? "reduce_columns" : "reduce_rows", groups_per_part() * parts_,
+             input_.arguments({writes(dst), writes(states), std::uint64_t{outer_ * bundles()},
+                               std::uint64_t{length_}, std::uint64_t{share_}, parts,
+                               static_cast<cl_int>(team_), ddof_, std::uint64_t{inner_},
+                               std::uint64_t{bundles()}}));
+    if (!merges) return;
+    const std::size_t team = (std::min)(std::bit_floor(parts_), op_->tuning().group);
+    op_->run(program, "merge_parts", divide_up(outer_ * inner_, op_->tuning().group / team),
+             {writes(dst), reads(states), std::uint64_t{outer_ * inner_}, std::uint64_t{length_},
+              parts, static_cast<cl_int>(team), ddof_});
+  }
+
+  const operation* op_;
+  fused_input input_;
+  std::size_t outer_ = 1;
+  std::size_t length_ = 1;
+  std::size_t inner_ = 1;
+  std::size_t team_ = 1;
+  std::size_t share_ = 1;
+  std::size_t parts_ = 1;
+  std::uint64_t ddof_;
+  statistic kind_;
+};
+
+}  // namespace detail
+}  // namespace clespan

@@ -1,0 +1,191 @@
+// What reduce.cl computes of each line of EXPR values. Every STATISTIC defines:
+//
+//   state                             what is known of some of the line's values, in 32 bytes
+//   started(first)                    the state of none yet, given the line's first value
+//   taken(state, value, place)        with one more value; places only ever increase
+//   merged(state, state)              of two sets of values
+//   finish(state, length, ddof, dst)  writes RESULTS values of type DST
+
+#define IS_MINIMUM (STATISTIC == 0)
+#define IS_MAXIMUM (STATISTIC == 1)
+#define IS_MINIMUM_POSITION (STATISTIC == 2)
+#define IS_MAXIMUM_POSITION (STATISTIC == 3)
+#define IS_RANGE (STATISTIC == 4)
+#define IS_SUM (STATISTIC == 5)
+#define IS_MEAN (STATISTIC == 6)
+#define IS_DEVIATION (STATISTIC == 8)
+#define RESULTS (IS_RANGE ? 2 : 1)
+#define FINISH INLINE void finish(state s, ulong length, ulong ddof, global DST* dst)
+
+#if KEEPS_WIDE  // for the host to decode
+#define FROM_WIDE(value) as_ulong(value)
+#else
+#define FROM_WIDE(value) ROUND_TO(DST, WIDE_VALUE(value))
+#endif
+
+// Whether `a` is the better extreme. Any number is better than NaN.
+#if IS_MINIMUM || IS_MINIMUM_POSITION
+#define BEATS(a, b) ((a) == (a) && !((a) >= (b)))
+#else
+#define BEATS(a, b) ((a) == (a) && !((a) <= (b)))
+#endif
+
+#if IS_MINIMUM || IS_MAXIMUM
+
+typedef EXPR state;
+INLINE state started(EXPR first) { return first; }
+INLINE state merged(state a, state b) { return BEATS(b, a) ? b : a; }
+INLINE state taken(state s, EXPR value, ulong place) { return merged(s, value); }
+#if EXPR_IS_REAL
+FINISH { *dst = ROUND_TO(DST, s); }
+#else
+FINISH { *dst = TRUNCATE_TO(DST, s); }
+#endif
+
+#elif IS_MINIMUM_POSITION || IS_MAXIMUM_POSITION
+
+typedef struct {
+  EXPR value;
+  uint place;
+} state;
+INLINE state started(EXPR first) {
+  const state s = {first, 0};
+  return s;
+}
+INLINE state taken(state s, EXPR value, ulong place) {
+  const bool better = BEATS(value, s.value);
+  s.value = better ? value : s.value;
+  s.place = better ? (uint)place : s.place;
+  return s;
+}
+INLINE state merged(state a, state b) {
+  if (a.value == b.value) a.place = min(a.place, b.place);
+  return taken(a, b.value, b.place);
+}
+FINISH { *dst = TRUNCATE_TO(DST, s.place); }
+
+#elif IS_RANGE  // least > greatest if there is only NaN
+
+typedef struct {
+  EXPR least;
+  EXPR greatest;
+} state;
+INLINE state started(EXPR first) {
+#if EXPR_IS_REAL
+  const state s = {INFINITY, -INFINITY};
+#else
+  const state s = {first, first};
+#endif
+  return s;
+}
+INLINE state merged(state a, state b) {
+  a.least = b.least < a.least ? b.least : a.least;
+  a.greatest = b.greatest > a.greatest ? b.greatest : a.greatest;
+  return a;
+}
+INLINE state taken(state s, EXPR value, ulong place) {
+  const state one = {value, value};
+  return merged(s, one);
+}
+FINISH {
+  dst[0] = s.least;
+  dst[1] = s.greatest;
+}
+
+#elif IS_SUM && EXPR_IS_REAL
+
+typedef wide state;
+INLINE state started(EXPR first) { return WIDE_ZERO; }
+INLINE state merged(state a, state b) { return wide_sum(a, b); }
+INLINE state taken(state s, EXPR value, ulong place) { return wide_sum(s, WIDE_OF(value)); }
+FINISH { *dst = FROM_WIDE(s); }
+
+#elif IS_SUM && EXPR_BYTES <= 2
+
+typedef long state;
+INLINE state started(EXPR first) { return 0; }
+INLINE state merged(state a, state b) { return a + b; }
+INLINE state taken(state s, EXPR value, ulong place) { return s + value; }
+FINISH { *dst = TRUNCATE_TO(DST, s); }
+
+#elif IS_SUM  // in 128 bits, so that only the result saturates
+
+typedef struct {
+  ulong low;
+  long high;
+} state;
+INLINE state started(EXPR first) {
+  const state s = {0, 0};
+  return s;
+}
+INLINE state merged(state a, state b) {
+  a.low += b.low;
+  a.high += b.high + (a.low < b.low);
+  return a;
+}
+INLINE state taken(state s, EXPR value, ulong place) {
+  const state one = {(ulong)value, value < 0 ? -1 : 0};
+  return merged(s, one);
+}
+FINISH {
+  const long low = (long)s.low;
+  if (s.high == 0) {
+    *dst = TRUNCATE_TO(DST, s.low);
+  } else if (s.high == -1 && low < 0) {
+    *dst = TRUNCATE_TO(DST, low);
+  } else {
+    *dst = TRUNCATE_TO(DST, (float)s.high * 0x1p64f + (float)s.low);
+  }
+}
+
+#else  // mean, variance or deviation
+
+// Sums of differences from the line's first value: no offset cancels, and a flat line is exact.
+typedef struct {
+  wide sum;
+  wide squares;
+  EXPR origin;
+} state;
+INLINE state started(EXPR first) {
+  state s;
+  s.sum = s.squares = WIDE_ZERO;
+#if EXPR_IS_REAL
+  s.origin = isfinite(first) ? first : 0;
+#else
+  s.origin = first;
+#endif
+  return s;
+}
+INLINE state merged(state a, state b) {
+  a.sum = wide_sum(a.sum, b.sum);
+  if (!IS_MEAN) a.squares = wide_sum(a.squares, b.squares);
+  return a;
+}
+INLINE state taken(state s, EXPR value, ulong place) {
+  state one = s;
+#if EXPR_IS_REAL || EXPR_BYTES < 8
+  one.sum = wide_sum(WIDE_OF(value), -WIDE_OF(s.origin));
+#else
+  one.sum = WIDE_OF_WHOLE((ulong)max(value, s.origin) - (ulong)min(value, s.origin));
+  if (value < s.origin) one.sum = -one.sum;
+#endif
+  one.squares = wide_product(one.sum, one.sum);
+  return merged(s, one);
+}
+FINISH {
+  const wide shift = wide_quotient(s.sum, WIDE_OF_WHOLE(length));
+#if IS_MEAN
+  const wide result = wide_sum(WIDE_OF(s.origin), shift);
+#else
+  wide result = wide_sum(s.squares, -wide_product(s.sum, shift));
+  result = wide_quotient(result, WIDE_OF_WHOLE(length - ddof));
+  if (WIDE_VALUE(result) < 0) result = WIDE_ZERO;
+#endif
+#if IS_DEVIATION
+  *dst = ROUND_TO(DST, sqrt(WIDE_VALUE(result)));
+#else
+  *dst = FROM_WIDE(result);
+#endif
+}
+
+#endif
