@@ -28,9 +28,7 @@ def run_clespan(program: Path, folder: Path) -> tuple[dict[str, str], dict[str, 
     )
     report = json.loads(output.stdout)
     medians = [run for run in report["benchmarks"] if run["aggregate_name"] == "median"]
-    return report["context"], {
-        run["name"].split("/")[0]: run["real_time"] for run in medians
-    }
+    return report["context"], {run["name"].split("/")[0]: run["real_time"] for run in medians}
 
 
 def load_inputs(folder: Path, context: dict[str, str]) -> Inputs:
@@ -70,9 +68,7 @@ def agrees(row: str, saved: Path, result: Any, peer: Peer) -> bool:
         area, mean = (np.asarray(peer.to_host(column)).ravel() for column in result)
         if row == "pipeline":  # libraries bin differently for Otsu's threshold
             return bool(abs(len(area) - len(ours)) <= 0.02 * len(ours))
-        return np.array_equal(ours[:, 0], area) and np.allclose(
-            ours[:, 1], mean, rtol=1e-4
-        )
+        return np.array_equal(ours[:, 0], area) and np.allclose(ours[:, 1], mean, rtol=1e-4)
     if row == "sum":
         return bool(np.allclose(np.fromfile(saved, "float64"), result, rtol=1e-4))
     theirs = np.asarray(peer.to_host(result)).ravel()
@@ -89,14 +85,10 @@ def agrees(row: str, saved: Path, result: Any, peer: Peer) -> bool:
     if row == "otsu":
         mask = np.fromfile(saved, "uint8")
         return bool(np.count_nonzero(mask != theirs) <= 0.02 * np.count_nonzero(mask))
-    return bool(
-        np.abs(np.fromfile(saved, "float32") - theirs).max() <= 1e-4 * np.ptp(theirs)
-    )
+    return bool(np.abs(np.fromfile(saved, "float32") - theirs).max() <= 1e-4 * np.ptp(theirs))
 
 
-def time_peer(
-    name: str, peer: Peer, folder: Path, differing: list[str]
-) -> dict[str, float]:
+def time_peer(name: str, peer: Peer, folder: Path, differing: list[str]) -> dict[str, float]:
     times = {}
     for row, work in peer.rows.items():
         result = work()  # also the warm-up
@@ -112,9 +104,7 @@ def print_table(ours: dict[str, float], peers: dict[str, dict[str, float]]) -> N
     print("|---|" + "---:|" * (len(peers) + 2))
     for row, own in ours.items():
         others = [times[row] for times in peers.values() if row in times]
-        cells = [
-            f"{times[row]:.4g}" if row in times else "" for times in peers.values()
-        ]
+        cells = [f"{times[row]:.4g}" if row in times else "" for times in peers.values()]
         ratio = f"{min(others) / own:.1f}x" if others else ""
         print(f"| {row} | {own:.3g} |", " | ".join(cells), f"| {ratio} |")
 
@@ -123,7 +113,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the built clespan_bench")
     parser.add_argument(
-        "--peers", nargs="+", choices=PEERS, default=["cuCIM", "CuPy", "pyclesperanto"]
+        "--peers", nargs="+", choices=PEERS, default=["cuCIM", "CuPy", "NPP", "pyclesperanto"]
     )
     arguments = parser.parse_args()
     peers = {}
@@ -137,17 +127,13 @@ def main() -> int:
         for name in arguments.peers:
             try:
                 peer = PEERS[name](inputs)
-            except ImportError as missing:
+            except (ImportError, OSError) as missing:
                 print(f"{name}: absent ({missing})")
                 continue
             print(f"{name}: {peer.version}", flush=True)
             peers[name] = time_peer(name, peer, folder, differing)
     print_table(ours, peers)
-    print(
-        "outputs differ: " + ", ".join(differing)
-        if differing
-        else "no compared output differs"
-    )
+    print("outputs differ: " + ", ".join(differing) if differing else "no compared output differs")
     return 1 if differing else 0
 
 

@@ -8,6 +8,7 @@ from importlib import import_module, metadata
 from typing import Any
 
 import numpy as np
+from npp import median_5x5
 
 Work = Callable[[], Any]
 PROPERTIES = [
@@ -36,10 +37,7 @@ class Inputs:
         """The volume, its floats, the plane, the mask, its labels and the snake, after `push`."""
         floats = self.volume.astype("float32")
         mask = (self.volume > 1000).astype("uint8")
-        return [
-            push(a)
-            for a in (self.volume, floats, self.plane, mask, self.labels, self.snake)
-        ]
+        return [push(a) for a in (self.volume, floats, self.plane, mask, self.labels, self.snake)]
 
 
 @dataclass
@@ -167,10 +165,15 @@ def cucim(inputs: Inputs) -> Peer:
     )
 
 
+def npp(inputs: Inputs) -> Peer:
+    cp = import_module("cupy")
+    rows = {"median2d_r2": median_5x5(cp, cp.asarray(inputs.plane, "uint16"))}
+    version = f"CUDA {cp.cuda.runtime.runtimeGetVersion()}"
+    return Peer(version, rows, cp.cuda.Device().synchronize, cp.asnumpy)
+
+
 def scikit_image(inputs: Inputs) -> Peer:
-    rows = scikit_rows(
-        "skimage", import_module("scipy.ndimage"), inputs.resident(lambda a: a)
-    )
+    rows = scikit_rows("skimage", import_module("scipy.ndimage"), inputs.resident(lambda a: a))
     return Peer(metadata.version("scikit-image"), rows, lambda: None, lambda a: a)
 
 
@@ -226,6 +229,7 @@ def pyclesperanto(inputs: Inputs) -> Peer:
 PEERS: dict[str, Callable[[Inputs], Peer]] = {
     "cuCIM": cucim,
     "CuPy": cupy,
+    "NPP": npp,
     "pyclesperanto": pyclesperanto,
     "scikit-image": scikit_image,
 }
