@@ -19,13 +19,12 @@ KERNEL clahe_bins(STENCIL_PARAMETERS, SRC origin, WORK least, WORK range) {
 KERNEL clahe_equalise(STENCIL_PARAMETERS, int side, WORK clip, WORK least, WORK range) {
   local uint counts[BINS_AT_ONCE][GROUP];
   FOR_CELLS(in, at) {
-    const int4 from = max(at - side / 2, 0);
-    const int4 extents = min(size - from, side);
+    const int4 from = max(at - side / 2, (int4)(0));
+    const int4 extents = min(size - from, (int4)(side));
     const WORK pixels = (WORK)extents.x * (WORK)extents.y * (WORK)extents.z;
     const WORK limit = clip * pixels;
     const int own = src[offset_of(in, at)];
-    WORK up_to_own = 0;  // the counts, each cut to the limit, of bins 1 to `own` and of those after
-    WORK beyond = 0;
+    WORK up_to_own = 0;  // the counts of those bins, each cut to the limit
     WORK excess = 0;
     for (int start = 0; start < BINS;) {
       for (int i = 0; i < BINS_AT_ONCE; ++i) counts[i][ITEM] = 0;
@@ -47,14 +46,12 @@ KERNEL clahe_equalise(STENCIL_PARAMETERS, int side, WORK clip, WORK least, WORK 
         const WORK count = counts[i][ITEM];
         const WORK kept = fmin(count, limit);
         excess += count - kept;
-        up_to_own += start + i > 0 && start + i <= own ? kept : 0;
-        beyond += start + i > own ? kept : 0;
+        up_to_own += start + i <= own ? kept : 0;
       }
       start = next;
     }
-    const WORK reached = up_to_own + own * (excess / BINS);
-    const WORK whole = up_to_own + beyond + (BINS - 1) * (excess / BINS);
-    dst[offset_of(in, at)] = whole > 0 ? least + reached / whole * range : least;
+    const WORK reached = up_to_own + (own + 1) * (excess / BINS);
+    dst[offset_of(in, at)] = own > 0 ? least + reached / pixels * range : least;
   }
 }
 

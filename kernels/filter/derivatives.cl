@@ -6,10 +6,6 @@ INLINE WORK across(const source* in, int4 at, int4 shift, int4 step) {
                     beside(in, at + shift, -step.z, -step.y, -step.x));
 }
 
-KERNEL central_difference(STENCIL_PARAMETERS, int4 step) {
-  FOR_CELLS(in, at) dst[offset_of(in, at)] = across(in, at, (int4)(0), step);
-}
-
 KERNEL laplace(STENCIL_PARAMETERS, int4 reach) {
   FOR_CELLS(in, at) {
     const place centre = {offset_of(in, at), false};
@@ -26,6 +22,17 @@ KERNEL laplace(STENCIL_PARAMETERS, int4 reach) {
 #define ALONG_X (int4)(1, 0, 0, 0)
 #define ALONG_Y (int4)(0, 1, 0, 0)
 #define ALONG_Z (int4)(0, 0, 1, 0)
+
+// Where the edge is repeated, the two pixels at an end of the axis are only one step apart.
+KERNEL central_difference(STENCIL_PARAMETERS, int axis) {
+  const int4 step = axis == 0 ? ALONG_X : axis == 1 ? ALONG_Y : ALONG_Z;
+  const int last = (axis == 0 ? size.x : axis == 1 ? size.y : size.z) - 1;
+  FOR_CELLS(in, at) {
+    const int index = axis == 0 ? at.x : axis == 1 ? at.y : at.z;
+    const bool one_sided = BORDER == BORDER_NEAREST && (index == 0 || index == last);
+    dst[offset_of(in, at)] = across(in, at, (int4)(0), step) * (one_sided ? 1.0f : 0.5f);
+  }
+}
 
 // The difference along `step`, smoothed with 1 2 1 along each of `u` and `v` that counts.
 INLINE WORK smoothed(const source* in, int4 at, int4 step, int4 u, int has_u, int4 v, int has_v) {

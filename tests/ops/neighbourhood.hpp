@@ -171,7 +171,7 @@ inline values clahe(const image& in, std::ptrdiff_t side, double clip, double lo
     const double excess = all - std::accumulate(counts.begin(), counts.end(), 0.0);
     for (double& count : counts) count += excess / 256;
     std::partial_sum(counts.begin(), counts.end(), counts.begin());
-    out[i] = low + ((counts[bin_of(i)] - counts[0]) / (all - counts[0]) * (high - low));
+    out[i] = bin_of(i) == 0 ? low : low + (counts[bin_of(i)] / all * (high - low));
   }
   return out;
 }

@@ -123,8 +123,9 @@ TEST_CASE("medians by network, on each side of a tile's edge") {
 TEST_CASE("medians and modes by counting") {
   for_pixel_types<std::int8_t, std::uint64_t, float>([]<class T>(T) {
     const auto pixels = over_whole_range<T>({5, 9, 13}, 6);
-    auto few = random_pixels<T>(pixels.shape(), 7, 0, 5);
-    for (T& value : few) value = pixels.data()[static_cast<std::size_t>(value)];
+    cle::host_array<T, 3> few(pixels.shape());
+    std::ranges::transform(random_pixels<std::uint8_t>(pixels.shape(), 7, 0, 5), few.begin(),
+                           [&](std::size_t index) { return pixels.data()[index]; });
     for (const auto shape : {connectivity::box, connectivity::sphere}) {
       for (const point& r : {point{0, 0, 0}, point{1, 0, 1}, point{1, 2, 3}}) {
         CAPTURE(shape, r);
@@ -205,10 +206,9 @@ TEST_CASE("convolution mirrors its kernel, and correlation does not") {
 TEST_CASE("sums of integers stay exact") {
   const auto src = row_of<std::int32_t>({0, 16777217, 33554435, 2000000000});
   auto dst = junk<std::int32_t>(src.shape());
-  cle::gradient_x(src, dst);
-  CHECK(agree(dst, {16777217, 33554435, 1983222783, 1966445565}));
   cle::convolve(src, row_of<std::int32_t>({0, 1, 1}), dst);
   CHECK(agree(dst, {0, 16777217, 50331652, 2033554435}));
+  CHECK(agree(cle::gradient_x(row_of<std::int32_t>({16777216, 16777217, 16777219})), {1, 1.5, 2}));
   cle::laplace(src, dst);
   CHECK(agree(dst, {-16777217, -1, -1949668347, 1966445565}));
 }
@@ -219,12 +219,19 @@ TEST_CASE("gradients, Laplace and Sobel") {
   const auto in = local::image::of(pixels);
   const auto cube = local::box({1, 1, 1});
   for (const cle::filter_options edge : {cle::filter_options{}, {cle::border::constant, 7}}) {
-    CHECK(agree(cle::gradient_x(src, edge),
-                local::weighted(in, local::box({0, 0, 1}), {-1, 0, 1}, edge)));
-    CHECK(agree(cle::gradient_y(src, edge),
-                local::weighted(in, local::box({0, 1, 0}), {-1, 0, 1}, edge)));
-    CHECK(agree(cle::gradient_z(src, edge),
-                local::weighted(in, local::box({1, 0, 0}), {-1, 0, 1}, edge)));
+    const auto slope = [&](std::size_t axis) {
+      point radius{};
+      radius[axis] = 1;
+      auto slopes = local::weighted(in, local::box(radius), {-0.5, 0, 0.5}, edge);
+      const grid space(in.extents);
+      for (std::size_t i = 0; i < slopes.size() && edge.border == cle::border::nearest; ++i) {
+        if (space.at(i)[axis] % (space.extent(axis) - 1) == 0) slopes[i] *= 2;
+      }
+      return slopes;
+    };
+    CHECK(agree(cle::gradient_x(src, edge), slope(2)));
+    CHECK(agree(cle::gradient_y(src, edge), slope(1)));
+    CHECK(agree(cle::gradient_z(src, edge), slope(0)));
     for (const auto shape : {connectivity::box, connectivity::sphere}) {
       const auto around = local::footprint({1, 1, 1}, shape);
       local::values weights(around.size(), -1);
@@ -325,6 +332,13 @@ TEST_CASE("filters take views, other output types, and their own input as the ou
   cle::median(same, same, 1);
   CHECK(pulled(same) == expected);
 
+  CHECK(agree(cle::median(src + 0, 1), {expected.begin(), expected.end()}));
+  if (cle::default_device().info().supports_images) {
+    auto texture = cle::push<cle::memory_type::image>(pixels);
+    cle::median(texture, texture, 1);
+    CHECK(pulled(texture) == expected);
+  }
+
   auto larger = junk<std::uint8_t>(cle::shape{5, 10, 12});
   const auto part = larger.region({1, 1, 1}, src.shape());
   cle::median(src, part, 1);
@@ -341,6 +355,22 @@ TEST_CASE("filters take views, other output types, and their own input as the ou
   auto kernel = row_of<float>({1, 2, 3});
   cle::convolve(row_of<float>({0, 1, 1}), kernel, kernel);
   CHECK(agree(kernel, {1, 3, 6}));
+}
+
+TEST_CASE("every pixel type gives the same statistics and derivatives") {
+  const auto pixels = random_pixels<std::uint8_t>(cle::shape{3, 8, 9}, 16);
+  const auto in = local::image::of(pixels);
+  const auto ball = local::footprint({3, 3, 3}, connectivity::sphere);
+  for_pixel_types<std::int64_t>([&]<class T>(T) {
+    const auto src = cle::push<T>(pixels);
+    CHECK(agree(cle::maximum_filter(src, 3, connectivity::sphere),
+                local::filter(in, ball, local::greatest)));
+    CHECK(agree(cle::mean_filter(src, 3, connectivity::sphere),
+                local::filter(in, ball, local::mean), 1e-4));
+    CHECK(agree(cle::variance_filter(src, 3, connectivity::sphere),
+                local::filter(in, ball, local::variance), 2e-3));
+    CHECK(agree(cle::sobel(src), rounded(cle::sobel(cle::push(pixels))), 1e-3));
+  });
 }
 
 TEST_CASE("filters refuse bad arguments, and pass empty arrays through") {

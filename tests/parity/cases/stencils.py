@@ -107,7 +107,9 @@ CASES = [
     Case("hessian_eigenvalues", lambda i: cle.hessian_eigenvalues(i.volume)[1], 0.001),
     Case("hessian_eigenvalues:2d", lambda i: cle.hessian_eigenvalues(i.plane)[0]),
     Case("detect_maxima:smoothed", around(cle.detect_maxima, "volume", (1, 1, 1)), 0),
-    Case("clahe", lambda i: cle.clahe(i.plane), 0.0001),
+    Case(
+        "clahe", lambda i: np.asarray(cle.clahe(i.plane - 1)) + 1, 0.0001, differs="Range of clahe"
+    ),
     Case(
         "clahe:3d",
         lambda i: cle.clahe(

@@ -18,10 +18,8 @@ inline stencil_program derivatives_in(pixel_type work) {
 /// `axis` counts from x.
 CLESPAN_HOST_CONTROL inline void filter_gradient(const filter_call& call, std::size_t axis,
                                                  const filter_options& options) {
-  int4 step{};
-  step[axis] = 1;
-  filter_neighbours(call, derivatives_in(call.sum_type()), "central_difference",
-                    rounding::to_nearest, options, {int4_argument(step)});
+  filter_neighbours(call, derivatives_in(call.real_type()), "central_difference",
+                    rounding::to_nearest, options, {static_cast<cl_int>(axis)});
 }
 
 CLESPAN_HOST_CONTROL inline void filter_laplace(const filter_call& call, connectivity neighbours,
@@ -81,8 +79,9 @@ CLESPAN_HOST_CONTROL inline void filter_hessian(const filter_call& call,
 
 }  // namespace detail
 
-/// The next pixel along x minus the previous one, not halved. Throws shape_error if the shapes
-/// differ.
+/// Half of the next pixel along x minus the previous one. With the default border, the first and
+/// last pixels get the whole difference to their one neighbour, as in numpy.gradient. Throws
+/// shape_error if the shapes differ.
 template <readable Src, writable Dst>
 void gradient_x(const Src& src, Dst&& dst, const filter_options& options = {}) {
   detail::filter_gradient(detail::begin_filter("gradient_x", src, dst), 0, options);
