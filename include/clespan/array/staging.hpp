@@ -188,7 +188,7 @@ CLESPAN_HOST_CONTROL inline event transfer_async(direction way, host_ref host,
     const std::lock_guard lock(queue.mutex);
     queue.jobs.push_back(job);
   }
-  auto work = [job, line, way, host = std::move(host), array]() mutable {
+  auto work = [job, line, way, host = std::move(host), array = array]() mutable {
     job->run([&] {
       // Taken over, so that the memory is free again by the time that the job is seen to be done.
       const array_ref held = std::move(array);
