@@ -240,7 +240,7 @@ TEST_CASE("buffers are allocated all or none") {
   REQUIRE_FAILS(cle::pipeline(odd.plan), cle::unsupported_error, "no int64 images");
   doubling broken;
   broken.plan.add_program(cle::program::from_string("kernel void f(global int* a) { *a = b; }"));
-  REQUIRE_FAILS(cle::pipeline(broken.plan), cle::build_error, "source:1");
+  REQUIRE_FAILS(cle::pipeline(broken.plan), cle::build_error, "building source");
   REQUIRE_FAILS(cle::pipeline(doubling({.spare_bytes = SIZE_MAX}).plan), cle::out_of_memory,
                 "room");
   CHECK(owner.memory().allocations == before.allocations);
