@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include <clespan/core.hpp>
+#include <clespan/ops/pointwise/arithmetic.hpp>
 
 namespace {
 
@@ -172,6 +173,19 @@ TEST_CASE("access is enforced") {
                 "is read-only float32 of rank 2, but the key is for read-write");
   line.run("negate", job.in, job.out);
   CHECK(support::values_of(line.pull(job.out)) == floats(6, -4));
+}
+
+TEST_CASE("ready-made operations take the buffers, on the pipeline's stream") {
+  const doubling job;
+  cle::pipeline line(job.plan);
+  line.adopt(job.in, filled(4).view());
+  line.profiler().start();
+  cle::add_image_and_scalar(line[job.in], line[job.between], 1.0f);
+  cle::add_image_and_scalar(line[job.between], line.output(job.out), 10.0f);
+  const auto calls = line.profiler().records();
+  REQUIRE(calls.size() == 2);
+  CHECK(calls[1].kind == cle::profile_kind::kernel);
+  CHECK(support::values_of(line.pull(job.out)) == floats(6, 15));
 }
 
 TEST_CASE("wrong names and keys are refused") {
