@@ -73,6 +73,22 @@ TEST_CASE_METHOD(bad_file, "pixels or pages that are missing") {
   refused(with_tags({{TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE}}), "cannot be decoded");
 }
 
+TEST_CASE_METHOD(bad_file, "a JPEG that is smaller than its page, or ends early") {
+  if (TIFFIsCODECConfigured(COMPRESSION_JPEG) == 0) SKIP("this libtiff has no JPEG");
+  maker::page page{.height = 16, .width = 48, .bits = 8, .compression = COMPRESSION_JPEG};
+  page.strip_rows = 16;
+  const auto noise = support::random_pixels<int>(cle::shape{16, 48}, 1);
+  page.values.assign(noise.begin(), noise.end());
+  maker::save(path, {page}, "wl");
+  const std::string whole = cle::detail::read_file(path);
+
+  std::string wider = whole;
+  const std::string width_entry{0, 1, 3, 0, 1, 0, 0, 0, 48};
+  wider.at(wider.find(width_entry) + 8) = 64;
+  refused(wider, "cannot be decoded");
+  refused(std::string(whole).replace(100, 2, "\xff\xd9"), "cannot be decoded");
+}
+
 TEST_CASE_METHOD(bad_file, "absurd sizes are refused before any allocation") {
   for (const std::uint32_t side : {60'000U, 2'000'000'000U}) {
     for (const int compression : {COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE}) {

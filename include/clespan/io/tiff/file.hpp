@@ -19,27 +19,42 @@ namespace clespan::detail {
 /// The first error that libtiff reported since the text was cleared.
 struct tiff_complaint {
   std::array<char, 256> words{};
+  bool pixels_lost = false;
 
   void note(const char* format, std::va_list arguments) noexcept {
     if (words[0] != '\0') return;
     static_cast<void>(std::vsnprintf(words.data(), words.size(), format, arguments));
   }
+
+  /// Most warnings are harmless, but the JPEG codec only warns of pixels that it could not decode.
+  void note_warning(const char* module, const char* format, std::va_list arguments) noexcept {
+    if ((module != nullptr && std::string_view(module) == "JPEGLib") ||
+        std::string_view(format).starts_with("Improper JPEG strip")) {
+      pixels_lost = true;
+      note(format, arguments);
+    }
+  }
 };
 
 #if TIFFLIB_VERSION >= 20221213
 
-/// Opens a file whose errors go to `complaint`, and whose warnings go nowhere.
+/// Opens a file whose errors and warnings go to `complaint` alone.
 inline TIFF* open_quietly(const char* name, const char* mode, tiff_complaint& complaint) {
-  const TIFFErrorHandlerExtR handler = [](TIFF*, void* listener, const char*, const char* format,
-                                          std::va_list arguments) {
-    if (listener != nullptr) static_cast<tiff_complaint*>(listener)->note(format, arguments);
+  const auto on_error = [](TIFF*, void* listener, const char*, const char* format,
+                           std::va_list arguments) {
+    static_cast<tiff_complaint*>(listener)->note(format, arguments);
+    return 1;
+  };
+  const auto on_warning = [](TIFF*, void* listener, const char* module, const char* format,
+                             std::va_list arguments) {
+    static_cast<tiff_complaint*>(listener)->note_warning(module, format, arguments);
     return 1;
   };
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                              TIFFOpenOptionsFree);
   if (!options) return nullptr;
-  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), handler, &complaint);
-  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), handler, nullptr);
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, &complaint);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, &complaint);
   return TIFFOpenExt(name, mode, options.get());
 }
 
@@ -62,7 +77,9 @@ inline TIFF* open_quietly(const char* name, const char* mode, tiff_complaint& co
       });
   static const TIFFErrorHandler other_warnings =
       TIFFSetWarningHandler([](const char* module, const char* format, std::va_list arguments) {
-        if (current_tiff_complaint == nullptr && other_warnings != nullptr) {
+        if (current_tiff_complaint != nullptr) {
+          current_tiff_complaint->note_warning(module, format, arguments);
+        } else if (other_warnings != nullptr) {
           other_warnings(module, format, arguments);
         }
       });
@@ -129,7 +146,7 @@ class tiff_file {
 
   /// Checks the outcome of a libtiff call, adding libtiff's own words to `cause`.
   void require(bool succeeded, text_pieces cause) {
-    if (!succeeded) {
+    if (!succeeded || complaint_.pixels_lost) {
       if (complaint_.words[0] == '\0') refuse(cause);
       refuse({text(cause), " (libtiff: ", complaint_.words.data(), ")"});
     }

@@ -33,8 +33,9 @@ CLESPAN_HOST_CONTROL inline tiff_series imagej_series(const tiff_file& file,
     const std::string_view digits = imagej_value(description, key);
     if (digits.empty()) return absent;
     std::uint64_t value = 0;
-    const char* end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, value).ptr != end || value == 0) {
+    const char* first = digits.data();
+    const char* end = first + digits.size();
+    if (std::from_chars(first, end, value).ptr != end || value == 0) {
       file.refuse({"its ImageJ description is damaged: ", key, "=", digits});
     }
     return value;
@@ -48,7 +49,7 @@ CLESPAN_HOST_CONTROL inline tiff_series imagej_series(const tiff_file& file,
   const bool room_for_more =
       pages.size() == 1 && file.bytes() / samples / channels >= pages.front()->format.area();
   if (channels == samples && pages.size() == capped_product(slices, frames) &&
-      !(room_for_more && pages.front()->format.bits == 8)) {
+      (!room_for_more || pages.front()->format.bits != 8)) {
     channels = 1;
   } else if (!imagej_value(description, "images").empty() &&
              images != capped_product(channels, capped_product(slices, frames))) {
@@ -63,10 +64,10 @@ CLESPAN_HOST_CONTROL inline tiff_series imagej_series(const tiff_file& file,
     file.refuse({"its ImageJ description is damaged: order=", order});
   }
   tiff_series series;
-  for (auto letter = order.rbegin(); letter != order.rend(); ++letter) {
-    if (*letter == 'c') series.axes.push_back({'C', channels});
-    if (*letter == 'z') series.axes.push_back({'Z', slices});
-    if (*letter == 't') series.axes.push_back({'T', frames});
+  for (const char letter : {order[2], order[1], order[0]}) {
+    if (letter == 'c') series.axes.push_back({'C', channels});
+    if (letter == 'z') series.axes.push_back({'Z', slices});
+    if (letter == 't') series.axes.push_back({'T', frames});
   }
   series.axes.push_back({'C', samples});
   series.one_directory = pages.size() == 1 && series.planes() > samples;

@@ -41,12 +41,13 @@ struct tiff_series {
                                        std::uint64_t time) const {
     std::uint64_t plane = 0;
     std::uint64_t step = 1;
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-      std::uint64_t& channel_or_time = axis->name == 'C' ? channel : time;
-      std::uint64_t& position = axis->name == 'Z' ? z : channel_or_time;
-      plane += step * (position % axis->extent);
-      position /= axis->extent;
-      step *= axis->extent;
+    for (std::size_t index = axes.size(); index-- > 0;) {
+      const tiff_axis& axis = axes[index];
+      std::uint64_t& channel_or_time = axis.name == 'C' ? channel : time;
+      std::uint64_t& position = axis.name == 'Z' ? z : channel_or_time;
+      plane += step * (position % axis.extent);
+      position /= axis.extent;
+      step *= axis.extent;
     }
     return plane;
   }
