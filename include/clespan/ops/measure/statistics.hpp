@@ -29,11 +29,10 @@ struct label_table_header {
 };
 
 /// Sums two plain buffers by label, and returns the records up to the last that is in use.
-CLESPAN_HOST_CONTROL inline std::vector<std::uint32_t> sum_labels(const operation& op,
-                                                                  const array_ref& labels,
-                                                                  const array_ref& intensity,
-                                                                  const label_record_format& format,
-                                                                  bool with_background) {
+CLESPAN_HOST_CONTROL inline array_ref sum_labels(const operation& op, const array_ref& labels,
+                                                 const array_ref& intensity,
+                                                 const label_record_format& format,
+                                                 bool with_background) {
   constexpr std::size_t header_words = sizeof(label_table_header) / 4;
   constexpr std::size_t tile_side = 32;
   constexpr std::size_t tile_strips = 8;
@@ -72,29 +71,36 @@ CLESPAN_HOST_CONTROL inline std::vector<std::uint32_t> sum_labels(const operatio
     if (header.highest_unplaced_label == 0) {
       if (format.surveyed()) pass(false);
       const std::size_t used = (std::size_t{header.highest_slot} + 1) * format.words();
-      return download<std::uint32_t>(op.line(), box_of(table, {header_words}, {used}, op.name()));
+      return box_of(table, {header_words}, {used}, op.name());
     }
     capacity = std::clamp(std::bit_ceil(std::size_t{header.highest_unplaced_label} + 1),
                           2 * capacity, 8 * capacity);
   }
 }
 
-inline std::vector<label_statistics<3>> read_rows(const std::vector<std::uint32_t>& records,
+/// Reads the records straight from the staging memory: a copy would cost as much as the kernel.
+inline std::vector<label_statistics<3>> read_rows(const operation& op, const array_ref& records,
                                                   const label_record_format& format) {
+  const std::size_t words = format.words();
   std::vector<label_statistics<3>> rows;
-  rows.reserve(records.size() / format.words());
-  bool in_order = true;
-  for (std::size_t word = 0; word < records.size(); word += format.words()) {
-    if (label_record_format::area(&records[word]) == 0) continue;
-    const std::uint64_t previous = rows.empty() ? 0 : rows.back().label;
-    rows.push_back(format.read(&records[word]));
-    in_order = in_order && previous <= rows.back().label;
+  rows.reserve(records.size() / words);
+  host_ref reader;
+  reader.move = [&](std::size_t /*first*/, std::size_t count, void* chunk) {
+    const auto* record = static_cast<const std::uint32_t*>(chunk);
+    for (const std::uint32_t* end = record + count; record != end; record += words) {
+      if (label_record_format::area(record) > 0) rows.push_back(format.read(record));
+    }
+  };
+  const std::size_t per_chunk = pinned_memory::chunk_bytes / 4 / words * words;
+  for (std::size_t first = 0; first < records.size(); first += per_chunk) {
+    transfer(op.line(), direction::to_host, reader,
+             box_of(records, {first}, {(std::min)(per_chunk, records.size() - first)}, op.name()));
   }
-  if (!in_order) {
-    std::sort(rows.begin(), rows.end(),
-              [](const auto& a, const auto& b) { return a.label < b.label; });
+  const auto by_label = [](const auto& a, const auto& b) { return a.label < b.label; };
+  if (!std::is_sorted(rows.begin(), rows.end(), by_label)) {
+    std::sort(rows.begin(), rows.end(), by_label);
   }
-  rows.shrink_to_fit();
+  if (rows.size() < rows.capacity() / 2) rows.shrink_to_fit();
   return rows;
 }
 
@@ -105,7 +111,8 @@ inline std::vector<label_statistics<3>> measure_labels(const array_ref& labels,
   require_shape(op.name(), "intensity", intensity.extents, labels.extents);
   if (labels.size() == 0) return {};
   const label_record_format format(intensity.type);
-  return read_rows(sum_labels(op, op.input("labels", labels), op.input("intensity", intensity),
+  return read_rows(op,
+                   sum_labels(op, op.input("labels", labels), op.input("intensity", intensity),
                               format, options.include_background),
                    format);
 }
