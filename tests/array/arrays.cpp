@@ -271,6 +271,22 @@ TEST_CASE("regions and slices of images show their pixels and no others") {
   }
 }
 
+TEST_CASE("regions reach past 2^32 pixels") {
+  constexpr cle::shape extents{4099, 1025, 1023};
+  static_assert(extents[0] * extents[1] * extents[2] > UINT32_MAX);
+  if (cle::default_device().info().max_buffer_bytes < extents.size()) SKIP("the device is small");
+  {
+    auto volume = cle::create<std::uint8_t>(extents);
+    const std::vector<std::uint8_t> values{1, 2, 3, 4, 5, 6, 7, 8};
+    cle::push(values, volume.region({4097, 1023, 1021}, {2, 2, 2}));
+    const auto flat = volume.reshape(cle::shape{extents.size()});
+    CHECK(values_of(cle::pull(flat.region({extents.size() - 2}, {2}))) ==
+          std::vector<std::uint8_t>{7, 8});
+    CHECK(cle::pull(volume.slice(2, 1021).slice(1, 1023))[4097] == 1);
+  }
+  cle::default_device().trim();
+}
+
 TEST_CASE("regions keep their rank, and must lie inside") {
   auto array = cle::push(counting(cle::shape{3, 5, 7}));
   CHECK(array.region({2, 4, 6}, {1, 1, 1}).shape() == cle::shape{1, 1, 1});

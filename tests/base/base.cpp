@@ -176,6 +176,14 @@ TEST_CASE("replacing a file follows a link and keeps permissions") {
   CHECK(fs::status(folder / "file").permissions() == before);
 }
 
+TEST_CASE("a read-only file is not replaced") {
+  const support::scratch_folder folder;
+  cle::detail::write_file(folder / "file", "old");
+  fs::permissions(folder / "file", fs::perms::owner_read);
+  REQUIRE_FAILS(cle::detail::write_file(folder / "file", "new"), cle::io_error, "read-only");
+  CHECK(cle::detail::read_file(folder / "file") == "old");
+}
+
 TEST_CASE("file errors name the path") {
   const support::scratch_folder folder;
   REQUIRE_FAILS(cle::detail::read_file(folder / "absent"), cle::io_error, "absent");

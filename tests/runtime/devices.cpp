@@ -41,6 +41,7 @@ TEST_CASE("every listed device describes itself and is found by its index") {
     const cl::Device native = device.native();
     CHECK(device.index() == index);
     CHECK(cle::find_device(text({index})) == device);
+    CHECK(cle::find_device(index) == device);
     CHECK(native.getInfo<CL_DEVICE_NAME>().starts_with(device.name()));
     CHECK(device.info().max_buffer_bytes == native.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());
     CHECK(device.info().compute_units == native.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
@@ -67,6 +68,7 @@ TEST_CASE("a name that matches nothing is an error that lists the devices") {
   const cle::device before = cle::default_device();
   REQUIRE_FAILS(cle::select_device("abacus"), cle::device_error, "no device matches 'abacus'");
   REQUIRE_FAILS(cle::find_device("99"), cle::device_error, "0: " + cle::devices()[0].name());
+  REQUIRE_FAILS(cle::select_device(-1), cle::device_error, "no device matches index -1");
   CHECK(cle::default_device() == before);
 }
 
@@ -120,7 +122,7 @@ TEST_CASE("CLESPAN_DEVICE=1 makes the second device the default", "[.second]") {
 
 TEST_CASE("a CLESPAN_DEVICE that matches nothing is an error, not a fallback", "[.unknown]") {
   REQUIRE_FAILS(bytes(1), cle::device_error, "no device matches CLESPAN_DEVICE='abacus'");
-  const cle::device chosen = cle::select_device("0");
+  const cle::device chosen = cle::select_device(0);  // an index, not a null pointer
   CHECK(bytes(1).device() == chosen);
 }
 
@@ -151,6 +153,14 @@ TEST_CASE("an array takes at most a sixteenth more than its pixels") {
     const std::size_t capacity = bytes(count).capacity_bytes();
     CHECK(capacity >= count);
     CHECK(capacity <= count + (count / 16));
+  }
+}
+
+TEST_CASE("arrays of ever new sizes leave only so much idle memory behind") {
+  const device_settings settings;
+  for (std::size_t count = 8 * mebibyte; count < 60 * mebibyte; count += count / 15) {
+    static_cast<void>(bytes(count));
+    REQUIRE(settings.device.memory().cached_bytes <= (256 + 64) * mebibyte);
   }
 }
 

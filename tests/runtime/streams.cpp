@@ -255,7 +255,7 @@ TEST_CASE("a pinned array stays pinned when it grows or is cloned") {
   CHECK_FALSE(memory.contains(pixels.data()));
   const auto row = cle::push(cle::submdspan(host.view(), 300, cle::full_extent));
   CHECK(cle::pull(row)[210] == pixels(300, 210));
-  REQUIRE_FAILS(cle::create_pinned(cle::shape{1 << 30, 1 << 20}), cle::out_of_memory, "pinning");
+  REQUIRE_FAILS(cle::create_pinned(cle::shape{1 << 30, 1 << 20}), cle::out_of_memory, "allows");
 }
 
 TEST_CASE("a stream can wait for an event of another device") {

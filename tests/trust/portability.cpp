@@ -4,6 +4,7 @@
 #include <clocale>
 #include <cstring>
 #include <locale>
+#include <numeric>
 
 #include <clespan/clespan.hpp>
 
@@ -136,6 +137,13 @@ TEST_CASE("two devices work side by side, and copy to each other", "[.two-device
   auto expected = pixels.clone();
   for (int y = 0; y < 5; ++y) expected(y, 0) = pixels(y, 6);
   CHECK(values_of(cle::pull(here)) == values_of(expected));
+
+  // More than the host holds at a time on the way.
+  std::vector<int> large((std::size_t{16} << 20U) + 3);
+  std::iota(large.begin(), large.end(), 0);
+  auto distant = cle::create_like(large, second);
+  cle::copy(cle::push(large, first), distant);
+  CHECK((values_of(cle::pull(distant)) == large));
 }
 
 TEST_CASE("results are right where work-groups hold one item", "[.groups-of-one]") {

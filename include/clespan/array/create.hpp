@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <string_view>
 #include <type_traits>
 
 #include <clespan/array/device_array.hpp>
@@ -17,6 +19,16 @@ template <class Array>
 inline constexpr memory_type memory_of = memory_type::buffer;
 template <class T, std::size_t Rank, memory_type M>
 inline constexpr memory_type memory_of<device_array<T, Rank, M>> = M;
+
+CLESPAN_HOST_CONTROL inline std::shared_ptr<void> allocate_pinned(device_state& owner,
+                                                                  std::size_t bytes) {
+  if (bytes > owner.info.max_buffer_bytes) {
+    fail<out_of_memory>({"create_pinned: needs ", bytes, " bytes in one array, but ",
+                         owner.info.name, " allows ", owner.info.max_buffer_bytes});
+  }
+  release_retired();
+  return owner.pinned.allocate(owner.context()(), owner.id, bytes);
+}
 
 /// The buffer that an operation returns: on its first input's stream.
 template <class T, std::size_t Rank>
@@ -92,10 +104,8 @@ template <pixel T = float, std::size_t Rank>
 [[nodiscard]] host_array<T, Rank> create_pinned(const shape<Rank>& extents,
                                                 const device& owner = default_device()) {
   detail::device_state* state = detail::access::state(owner);
-  return detail::access::make<host_array<T, Rank>>(extents, [state](std::size_t bytes) {
-    detail::release_retired();
-    return state->pinned.allocate(state->context()(), state->id, bytes);
-  });
+  return detail::access::make<host_array<T, Rank>>(
+      extents, [state](std::size_t bytes) { return detail::allocate_pinned(*state, bytes); });
 }
 
 }  // namespace clespan

@@ -61,6 +61,11 @@ CLESPAN_HOST_CONTROL inline void replace_file(
   if (exists && !std::filesystem::is_regular_file(old)) {
     fail<io_error>({"cannot write '", path.string(), "': it is not a regular file"});
   }
+  using perms = std::filesystem::perms;
+  constexpr perms any_write = perms::owner_write | perms::group_write | perms::others_write;
+  if (exists && (old.permissions() & any_write) == perms::none) {
+    fail<io_error>({"cannot write '", path.string(), "': it is read-only"});
+  }
   const std::filesystem::path target = exists ? std::filesystem::canonical(path, problem) : path;
   const std::filesystem::path draft = claim_draft(target);
   try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <exception>
 #include <mutex>
@@ -186,6 +187,16 @@ CLESPAN_HOST_CONTROL inline device_state& device_named(std::string_view name,
   return detail::access::make<device>(&detail::device_named(name, ""));
 }
 
+/// The device at a position in devices(). Throws device_error if there is none.
+template <std::integral Index>
+[[nodiscard]] device find_device(Index index) {
+  const auto is_there = [index](const detail::device_state& candidate) {
+    return candidate.index == static_cast<std::size_t>(index);
+  };
+  return detail::access::make<device>(
+      &detail::best_device(is_there, detail::text({"index ", index})));
+}
+
 /// Makes `chosen` the default for all threads. Existing arrays stay where they are.
 inline device select_device(const device& chosen) {
   detail::device_list& list = detail::known_devices();
@@ -196,6 +207,10 @@ inline device select_device(const device& chosen) {
 
 /// Finds a device as find_device() does, and makes it the default.
 inline device select_device(std::string_view name) { return select_device(find_device(name)); }
+template <std::integral Index>
+device select_device(Index index) {
+  return select_device(find_device(index));
+}
 
 /// The device for new arrays: the selected one, else the one that `CLESPAN_DEVICE` names, else the
 /// best GPU, else a CPU. Throws device_error, saying what to install, if there is none.

@@ -148,11 +148,14 @@ class memory_pool {
     }
   }
 
-  // Frees the longest idle first. The caps leave room for other programs and keep searches short.
+  // Frees the longest idle first. The caps keep searches short, and leave room for other programs
+  // when images of ever new sizes would each leave their blocks behind.
   void evict(std::size_t keep_bytes) {
     constexpr std::size_t most_blocks = 512;
+    constexpr std::size_t always_allowed = std::size_t{256} << 20U;
     spent_.clear();
-    keep_bytes = (std::min)(keep_bytes, info_->memory_bytes / 2);
+    keep_bytes = (std::min)(
+        {keep_bytes, info_->memory_bytes / 2, (std::max)(always_allowed, 4 * most_ever_used_)});
     while (report_.cached_bytes > keep_bytes || cached_.size() > most_blocks) {
       report_.cached_bytes -= cached_.back().bytes;
       cached_.pop_back();
@@ -162,12 +165,14 @@ class memory_pool {
   void count_used(std::size_t bytes) {
     report_.used_bytes += bytes;
     report_.peak_bytes = (std::max)(report_.peak_bytes, report_.used_bytes);
+    most_ever_used_ = (std::max)(most_ever_used_, report_.used_bytes);
   }
 
   const device_info* info_;
   mutable std::mutex mutex_;
   memory_report report_;
-  block_holder cached_;  // most recently used first
+  std::size_t most_ever_used_ = 0;  // unlike the report's peak, never reset
+  block_holder cached_;             // most recently used first
   block_holder spent_;
 };
 
