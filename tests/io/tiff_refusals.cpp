@@ -86,7 +86,8 @@ TEST_CASE_METHOD(bad_file, "a JPEG that is smaller than its page, or ends early"
   const std::string width_entry{0, 1, 3, 0, 1, 0, 0, 0, 48};
   wider.at(wider.find(width_entry) + 8) = 64;
   refused(wider, "cannot be decoded");
-  refused(std::string(whole).replace(100, 2, "\xff\xd9"), "cannot be decoded");
+  const std::size_t scan = whole.find("\xff\xda");
+  refused(std::string(whole).replace(scan + 50, 2, "\xff\xd9"), "cannot be decoded");
 }
 
 TEST_CASE_METHOD(bad_file, "absurd sizes are refused before any allocation") {
