@@ -171,6 +171,7 @@ TEST_CASE("filters") {
   only(registry["median_box_2d_x"], {.defines = {{"MAX_ARRAY_SIZE", 15}}})(dst, src, 5, 3);
   check_pixels(dst, [&](int, int y, int x) {
     std::vector<double> window;
+    window.reserve(15);
     for (int n = 0; n < 15; ++n) window.push_back(p(0, y + (n / 5) - 1, x + (n % 5) - 2));
     std::sort(window.begin(), window.end());
     return window[7];

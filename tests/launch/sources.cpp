@@ -91,6 +91,20 @@ TEST_CASE("kernels are found by name") {
   REQUIRE_FAILS(program::from_string("").kernel(), argument_error, "has 0 kernels");
 }
 
+TEST_CASE("a source that is cut off anywhere is left for the compiler to judge") {
+  const std::string whole =
+      "#define F(x) \\\n x##y\n/* } */ typedef int t; constant char c[] = \"\\\"{\"; // {\n"
+      "__attribute__((a(1))) kernel void k(IMAGE_a_TYPE a, t b) { F(a[get_global_id(0)]) = '}'; }";
+  const std::size_t body = whole.find("{ F");
+  for (std::size_t cut = 0; cut <= whole.size(); ++cut) {
+    CAPTURE(cut);
+    const auto start = program::from_string(whole.substr(0, cut));
+    CHECK(start.kernel_names().size() == (cut > body ? 1U : 0U));
+    if (cut > body) CHECK(start.kernel().name() == "k");
+    CHECK(program::from_string(whole.substr(cut)).kernel_names().size() <= 1);
+  }
+}
+
 TEST_CASE("defines are exact in any locale") {
   const std::locale old = std::locale::global(std::locale(std::locale(), new decimal_comma()));
   const cle::program_options options{

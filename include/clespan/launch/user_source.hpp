@@ -107,7 +107,7 @@ class user_source {
   /// the functions that `kernel` does not use are left out. Throws build_error.
   CLESPAN_HOST_CONTROL std::pair<compiled_program*, const signatures*> build(
       device_state& owner, std::string_view preamble, std::string_view kernel) const {
-    const program_text whole{
+    program_text whole{
         name_, text({preamble, with_probes(uses_dialect_ ? text_for(kernel) : text_), ending_}),
         flags_};
     try {
