@@ -9,7 +9,6 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-LIMIT = 4.0
 BINDINGS = """\
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #include <CL/opencl.hpp>
@@ -52,6 +51,7 @@ def main() -> int:
     parser.add_argument("--compiler", default=os.environ.get("CXX", "c++"))
     parser.add_argument("--mdspan", default=f"{ROOT}/.deps/include", help="its include folder")
     parser.add_argument("--runs", type=int, default=5, help="the fastest counts")
+    parser.add_argument("--limit", type=float, default=4, help="the largest ratio that passes")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
@@ -66,8 +66,8 @@ def main() -> int:
     job = min(run[1] for run in runs)
     print(f"opencl.hpp alone  {bindings:.2f} CPU seconds")
     print(f"the main job      {job:.2f} CPU seconds")
-    print(f"ratio             {job / bindings:.2f} (limit {LIMIT:g})")
-    return 0 if job / bindings <= LIMIT else 1
+    print(f"ratio             {job / bindings:.2f} (limit {options.limit:g})")
+    return 0 if job / bindings <= options.limit else 1
 
 
 if __name__ == "__main__":
