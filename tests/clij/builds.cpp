@@ -66,7 +66,8 @@ void build(const cle::kernel_source& file, const cle::kernel& kernel) {
 }  // namespace
 
 TEST_CASE("the 300 sound files of the collection build") {
-  const cle::device_info& device = cle::default_device().info();
+  const cle::device chosen = cle::default_device();
+  const cle::device_info& device = chosen.info();
   if (!device.supports_images || !device.supports_double) SKIP("some need images, one double");
   STATIC_REQUIRE(cle::clij::registry.size() == 307);
   const cle::program_options options{

@@ -271,7 +271,8 @@ TEST_CASE("offsets have 64 bits") {
 
 TEST_CASE("an array of more than 2^32 pixels") {
   const shape extents{3, 40000, 36000};
-  const cle::device_info& device = cle::default_device().info();
+  const cle::device chosen = cle::default_device();
+  const cle::device_info& device = chosen.info();
   if (device.max_buffer_bytes < extents.size() || (device.shares_host_memory && !support::full())) {
     SKIP("it takes a buffer of 4.3 GB");
   }

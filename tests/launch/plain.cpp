@@ -68,7 +68,6 @@ constexpr const char* source = R"(
     barrier(CLK_LOCAL_MEM_FENCE);
     pixels[INDEX] = part[get_local_size(0) - 1 - get_local_id(0)];
   }
-  kernel void nothing() {}
 )";
 
 cle::kernel kernel(const char* name) { return cle::program::from_string(source)[name]; }
@@ -103,9 +102,22 @@ TEST_CASE("a range that cannot be guessed is asked for") {
   REQUIRE_FAILS(kernel("reverse")(other, plane), shape_error, "never reads get_global_id(1)");
   REQUIRE_FAILS(kernel("careless")(plane, other), shape_error, "either may be the output");
   REQUIRE_FAILS(kernel("coordinates")(cle::create<int>(shape{1, 2, 2, 2})), shape_error, "1 to 3");
-  REQUIRE_FAILS(kernel("nothing")(), argument_error, "nothing: no output gives it a range");
   kernel("careless")(plane, cle::out(other));
   check_pixels(other, [](int, int, int) { return 5; });
+}
+
+TEST_CASE("a kernel without parameters runs, and spoils none beside it") {
+  const auto program = cle::program::from_string(R"(
+    kernel void nothing() {}
+    typedef int number;
+    kernel void nothing_more(void) {}
+    kernel void seven(global number* dst) { dst[get_global_id(0)] = 7; })");
+  REQUIRE_FAILS(program["nothing"](), argument_error, "nothing: no output gives it a range");
+  REQUIRE_FAILS(program["nothing_more"](1), argument_error, "takes 0 arguments");
+  CHECK_NOTHROW(program["nothing_more"].over(shape{1})());
+  auto dst = cle::create<int>(shape{2});
+  program["seven"](dst);
+  CHECK(values_of(cle::pull(dst)) == std::vector{7, 7});
 }
 
 TEST_CASE("a new shape, scalar or program object compiles nothing") {

@@ -6,7 +6,8 @@
 using namespace reference;
 
 TEST_CASE("past 2^31 and 2^32 voxels, an object in the last slice is found and measured") {
-  const cle::device_info& limits = cle::default_device().info();
+  const cle::device chosen = cle::default_device();
+  const cle::device_info& limits = chosen.info();
   if (!support::full()) SKIP("only under --full");
   if (limits.max_buffer_bytes < (std::size_t{17} << 30U)) SKIP("the device is too small");
 

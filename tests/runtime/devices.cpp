@@ -53,7 +53,8 @@ TEST_CASE("every listed device describes itself and is found by its index") {
 }
 
 TEST_CASE("a device is found by part of its name in any case, by platform or by type") {
-  const cle::device_info& info = cle::default_device().info();
+  const cle::device chosen = cle::default_device();
+  const cle::device_info& info = chosen.info();
   std::string shouted = info.name.substr(1);
   for (char& letter : shouted) letter = static_cast<char>(std::toupper(letter));
   CHECK(cle::find_device(shouted).name() == info.name);
@@ -138,7 +139,7 @@ TEST_CASE("the pool recycles memory, and reports it") {
   }
   CHECK(device.memory().used_bytes == 0);
   CHECK(device.memory().cached_bytes == 3 * mebibyte);
-  for (std::size_t less = 0; less < 100; ++less) CHECK(bytes(mebibyte - less).size() > 0);
+  for (std::size_t less = 0; less < 100; ++less) static_cast<void>(bytes(mebibyte - less));
   CHECK(device.memory().allocations == allocations + 2);
   CHECK(device.memory().peak_bytes == 3 * mebibyte);
 

@@ -29,11 +29,20 @@ shim::behaviour minimal_device() {
     if (key == CL_DEVICE_IMAGE_SUPPORT) overwrite<cl_bool>(answer, CL_FALSE);
     if (key == CL_DEVICE_DOUBLE_FP_CONFIG) overwrite<cl_device_fp_config>(answer, 0);
   };
-  for (const char* word :
-       {"double", "double2", "double4", "convert_double", "as_double", "image2d_t", "image3d_t",
-        "atom_add", "atom_inc", "atom_min", "atom_max", "atom_or", "atom_xchg", "atom_cmpxchg"}) {
+  const auto forbid = [&](const char* word) {
     minimal.prelude += cle::detail::text({"#undef ", word, "\n#define ", word, " @lacking\n"});
+  };
+  for (const char* word :
+       {"double", "double2", "double4", "convert_double", "as_double", "image2d_t", "image3d_t"}) {
+    forbid(word);
   }
+  // NVIDIA's header spells the 32-bit atomics with the names of the 64-bit ones.
+  minimal.prelude += "#ifndef __NV_CL_C_VERSION\n";
+  for (const char* word :
+       {"atom_add", "atom_inc", "atom_min", "atom_max", "atom_or", "atom_xchg", "atom_cmpxchg"}) {
+    forbid(word);
+  }
+  minimal.prelude += "#endif\n";
   minimal.prelude += "#undef cl_khr_fp64\n#undef cl_khr_int64_base_atomics\n";
   return minimal;
 }

@@ -33,6 +33,8 @@ using signatures = std::map<std::string, std::vector<parameter>, std::less<>>;
 
 /// Starts the name of a kernel whose one parameter shows what a typedef stands for.
 inline constexpr std::string_view typedef_probe = "clespan_typedef_";
+/// Names the parameter that a kernel with none is given while it is described.
+inline constexpr std::string_view placeholder_parameter = "clespan_no_parameter";
 
 /// Removes and returns what precedes the first `separator`, which goes too.
 inline std::string_view take_field(std::string_view& rest, char separator) {
@@ -130,6 +132,7 @@ CLESPAN_HOST_CONTROL inline signatures parse_parameters(std::string_view listing
     } else if (!name.empty()) {
       std::vector<parameter>& parameters = kernels[name];
       while (!line.empty()) parameters.push_back(take_parameter(line));
+      if (!parameters.empty() && parameters[0].name == placeholder_parameter) parameters.clear();
     }
   }
   for (auto& kernel : kernels) {
@@ -144,7 +147,8 @@ CLESPAN_HOST_CONTROL inline signatures parse_parameters(std::string_view listing
   return kernels;
 }
 
-/// As list_parameters(), for a program that may have been loaded as a binary.
+/// As list_parameters(), for a program that may have been loaded as a binary or from a shorter
+/// text.
 CLESPAN_HOST_CONTROL inline std::string ask_driver(device_state& owner, cl_program program,
                                                    const program_text& whole) {
   std::size_t source_bytes = 0;
@@ -187,7 +191,7 @@ CLESPAN_SHARED inline known_signatures& all_signatures() {
 }
 
 /// The kernels of the program that was built from `whole`. Like it, they last as the process does.
-/// A source with #include is never a binary, and says too little to be a key on disk.
+/// A source with #include says too little to be a key on disk.
 CLESPAN_HOST_CONTROL inline const signatures& signatures_of(device_state& owner,
                                                             const compiled_program& program,
                                                             const program_text& whole,
@@ -198,7 +202,7 @@ CLESPAN_HOST_CONTROL inline const signatures& signatures_of(device_state& owner,
   table_lock.unlock();
   const std::lock_guard lock(entry.mutex);
   if (!entry.kernels) {
-    entry.kernels = parse_parameters(has_include ? list_parameters(program.handle())
+    entry.kernels = parse_parameters(has_include ? ask_driver(owner, program.handle(), whole)
                                                  : find_parameters(owner, program.handle(), whole));
   }
   return *entry.kernels;

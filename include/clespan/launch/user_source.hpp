@@ -6,6 +6,8 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -77,8 +79,7 @@ class user_source {
     outline_ = outline_of(text_);
     uses_dialect_ = std::any_of(outline_.items.begin(), outline_.items.end(), takes_dialect_arrays);
     const bool wants_warnings = options.flags.find("-Werror") != std::string::npos;
-    flags_ = text({"-cl-kernel-arg-info", wants_warnings ? "" : " -w",
-                   options.flags.empty() ? "" : " ", options.flags});
+    flags_ = text({wants_warnings ? "" : "-w ", options.flags});
     // An included file may have changed, which no cache of ours or the driver's would notice.
     if (outline_.has_include) ending_ = unique_comment();
   }
@@ -107,13 +108,16 @@ class user_source {
   /// the functions that `kernel` does not use are left out. Throws build_error.
   CLESPAN_HOST_CONTROL std::pair<compiled_program*, const signatures*> build(
       device_state& owner, std::string_view preamble, std::string_view kernel) const {
-    program_text whole{
-        name_, text({preamble, with_probes(uses_dialect_ ? text_for(kernel) : text_), ending_}),
-        flags_};
+    const std::string own = uses_dialect_ ? text_for(kernel) : text_;
+    const program_text described{name_, text({preamble, with_probes(own), ending_}),
+                                 text({"-cl-kernel-arg-info ", flags_})};
+    const program_text whole = described.source.find(placeholder_parameter) == std::string::npos
+                                   ? described
+                                   : program_text{name_, text({preamble, own, ending_}), flags_};
     try {
       compiled_program& program = owner.programs.get(
           owner.context()(), text({"user ", flags_, "\n", whole.source}), [&] { return whole; });
-      return {&program, &signatures_of(owner, program, whole, outline_.has_include)};
+      return {&program, &signatures_of(owner, program, described, outline_.has_include)};
     } catch (const build_error& failure) {
       // What NVIDIA's compiler and Oclgrind's call the text.
       std::string log = with_own_lines(failure.what(), "<kernel>", count_lines(preamble));
@@ -170,20 +174,32 @@ class user_source {
 
   // Drivers report a parameter's type by its typedef name. An empty kernel after each simple
   // typedef, on the same line and so under the same conditionals, makes them say what it means.
+  // NVIDIA's compiler cannot describe a kernel with no parameters, so such a one gets a
+  // placeholder.
   [[nodiscard]] CLESPAN_HOST_CONTROL std::string with_probes(std::string source) const {
     const auto is_simple = [](std::string_view word) {
       return is_identifier(word) && word != "struct" && word != "enum" && word != "bool" &&
              !word.starts_with("__") && !word.starts_with("image") && word != "sampler_t" &&
              word != "event_t" && word != "size_t";
     };
-    for (std::size_t index = outline_.typedefs.size(); index-- > 0;) {
+    std::map<std::size_t, std::string, std::greater<>> insertions;
+    for (const source_item& item : outline_.items) {
+      const tokens& list = item.parameters;
+      const bool is_void = list.size() == 3 && list[1] == "void";
+      if (!item.is_kernel() || (list.size() != 2 && !is_void)) continue;
+      if (source[offset_of(list[0])] != '(') continue;  // left out of this program
+      if (is_void) source.replace(offset_of(list[1]), 4, 4, ' ');
+      insertions[offset_of(list.back())] = text({"int ", placeholder_parameter});
+    }
+    for (std::size_t index = 0; index < outline_.typedefs.size(); ++index) {
       const tokens& words = outline_.typedefs[index];
       if (words.size() < 3 || !std::all_of(words.begin(), words.end() - 1, is_simple)) continue;
       std::string probe =
           text({" kernel void ", typedef_probe, index, "_", words[words.size() - 2], "(global"});
       for (std::size_t at = 0; at + 2 < words.size(); ++at) probe += text({" ", words[at]});
-      source.insert(offset_of(words.back()) + 1, probe + "* clespan_value) {}");
+      insertions[offset_of(words.back()) + 1] = probe + "* clespan_value) {}";
     }
+    for (const auto& [offset, words] : insertions) source.insert(offset, words);
     return source;
   }
 
