@@ -191,7 +191,7 @@ TEST_CASE("resize allocates only to grow") {
     CHECK(array.capacity_bytes() == capacity);
   }
   array.resize({101, 99});
-  CHECK(array.capacity_bytes() >= 101 * 99 * sizeof(int));
+  CHECK(array.capacity_bytes() >= sizeof(int) * 101 * 99);
   CHECK(array.stream() == line);
   cle::push(counting(cle::shape{101, 99}), array);
   REQUIRE_FAILS(array.resize({1 << 30, 1 << 20}), cle::out_of_memory, "resize");

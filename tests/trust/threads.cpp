@@ -39,14 +39,15 @@ std::vector<int> counting(std::size_t count, unsigned first) {
 TEST_CASE("eight threads from a cold start each get their own answer, and build nothing twice") {
   const jobs::cold_device device;
   // Half share a stream. They stop at different times, so that some end while others work.
-  CHECK(right_of_eight([&](unsigned index) {
-          const cle::stream line = index % 2 == 0 ? device.stream() : cle::stream(device.get());
-          bool right = true;
-          for (unsigned round = 0; round <= 2 * index; ++round) {
-            right = jobs::count_blocks(line, (index * 7) + round) && right;
-          }
-          return right;
-        }) == 8);
+  const auto job = [&](unsigned index) {
+    const cle::stream line = index % 2 == 0 ? device.stream() : cle::stream(device.get());
+    bool right = true;
+    for (unsigned round = 0; round <= 2 * index; ++round) {
+      right = jobs::count_blocks(line, (index * 7) + round) && right;
+    }
+    return right;
+  };
+  CHECK(right_of_eight(job) == 8);
   CHECK(device.get().memory().used_bytes == 0);
 
   const jobs::cold_device alone;
@@ -59,25 +60,27 @@ TEST_CASE("eight threads from a cold start each get their own answer, and build 
 
 TEST_CASE("threads transfer, trim, select and report at once") {
   const cle::device device = cle::default_device();
-  CHECK(right_of_eight([&](unsigned index) {
-          bool right = true;
-          for (int round = 0; round < 10; ++round) {
-            right = jobs::move_pixels(cle::stream()) && right;
-            if (index % 2 == 0) device.trim();
-            cle::select_device(cle::devices()[device.index()]);
-            right = device.memory().peak_bytes > 0 && right;
-          }
-          return right;
-        }) == 8);
+  const auto job = [&](unsigned index) {
+    bool right = true;
+    for (int round = 0; round < 10; ++round) {
+      right = jobs::move_pixels(cle::stream()) && right;
+      if (index % 2 == 0) device.trim();
+      cle::select_device(cle::devices()[device.index()]);
+      right = device.memory().peak_bytes > 0 && right;
+    }
+    return right;
+  };
+  CHECK(right_of_eight(job) == 8);
 }
 
 TEST_CASE("large transfers share the staging memory") {
-  CHECK(right_of_eight([](unsigned index) {
-          const std::vector<int> values = counting(1'300'003, index);
-          std::vector<int> back(values.size());
-          cle::pull<int>(cle::push<double>(values, cle::stream()), back);
-          return back == values;
-        }) == 8);
+  const auto job = [](unsigned index) {
+    const std::vector<int> values = counting(1'300'003, index);
+    std::vector<int> back(values.size());
+    cle::pull<int>(cle::push<double>(values, cle::stream()), back);
+    return back == values;
+  };
+  CHECK(right_of_eight(job) == 8);
 }
 
 TEST_CASE("threads read one array at once, and a later write waits for them all") {
@@ -87,10 +90,11 @@ TEST_CASE("threads read one array at once, and a later write waits for them all"
     cle::push(values, shared);
     std::vector<std::vector<double>> copies(8, std::vector<double>(values.size()));
     std::array<cle::event, 8> pulled;
-    CHECK(right_of_eight([&](unsigned index) {
-            pulled[index] = cle::pull_async<double>(std::as_const(shared), copies[index]);
-            return index % 2 == 0 || cle::pull(shared.clone())[index] == values[index];
-          }) == 8);
+    const auto job = [&](unsigned index) {
+      pulled[index] = cle::pull_async<double>(std::as_const(shared), copies[index]);
+      return index % 2 == 0 || cle::pull(shared.clone())[index] == values[index];
+    };
+    CHECK(right_of_eight(job) == 8);
     cle::push(std::vector<int>(values.size()), shared);
     for (std::size_t index = 0; index < 8; ++index) {
       pulled[index].wait();
@@ -101,11 +105,12 @@ TEST_CASE("threads read one array at once, and a later write waits for them all"
 
 TEST_CASE("threads write their own slices of one array") {
   auto rows = cle::create<int>(cle::shape{8, 1001});
-  CHECK(right_of_eight([&](unsigned index) {
-          const auto row = rows.slice(0, index);
-          const std::vector<int> values = counting(1001, index * 1001);
-          cle::push(values, row);
-          return support::values_of(cle::pull(row)) == values;
-        }) == 8);
+  const auto job = [&](unsigned index) {
+    const auto row = rows.slice(0, index);
+    const std::vector<int> values = counting(1001, index * 1001);
+    cle::push(values, row);
+    return support::values_of(cle::pull(row)) == values;
+  };
+  CHECK(right_of_eight(job) == 8);
   CHECK(support::values_of(cle::pull(rows)) == counting(8008, 0));
 }

@@ -54,7 +54,8 @@ void for_each_row(const View& view, std::size_t first, std::size_t count, const 
     row(index, length, done);
     done += length;
     index[last_axis] = 0;
-    for (std::size_t axis = last_axis; axis-- > 0 && ++index[axis] == view.extent(axis);) {
+    for (std::size_t axis = last_axis; axis-- > 0;) {
+      if (++index[axis] != view.extent(axis)) break;
       index[axis] = 0;
     }
   }
