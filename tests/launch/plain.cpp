@@ -292,6 +292,31 @@ TEST_CASE("an output that overlaps an input is right, and two outputs are refuse
   check_pixels(rows, [](int, int y, int) { return 2 + y; });
 }
 
+TEST_CASE("two outputs may be any boxes of one array that have no pixel in common") {
+  const cle::kernel mark = cle::program::from_string(R"(
+    kernel void mark(global int* a, global int* b) { a[0] = 1; b[0] = 2; })")
+                               .kernel()
+                               .over(shape{1});
+  auto volume = filled<int>(shape{3, 4, 5}, 0);
+  mark(volume.slice(2, 0), volume.slice(2, 1));
+  check_pixels(volume, [](int z, int y, int x) { return z + y == 0 && x < 2 ? x + 1 : 0; });
+
+  const auto fixed = volume.region({1, 2, 2}, {2, 2, 2});
+  for (int z = 0; z < 3; ++z) {
+    for (int y = 0; y < 3; ++y) {
+      for (int x = 0; x < 4; ++x) {
+        CAPTURE(z, y, x);
+        const auto moving = volume.region({z, y, x}, {1, 2, 2});
+        if (z > 0 && y > 0 && x > 0) {
+          REQUIRE_FAILS(mark(fixed, moving), argument_error, "(a) overlaps b");
+        } else {
+          CHECK_NOTHROW(mark(fixed, moving));
+        }
+      }
+    }
+  }
+}
+
 TEST_CASE("a launch runs on its output's stream, after its inputs are ready") {
   const cle::stream producer;
   const cle::stream consumer;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <clespan/launch/argument_check.hpp>
@@ -19,18 +20,30 @@ struct launch_shape {
   dims group;
 };
 
-/// Whether two arrays may have a pixel in common.
+/// The least and greatest remainder that the offsets of an array's pixels can leave with `period`.
+CLESPAN_HOST_CONTROL inline std::pair<std::size_t, std::size_t> remainders_of(
+    const array_ref& array, std::size_t period) {
+  const dims strides = strides_of(array);
+  const std::size_t first = array.offset % period;
+  std::size_t last = first;
+  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+    last += (array.extents[axis] - 1) * (strides[axis] % period);
+  }
+  if (last >= period) return {0, period - 1};
+  return {first, last};
+}
+
+/// Whether two arrays may have a pixel in common. Boxes that lie side by side interleave in memory,
+/// so their places within a row or plane are compared too.
 CLESPAN_HOST_CONTROL inline bool may_share_pixels(const array_ref& a, const array_ref& b) {
   if (a.memory != b.memory) return may_overlap(a, b);
-  const auto last_of = [](const array_ref& array) {
-    const dims strides = strides_of(array);
-    std::size_t last = array.offset;
-    for (std::size_t axis = 0; axis < strides.size(); ++axis) {
-      last += (array.extents[axis] - 1) * strides[axis];
-    }
-    return last;
-  };
-  return a.offset <= last_of(b) && b.offset <= last_of(a);
+  dims periods = a.strides.empty() ? b.strides : a.strides;
+  periods.push_back((std::numeric_limits<std::size_t>::max)());  // the offsets themselves
+  return std::all_of(periods.begin(), periods.end(), [&](std::size_t period) {
+    const auto [a_first, a_last] = remainders_of(a, period);
+    const auto [b_first, b_last] = remainders_of(b, period);
+    return a_first <= b_last && b_first <= a_last;
+  });
 }
 
 /// Whether a kernel can take the array's own handle, which it cannot for a part of the memory.
