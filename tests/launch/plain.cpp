@@ -102,6 +102,11 @@ TEST_CASE("a range that cannot be guessed is asked for") {
   REQUIRE_FAILS(kernel("reverse")(other, plane), shape_error, "never reads get_global_id(1)");
   REQUIRE_FAILS(kernel("careless")(plane, other), shape_error, "either may be the output");
   REQUIRE_FAILS(kernel("coordinates")(cle::create<int>(shape{1, 2, 2, 2})), shape_error, "1 to 3");
+  const auto packed = cle::program::from_string(
+      "kernel void packed(global int2* dst) { dst[get_global_id(0)] = 7; }");
+  REQUIRE_FAILS(packed.kernel()(other), shape_error, "vectors of 2");
+  packed.kernel().over(shape{3})(other);
+  check_pixels(other, [](int, int, int) { return 7; });
   kernel("careless")(plane, cle::out(other));
   check_pixels(other, [](int, int, int) { return 5; });
 }

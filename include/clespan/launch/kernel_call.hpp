@@ -240,6 +240,11 @@ class kernel_call {
       placed(anchor).refuse<shape_error>(
           {"has shape ", range, ", but a range has 1 to 3 axes; give one with over()"});
     }
+    if (const std::size_t lanes = variant_->parameters[anchor].components; lanes > 1) {
+      placed(anchor).refuse<shape_error>({"has shape ", range,
+                                          " in pixels, but the kernel sees vectors of ", lanes,
+                                          "; give the range with over()"});
+    }
     for (std::size_t axis = kernel_->axes_read(); axis < 3; ++axis) {
       if (xyz_of(range)[axis] <= 1) continue;
       placed(anchor).refuse<shape_error>({"has shape ", range,
