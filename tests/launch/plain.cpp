@@ -68,7 +68,6 @@ constexpr const char* source = R"(
     barrier(CLK_LOCAL_MEM_FENCE);
     pixels[INDEX] = part[get_local_size(0) - 1 - get_local_id(0)];
   }
-  kernel void nothing() {}
 )";
 
 cle::kernel kernel(const char* name) { return cle::program::from_string(source)[name]; }
@@ -103,9 +102,27 @@ TEST_CASE("a range that cannot be guessed is asked for") {
   REQUIRE_FAILS(kernel("reverse")(other, plane), shape_error, "never reads get_global_id(1)");
   REQUIRE_FAILS(kernel("careless")(plane, other), shape_error, "either may be the output");
   REQUIRE_FAILS(kernel("coordinates")(cle::create<int>(shape{1, 2, 2, 2})), shape_error, "1 to 3");
-  REQUIRE_FAILS(kernel("nothing")(), argument_error, "nothing: no output gives it a range");
+  const auto packed = cle::program::from_string(
+      "kernel void packed(global int2* dst) { dst[get_global_id(0)] = 7; }");
+  REQUIRE_FAILS(packed.kernel()(other), shape_error, "vectors of 2");
+  packed.kernel().over(shape{3})(other);
+  check_pixels(other, [](int, int, int) { return 7; });
   kernel("careless")(plane, cle::out(other));
   check_pixels(other, [](int, int, int) { return 5; });
+}
+
+TEST_CASE("a kernel without parameters runs, and spoils none beside it") {
+  const auto program = cle::program::from_string(R"(
+    kernel void nothing() {}
+    typedef int number;
+    kernel void nothing_more(void) {}
+    kernel void seven(global number* dst) { dst[get_global_id(0)] = 7; })");
+  REQUIRE_FAILS(program["nothing"](), argument_error, "nothing: no output gives it a range");
+  REQUIRE_FAILS(program["nothing_more"](1), argument_error, "takes 0 arguments");
+  CHECK_NOTHROW(program["nothing_more"].over(shape{1})());
+  auto dst = cle::create<int>(shape{2});
+  program["seven"](dst);
+  CHECK(values_of(cle::pull(dst)) == std::vector{7, 7});
 }
 
 TEST_CASE("a new shape, scalar or program object compiles nothing") {
@@ -278,6 +295,31 @@ TEST_CASE("an output that overlaps an input is right, and two outputs are refuse
   kernel("careless")(cle::in(rows), rows);
   kernel("careless")(rows.slice(0, 0), rows.slice(0, 1));
   check_pixels(rows, [](int, int y, int) { return 2 + y; });
+}
+
+TEST_CASE("two outputs may be any boxes of one array that have no pixel in common") {
+  const cle::kernel mark = cle::program::from_string(R"(
+    kernel void mark(global int* a, global int* b) { a[0] = 1; b[0] = 2; })")
+                               .kernel()
+                               .over(shape{1});
+  auto volume = filled<int>(shape{3, 4, 5}, 0);
+  mark(volume.slice(2, 0), volume.slice(2, 1));
+  check_pixels(volume, [](int z, int y, int x) { return z + y == 0 && x < 2 ? x + 1 : 0; });
+
+  const auto fixed = volume.region({1, 2, 2}, {2, 2, 2});
+  for (int z = 0; z < 3; ++z) {
+    for (int y = 0; y < 3; ++y) {
+      for (int x = 0; x < 4; ++x) {
+        CAPTURE(z, y, x);
+        const auto moving = volume.region({z, y, x}, {1, 2, 2});
+        if (z > 0 && y > 0 && x > 0) {
+          REQUIRE_FAILS(mark(fixed, moving), argument_error, "(a) overlaps b");
+        } else {
+          CHECK_NOTHROW(mark(fixed, moving));
+        }
+      }
+    }
+  }
 }
 
 TEST_CASE("a launch runs on its output's stream, after its inputs are ready") {

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include <clespan/core.hpp>
+#include <clespan/ops/pointwise/arithmetic.hpp>
 
 namespace {
 
@@ -174,6 +175,19 @@ TEST_CASE("access is enforced") {
   CHECK(support::values_of(line.pull(job.out)) == floats(6, -4));
 }
 
+TEST_CASE("ready-made operations take the buffers, on the pipeline's stream") {
+  const doubling job;
+  cle::pipeline line(job.plan);
+  line.adopt(job.in, filled(4).view());
+  line.profiler().start();
+  cle::add_image_and_scalar(line[job.in], line[job.between], 1.0f);
+  cle::add_image_and_scalar(line[job.between], line.output(job.out), 10.0f);
+  const auto calls = line.profiler().records();
+  REQUIRE(calls.size() == 2);
+  CHECK(calls[1].kind == cle::profile_kind::kernel);
+  CHECK(support::values_of(line.pull(job.out)) == floats(6, 15));
+}
+
 TEST_CASE("wrong names and keys are refused") {
   doubling job;
   REQUIRE_FAILS(job.plan.add_buffer("in", cle::shape{1}), cle::argument_error, "a buffer 'in'");
@@ -240,7 +254,7 @@ TEST_CASE("buffers are allocated all or none") {
   REQUIRE_FAILS(cle::pipeline(odd.plan), cle::unsupported_error, "no int64 images");
   doubling broken;
   broken.plan.add_program(cle::program::from_string("kernel void f(global int* a) { *a = b; }"));
-  REQUIRE_FAILS(cle::pipeline(broken.plan), cle::build_error, "source:1");
+  REQUIRE_FAILS(cle::pipeline(broken.plan), cle::build_error, "building source");
   REQUIRE_FAILS(cle::pipeline(doubling({.spare_bytes = SIZE_MAX}).plan), cle::out_of_memory,
                 "room");
   CHECK(owner.memory().allocations == before.allocations);
