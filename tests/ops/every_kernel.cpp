@@ -82,7 +82,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   std::set<std::string> launched;
   for (const auto& call : profile.records()) launched.insert(call.name);
   if (cle::detail::choose_tuning(cle::default_device().info()).for_cpu) {
-    launched.insert("filter_plane");  // only built for GPUs
+    launched.insert({"filter_plane", "box_rows"});  // only built for GPUs
   }
   const std::string opening = "\nKERNEL ";
   for (const cle::kernel_source* file : cle::detail::kernels::registry) {

@@ -78,9 +78,12 @@ def main():
         for kind, images in inputs.items()
         for failure in compare(arguments.program, arguments.families, cases, images)
     ]
+    documented = (HERE.parents[1] / "docs/migration.md").read_text(encoding="utf-8").lower()
     for reason in sorted({case.differs for case in cases} - {""}):
         names = ", ".join(case.name for case in cases if case.differs == reason)
         print(f"documented difference, {reason}: {names}")
+        if f"| {reason.lower()} |" not in documented:
+            failures.append(f"docs/migration.md, which has no difference named '{reason}'")
     for failure in failures:
         print("FAILED on", failure)
     operations = {case.name.split(":")[0] for case in cases}

@@ -22,6 +22,8 @@ inline void run_stencils() {
       agree(cle::median(src, {1, 0, 2}), local::filter(in, local::box({1, 0, 2}), local::median)));
   CHECK(agree(cle::mode(src, {0, 0, 1}),
               local::filter(in, local::box({0, 0, 1}), local::mode, local::outside_is_nan)));
+  CHECK(agree(cle::maximum_filter(src, {1, 2, 3}),
+              local::filter(in, local::box({1, 2, 3}), local::greatest)));
   CHECK(agree(cle::variance_filter(src, {1, 3, 3}, sphere),
               local::filter(in, ball, local::variance), 0.05));
   CHECK(agree(cle::clahe(src, {2, 0.1, 0, 255}), local::clahe(in, 2, 0.1, 0, 255), 1e-3));
