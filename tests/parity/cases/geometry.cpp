@@ -28,6 +28,7 @@ void run_layout(const parity::cases& save) {
   stack = in.volume.clone();
   cle::paste(in.other_volume, stack, {2, -3, 4});
   save("paste", stack);
+  save("copy", cle::copy<std::uint8_t>(in.volume));
   save("crop", cle::crop(in.words, {1, 2, 3}, {4, 30, 6}));
   save("crop_border", cle::crop_border(in.volume, 2));
   save("flip", cle::flip(in.volume, {true, false, true}));
