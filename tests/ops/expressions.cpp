@@ -57,9 +57,9 @@ TEST_CASE("a chain matches the host at any size, and other sizes and scalars com
     const auto a = support::random_pixels<float>(cle::shape{count}, 1);
     const auto b = support::random_pixels<std::uint8_t>(cle::shape{count}, 2);
     const auto factor = static_cast<float>(count % 7);
-    std::vector<double> expected;
+    std::vector<double> expected(a.size());
     for (std::size_t i = 0; i < a.size(); ++i) {
-      expected.push_back(b(i) > count % 90 ? std::sqrt((a(i) * factor) + 3) * a(i) : -b(i));
+      expected[i] = b(i) > count % 90 ? std::sqrt((a(i) * factor) + 3.0) * a(i) : -b(i);
     }
     const auto x = cle::push(a);
     const auto y = cle::push(b);

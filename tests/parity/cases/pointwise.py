@@ -2,23 +2,68 @@ import numpy as np
 import pyclesperanto as cle
 from harness import Case
 
-OF_ONE = """
-absolute invert square reciprocal square_root cubic_root exponential exponential2
-exponential10 logarithm logarithm2 logarithm10 sin cos tan asin acos atan sinh cosh
-tanh degrees_to_radians radians_to_degrees floor ceil truncate round sign
-""".split()
-OF_TWO = """
-add_images subtract_images multiply_images divide_images modulo_images
-absolute_difference squared_difference maximum_images minimum_images
-""".split()
-OF_MASKS = """
-equal not_equal greater greater_or_equal smaller smaller_or_equal binary_and
-binary_or binary_xor binary_subtract
-""".split()
-WITH_SCALAR = """
-add_image_and_scalar subtract_image_from_scalar multiply_image_and_scalar
-divide_scalar_by_image power maximum_image_and_scalar minimum_image_and_scalar
-""".split()
+OF_ONE = [
+    "absolute",
+    "invert",
+    "square",
+    "reciprocal",
+    "square_root",
+    "cubic_root",
+    "exponential",
+    "exponential2",
+    "exponential10",
+    "logarithm",
+    "logarithm2",
+    "logarithm10",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "degrees_to_radians",
+    "radians_to_degrees",
+    "floor",
+    "ceil",
+    "truncate",
+    "round",
+    "sign",
+]
+OF_TWO = [
+    "add_images",
+    "subtract_images",
+    "multiply_images",
+    "divide_images",
+    "modulo_images",
+    "absolute_difference",
+    "squared_difference",
+    "maximum_images",
+    "minimum_images",
+]
+OF_MASKS = [
+    "equal",
+    "not_equal",
+    "greater",
+    "greater_or_equal",
+    "smaller",
+    "smaller_or_equal",
+    "binary_and",
+    "binary_or",
+    "binary_xor",
+    "binary_subtract",
+]
+WITH_SCALAR = [
+    "add_image_and_scalar",
+    "subtract_image_from_scalar",
+    "multiply_image_and_scalar",
+    "divide_scalar_by_image",
+    "power",
+    "maximum_image_and_scalar",
+    "minimum_image_and_scalar",
+]
 WITH_CONSTANT = [f"{name}_constant" for name in OF_MASKS[:6]]
 
 
