@@ -59,7 +59,7 @@ want_test_libraries() {
   want_demo_libraries
   want_command python3 python3
   python3 -m pip --version &>/dev/null || missing+=(python3-pip)
-  want_packages libopencv-core-dev libdlpack-dev libtiff-tools libvkfft-dev
+  want_packages libopencv-core-dev libdlpack-dev libtiff-tools libvkfft-dev locales
 }
 
 # An .icd file proves nothing: toolkits leave one on machines that have no GPU.

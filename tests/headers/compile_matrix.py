@@ -88,9 +88,9 @@ def cases(build, libcxx, full):
     for name, command in modes.items():
         yield f"all headers, in use: {name}", partial(check, command, including(*headers, MDSPANS))
         # A missing include depends on the standard library, and hardly on the mode.
-        if full or command in (gcc, clang):
-            for header in headers:
-                yield f"{header} alone: {name}", partial(check, command, including(header))
+        sample = headers[::2] if command == gcc else headers[1::2] if command == clang else []
+        for header in headers if full else sample:
+            yield f"{header} alone: {name}", partial(check, command, including(header))
 
 
 def passes(case):

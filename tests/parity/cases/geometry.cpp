@@ -1,4 +1,5 @@
 #include <clespan/ops/layout.hpp>
+#include <clespan/ops/pointwise/copy.hpp>
 #include <clespan/ops/transform.hpp>
 
 #include "harness.hpp"
