@@ -111,9 +111,9 @@ class user_source {
     const std::string own = uses_dialect_ ? text_for(kernel) : text_;
     const program_text described{name_, text({preamble, with_probes(own), ending_}),
                                  text({"-cl-kernel-arg-info ", flags_})};
-    const program_text whole = described.source.find(placeholder_parameter) == std::string::npos
-                                   ? described
-                                   : program_text{name_, text({preamble, own, ending_}), flags_};
+    program_text whole = described.source.find(placeholder_parameter) == std::string::npos
+                             ? described
+                             : program_text{name_, text({preamble, own, ending_}), flags_};
     try {
       compiled_program& program = owner.programs.get(
           owner.context()(), text({"user ", flags_, "\n", whole.source}), [&] { return whole; });
