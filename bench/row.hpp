@@ -21,7 +21,7 @@ inline std::string setting(const char* variable, const char* otherwise) {
 
 /// Each repetition is one call, to completion, with its output allocated by the call.
 template <class Work>
-void row(const char* name, Work work) {
+void row(const char* name, const Work& work) {
   const auto run = [work, line = cle::default_device().default_stream()] {
     static_cast<void>(work());
     line.finish();
