@@ -173,7 +173,7 @@ KERNEL resample(global const SRC* restrict src, global DST* restrict dst, int4 f
       }
       UNROLL for (int k = 0; k < PLANES; ++k) out[k * dst_area] = STORED(values[k]);
     } else {
-      _Pragma("nounroll") for (int k = 0; k < planes; ++k, at += per_z) {
+      _Pragma("unroll 1") for (int k = 0; k < planes; ++k, at += per_z) {
         const sample value = sample_volume(src, from, at, bits, exact, lean);
         out[k * dst_area] = STORED(value);
       }

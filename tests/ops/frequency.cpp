@@ -78,6 +78,18 @@ TEST_CASE("fft gives the half spectrum, and ifft undoes it") {
   if (cle::default_device().info().supports_double) check_transforms<double>(cle::shape{10});
 }
 
+TEST_CASE("a row too long for one work-group is transformed") {
+  if (!support::full()) SKIP("only under --full");
+  const auto src = speckles(cle::shape{1 << 18});
+  CHECK(same(cle::ifft(cle::fft(src), src.shape()), src, 1e-2));
+}
+
+TEST_CASE("grids have smooth extents, and long rows even ones") {
+  using cle::detail::dims;
+  CHECK(cle::detail::smooth_extents({1, 4725, 13}) == dims{1, 4725, 14});
+  CHECK(cle::detail::smooth_extents({4725}) == dims{4800});
+}
+
 TEST_CASE("convolve_fft wraps around a grid of smooth extents") {
   auto src = speckles(cle::shape{5, 12});
   const auto kernel = speckles(cle::shape{2, 3}, 2);

@@ -32,6 +32,23 @@ TEST_CASE("past 2^31 and 2^32 voxels, an object in the last slice is found and m
   }
 }
 
+TEST_CASE("past 2^32 voxels, the last slice is moved and resampled") {
+  if (!support::full()) SKIP("only under --full");
+  if (cle::default_device().info().max_buffer_bytes < (std::size_t{5} << 30U)) {
+    SKIP("the device is too small");
+  }
+  auto volume = cle::create<std::uint8_t>(cle::shape{1032, 2047, 2049});
+  const auto square = support::random_pixels<std::uint8_t>(cle::shape{1, 9, 9}, 0);
+  const auto expected = support::values_of(square);
+  cle::paste(cle::push(square), volume, {1031, 2000, 2030});
+  CHECK(pulled(cle::crop(volume, {1031, 2000, 2030}, {1, 9, 9})) == expected);
+  CHECK(pulled(cle::transpose_xy(
+            cle::transpose_xy(volume).region({1031, 2030, 2000}, {1, 9, 9}))) == expected);
+  CHECK(pulled(cle::translate(volume, {0, 1, 2}).region({1031, 2001, 2032}, {1, 9, 9})) ==
+        expected);
+  cle::default_device().trim();
+}
+
 TEST_CASE("a size that overflows is refused before allocation") {
   constexpr std::size_t huge = std::size_t{1} << 22U;
   REQUIRE_FAILS(cle::create(cle::shape{huge, huge, huge}), cle::shape_error, "overflows");

@@ -88,13 +88,12 @@ TEST_CASE("random boxes are cropped, padded, pasted and shifted") {
       CHECK(same(padded, box(in, before, larger, 120)));
       CHECK(same(cle::unpad(padded, src.shape(), {.center = true}), in));
 
-      CHECK(same(cle::circular_shift(src, start),
-                 {in.size, [&](voxel at) {
-                    for (std::size_t k = 0; k < 3; ++k) {
-                      at[k] = (at[k] - start[k] + (4 * in.size[k])) % in.size[k];
-                    }
-                    return in(at);
-                  }}));
+      const grid wrapped(in.size, [&](voxel at) {
+        for (std::size_t k = 0; k < 3; ++k)
+          at[k] = (at[k] - start[k] + (5 * in.size[k])) % in.size[k];
+        return in(at);
+      });
+      CHECK(same(cle::circular_shift(src, start), wrapped));
     }
   });
 }

@@ -17,7 +17,7 @@ inline dims spectrum_extents(dims extents) {
   return extents;
 }
 
-/// The next extents whose only factors are 2, 3, 5 and 7.
+/// The next extents whose only factors are 2, 3, 5 and 7. VkFFT needs a long row to be even.
 CLESPAN_HOST_CONTROL inline dims smooth_extents(dims extents) {
   const auto is_smooth = [](std::size_t extent) {
     for (const std::size_t factor : {2U, 3U, 5U, 7U}) {
@@ -28,6 +28,9 @@ CLESPAN_HOST_CONTROL inline dims smooth_extents(dims extents) {
   for (std::size_t& extent : extents) {
     while (!is_smooth(extent)) ++extent;
   }
+  constexpr std::size_t widest_odd = 4096;
+  std::size_t& width = extents.back();
+  while (width > widest_odd && (width % 2 != 0 || !is_smooth(width))) ++width;
   return extents;
 }
 

@@ -5,14 +5,40 @@
 #include <cstdint>
 #include <list>
 #include <mutex>
+#include <span>
 #include <string>
+
+namespace clespan::detail {
+namespace {
+
+/// VkFFT sizes its work-groups by the device's limits, and has no setting for them. Those of a CPU
+/// are so high that a long transform overflows the driver's stack, so it is told a GPU's.
+cl_int device_info_for_vkfft(cl_device_id device, cl_device_info key, std::size_t size, void* value,
+                             std::size_t* written) {
+  const cl_int status = clGetDeviceInfo(device, key, size, value, written);
+  if (status != CL_SUCCESS || value == nullptr) return status;
+  if (key == CL_DEVICE_LOCAL_MEM_SIZE) {
+    cl_ulong& bytes = *static_cast<cl_ulong*>(value);
+    bytes = (std::min)(bytes, cl_ulong{65536});
+  } else if (key == CL_DEVICE_MAX_WORK_GROUP_SIZE || key == CL_DEVICE_MAX_WORK_ITEM_SIZES) {
+    for (std::size_t& items : std::span(static_cast<std::size_t*>(value), size / sizeof(size))) {
+      items = (std::min)(items, std::size_t{1024});
+    }
+  }
+  return status;
+}
+
+}  // namespace
+}  // namespace clespan::detail
 
 #ifndef VKFFT_BACKEND
 #define VKFFT_BACKEND 3
 #elif VKFFT_BACKEND != 3
 #error "clespan: this source file needs VkFFT's OpenCL backend, which is VKFFT_BACKEND 3"
 #endif
+#define clGetDeviceInfo clespan::detail::device_info_for_vkfft
 #include <vkFFT.h>
+#undef clGetDeviceInfo
 
 namespace clespan::detail {
 namespace {

@@ -19,7 +19,8 @@ void run_cases(const parity::cases& save) {
   save("deconvolve_fft:normalization",
        cle::deconvolve_fft(part, psf, {.iterations = 2, .normalization = normalization}));
   save("deconvolve_fft:regularization",
-       cle::deconvolve_fft(part, psf, {.iterations = 3, .regularization = 0.02}));
+       cle::deconvolve_fft(part, psf,
+                           {.iterations = 1, .regularization = 0.02, .first_estimate = part}));
 }
 
 const parity::family known("frequency", run_cases);

@@ -41,7 +41,10 @@ CASES = [
     ),
     Case(
         "deconvolve_fft:regularization",
-        lambda i: deconvolved(i, iteration=3, regularization=0.02),
+        # One step from the image itself: later, flat parts have gradients of rounding error.
+        lambda i: deconvolved(
+            i, iteration=1, regularization=0.02, output_image=cle.push(part(i.plane))
+        ),
         1e-4,
         CENTRE,
     ),
