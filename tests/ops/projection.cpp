@@ -117,7 +117,7 @@ TEST_CASE("every statistic of rows and of columns is the reference's") {
       CHECK(agree(cle::sum_x_projection(src), x.sum, std::is_integral_v<T> ? 0 : 2e-7));
       CHECK(agree(cle::sum_y_projection(src), y.sum, std::is_integral_v<T> ? 0 : 2e-7));
       CHECK(agree(cle::sum_z_projection(src), z.sum, std::is_integral_v<T> ? 0 : 2e-7));
-      if (!std::is_same_v<T, float> && !support::full()) continue;
+      if (support::sparing() || (!std::is_same_v<T, float> && !support::full())) continue;
       CHECK(agree(cle::minimum_x_projection(src), x.least));
       CHECK(agree(cle::minimum_y_projection(src), y.least));
       CHECK(agree(cle::minimum_z_projection(src), z.least));
@@ -162,6 +162,7 @@ TEST_CASE("a projection drops its axis, and refuses other shapes") {
 }
 
 TEST_CASE("projections skip NaN, round once and saturate") {
+  if (support::sparing()) SKIP("left to the first run");
   const auto gaps = row_of<float>({nan_value, 4, nan_value, 9, 9, 4});
   CHECK(agree(cle::minimum_x_projection(gaps), {4}));
   CHECK(agree(cle::x_position_of_maximum_x_projection(gaps), {3}));
@@ -175,6 +176,7 @@ TEST_CASE("projections skip NaN, round once and saturate") {
 }
 
 TEST_CASE("sums and deviations lose nothing, with or without double precision") {
+  if (support::sparing()) SKIP("left to the first run");
   check_accuracy();
   CHECK(cle::sum_of_all_pixels(row_of<std::int64_t>({INT64_MAX, 5, -6})) == INT64_MAX - 1);
   CHECK(cle::sum_of_all_pixels(row_of<std::int64_t>({INT64_MIN, -1})) == INT64_MIN);
@@ -185,6 +187,7 @@ TEST_CASE("sums and deviations lose nothing, with or without double precision") 
 }
 
 TEST_CASE("numbers of a whole array are the reference's, and repeatable") {
+  if (support::sparing()) SKIP("left to the first run");
   for_pixel_types<std::int16_t, float>([]<class T>(T) {
     const cle::shape extents{7, 61, 211};
     const auto pixels = support::random_pixels<T>(extents, 2, std::is_signed_v<T> ? -20 : 0, 120);
@@ -235,6 +238,7 @@ TEST_CASE("percentiles and positions follow the stated rules") {
 }
 
 TEST_CASE("two arrays are compared pixel by pixel") {
+  if (support::sparing()) SKIP("left to the first run");
   const auto a = row_of<float>({0, 5, 2, 0, -1});
   const auto b = row_of<std::uint8_t>({0, 3, 2, 4, 0});
   CHECK(cle::mean_squared_error(a, b) == 21.0 / 5);

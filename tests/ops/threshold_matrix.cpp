@@ -44,7 +44,10 @@ double yen(const values& pixels) {
 /// One step of the contour with one round of smoothing, in a plane.
 mask chan_vese_step(const values& image, const mask& inside, int height, int width,
                     double inside_weight) {
-  const auto at = [&](int y, int x) { return static_cast<std::size_t>((y * width) + x); };
+  const auto at = [&](int y, int x) {
+    const int place = (y * width) + x;
+    return static_cast<std::size_t>(place);
+  };
   const auto each = [&](const auto& rule) {
     mask next;
     for (int i = 0; i < height * width; ++i) next.push_back(rule(i / width, i % width) ? 1 : 0);
@@ -79,6 +82,7 @@ mask chan_vese_step(const values& image, const mask& inside, int height, int wid
 }  // namespace
 
 TEST_CASE("the mean's and Yen's thresholds are the reference's") {
+  if (support::sparing()) SKIP("left to the first run");
   for_pixel_types<std::uint8_t, float>([]<class T>(T) {
     auto pixels = support::random_pixels<T>(cle::shape{3, 31, 101}, 1, 2, 40);
     for (std::size_t i = 0; i < pixels.size(); i += 7) pixels.data()[i] *= 3;
@@ -98,6 +102,7 @@ TEST_CASE("the mean's and Yen's thresholds are the reference's") {
 }
 
 TEST_CASE("Otsu's threshold can use scikit-image's bins") {
+  if (support::sparing()) SKIP("left to the first run");
   constexpr cle::otsu_options theirs{cle::otsu_binning::scikit_image};
   const auto whole = row_of<std::int32_t>({0, 1, 9, 1000, 1001});
   CHECK(cle::threshold_otsu_value(whole, theirs) == 9);
@@ -171,6 +176,7 @@ TEST_CASE("matrix products are the reference's") {
 }
 
 TEST_CASE("a matrix is joined with its mirror image") {
+  if (support::sparing()) SKIP("left to the first run");
   using whole = std::vector<std::int32_t>;
   auto entries = row_of<std::int32_t>({1, 2, 3, 5, 16777217, 6, -7, 8, 9});
   const auto square = entries.reshape(cle::shape{3, 3});

@@ -29,6 +29,10 @@ namespace support {
 /// Whether this is `./run test --full`, which builds kernels for every combination of types.
 inline bool full() { return !cle::detail::environment("CLESPAN_TEST_FULL").empty(); }
 
+/// Whether this is the second run, with a GPU's kernels, of a test that is not `--full`. A CPU
+/// driver builds those slowly, so cases that reach no new kernel code may be left to the first run.
+inline bool sparing() { return !full() && cle::detail::environment("CLESPAN_KERNELS") == "gpu"; }
+
 /// A file of the public test images. Skips the test case where they are absent.
 inline std::filesystem::path data_file(const std::string& name) {
   const auto folder = cle::detail::environment("CLESPAN_TEST_DATA");

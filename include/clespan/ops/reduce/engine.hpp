@@ -132,7 +132,7 @@ class reduction {
     const std::size_t group = op_->tuning().group;
     const std::size_t per_load = inner_ == 1 ? input_.lanes() : 1;
     const std::size_t across = (std::min)({std::bit_ceil(bundles()), warp, group});
-    const std::size_t loads_per_item = inner_ == 1 ? 4 : 16;
+    const std::size_t loads_per_item = inner_ == 1 ? 8 : 16;
     team_ = std::clamp<std::size_t>(std::bit_floor(length_ / per_load / loads_per_item), 1,
                                     group / across);
     const std::size_t round = team_ * per_load * loads_per_item;
