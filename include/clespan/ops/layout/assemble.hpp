@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include <clespan/expr/promotion.hpp>
 #include <clespan/ops/layout/crop.hpp>
 
 namespace clespan {
@@ -85,8 +86,10 @@ auto joined(std::string_view name, const First& first, const Second& second, std
   constexpr std::size_t rank = joined_rank<Least, First, Second>;
   const array_ref& head = ref_of(first);
   const array_ref& tail = ref_of(second);
-  auto dst = create_result<pixel_of<First>, rank>(name, head,
-                                                  joined_extents(name, head, tail, rank, axis));
+  constexpr pixel_type type =
+      common_type({pixel_type_of<pixel_of<First>>}, {pixel_type_of<pixel_of<Second>>});
+  auto dst = create_result<type_named<type>, rank>(name, head,
+                                                   joined_extents(name, head, tail, rank, axis));
   join(name, head, tail, ref_of(dst), axis);
   return dst;
 }
@@ -156,7 +159,7 @@ template <readable First, readable Second, writable Dst>
 void concatenate(const First& src0, const Second& src1, Dst&& dst, std::size_t axis) {
   detail::join_into<1>("concatenate", src0, src1, dst, axis);
 }
-/// As above, into a new array of the first one's pixel type.
+/// As above, into a new array of a pixel type that holds both.
 template <readable First, readable Second>
 [[nodiscard]] auto concatenate(const First& src0, const Second& src1, std::size_t axis) {
   return detail::joined<1>("concatenate", src0, src1, axis);
@@ -167,7 +170,7 @@ template <readable First, readable Second, writable Dst>
 void concatenate_along_x(const First& src0, const Second& src1, Dst&& dst) {
   detail::join_into<1>("concatenate_along_x", src0, src1, dst, detail::rank_of<Dst> - 1);
 }
-/// As above, into a new array of the first one's pixel type.
+/// As above, into a new array of a pixel type that holds both.
 template <readable First, readable Second>
 [[nodiscard]] auto concatenate_along_x(const First& src0, const Second& src1) {
   return detail::joined<1>("concatenate_along_x", src0, src1,
@@ -179,7 +182,7 @@ template <readable First, readable Second, writable Dst>
 void concatenate_along_y(const First& src0, const Second& src1, Dst&& dst) {
   detail::join_into<2>("concatenate_along_y", src0, src1, dst, detail::rank_of<Dst> - 2);
 }
-/// As above, into a new array of the first one's pixel type.
+/// As above, into a new array of a pixel type that holds both.
 template <readable First, readable Second>
 [[nodiscard]] auto concatenate_along_y(const First& src0, const Second& src1) {
   return detail::joined<2>("concatenate_along_y", src0, src1,
@@ -191,7 +194,7 @@ template <readable First, readable Second, writable Dst>
 void concatenate_along_z(const First& src0, const Second& src1, Dst&& dst) {
   detail::join_into<3>("concatenate_along_z", src0, src1, dst, detail::rank_of<Dst> - 3);
 }
-/// As above, into a new array of the first one's pixel type.
+/// As above, into a new array of a pixel type that holds both.
 template <readable First, readable Second>
 [[nodiscard]] auto concatenate_along_z(const First& src0, const Second& src1) {
   return detail::joined<3>("concatenate_along_z", src0, src1,
