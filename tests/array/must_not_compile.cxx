@@ -25,4 +25,6 @@ void mistakes(cle::device_array<float, 2>& array, const std::vector<float>& cons
   static_cast<void>(sizeof(cle::device_array<float, 4, cle::memory_type::image>));
   // error: give one value for all axes, or exactly one for each axis
   static_cast<void>(cle::per_axis<float, 3>(1.0F, 2.0F));
+  // error: give true or false for each axis, not the number of an axis
+  static_cast<void>(cle::per_axis<bool, 3>(0));
 }

@@ -124,6 +124,7 @@ TEST_CASE("parameters act on the axis that they name") {
   CHECK(same(cle::flip(src, {false, true, false}),
              {in.size, [&](voxel at) { return in({at[0], 44 - at[1], at[2]}); }}));
   CHECK(same(cle::crop_border(src, {0, 1, 2}), box(in, {0, 1, 2}, {7, 43, 127})));
+  CHECK(same(cle::crop(src, cle::position<3>{1, 2, 3}, {4, 5, 6}), box(in, {1, 2, 3}, {4, 5, 6})));
   CHECK(same(cle::sub_stack(src, 2, 4), box(in, {2, 0, 0}, {3, 45, 131})));
   CHECK(same(cle::reduce_stack(src, 3, {.offset = 1}),
              {{2, 45, 131}, [&](voxel at) { return in({1 + (3 * at[0]), at[1], at[2]}); }}));
@@ -168,6 +169,9 @@ TEST_CASE("arrays are joined along each axis") {
   auto both = row_of({1, 2, 3, 4, 5});
   cle::concatenate_along_x(both.region({2}, {3}), both.region({0}, {2}), both);
   CHECK(pulled(both) == row{3, 4, 5, 1, 2});
+
+  CHECK(pulled(cle::concatenate(row_of<std::uint8_t>({1, 2}), row_of({-0.5F, 300.F}), 0)) ==
+        std::vector{1.F, 2.F, -0.5F, 300.F});
 }
 
 TEST_CASE("values are read at positions") {

@@ -103,6 +103,8 @@ class per_axis {
     static_assert(sizeof...(Values) == 1 || sizeof...(Values) == Rank,
                   "clespan: give one value for all axes, or exactly one for each axis");
     if constexpr (sizeof...(Values) == 1) {
+      static_assert(!std::same_as<T, bool> || (std::same_as<Values, bool> && ...),
+                    "clespan: give true or false for each axis, not the number of an axis");
       values_.fill(static_cast<T>(values)...);
     } else if constexpr (sizeof...(Values) == Rank) {
       values_ = {static_cast<T>(values)...};
@@ -113,6 +115,11 @@ class per_axis {
   constexpr per_axis(const std::array<Value, Rank>& values) {
     for (std::size_t axis = 0; axis < Rank; ++axis) values_[axis] = static_cast<T>(values[axis]);
   }
+
+  /// Indices and offsets may be given as a position.
+  template <std::same_as<shape<Rank>> Position>
+    requires std::same_as<T, std::int64_t>
+  constexpr per_axis(const Position& position) : per_axis(position.extents()) {}
 
   [[nodiscard]] constexpr const std::array<T, Rank>& values() const noexcept { return values_; }
 
