@@ -159,6 +159,7 @@ TEST_CASE("spacings become scale factors") {
   CHECK(same(cle::make_anisotropic(src, {1, 1, 2}), expected({3, 5, 4}, 1, {1, 1, 0.5}), slack));
   CHECK(same(cle::make_anisotropic(src, {2, 1, 1}, {.current_spacing = 2}),
              expected({3, 10, 14}, 1, {1, 2, 2}), slack));
+  CHECK(cle::make_isotropic(src, 1, {.target_spacing = 8}).shape() == cle::shape{1, 1, 1});
 }
 
 TEST_CASE("deskewing interpolates between oblique planes") {

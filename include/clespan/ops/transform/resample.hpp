@@ -43,11 +43,13 @@ CLESPAN_HOST_CONTROL inline void require_finite_values(std::string_view operatio
   }
 }
 
-/// The pixels that cover `length`: to nearest, with halves going up despite rounding errors.
+/// The pixels that cover `length`: to nearest, with halves going up despite rounding errors, and at
+/// least one unless it is 0.
 CLESPAN_HOST_CONTROL inline std::size_t covering_extent(std::string_view operation, double length) {
   if (std::isnan(length) || length > 2e9) {
     fail<shape_error>({operation, ": the result would be ", length, " pixels long"});
   }
+  if (length > 0 && length < 1) return 1;
   return static_cast<std::size_t>(std::llround(length * (1 + 1e-12)));
 }
 
