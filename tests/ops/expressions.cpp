@@ -94,6 +94,8 @@ TEST_CASE("an expression is lazy, is one kernel wherever it goes, and keeps its 
   CHECK(kernels() == 3);
   CHECK(pulled(cle::add_image_and_scalar(sum, 1)) == std::vector<float>{19, 31, 43});
   CHECK(kernels() == 4);
+  CHECK(pulled(cle::histogram(sum, 3)) == std::vector<std::uint64_t>{1, 1, 1});
+  CHECK(kernels() == 5);
 }
 
 TEST_CASE("integers widen, saturate and never wrap") {

@@ -136,7 +136,7 @@ void histogram(const Src& src, Dst&& dst, const histogram_options& options = {})
 template <readable Src>
 [[nodiscard]] auto histogram(const Src& src, std::int64_t num_bins = 256,
                              const histogram_options& options = {}) {
-  auto dst = detail::create_result<std::uint64_t, 1>("histogram", detail::ref_of(src),
+  auto dst = detail::create_result<std::uint64_t, 1>("histogram", detail::term_of(src).anchor(),
                                                      {detail::checked_bins(num_bins)});
   clespan::histogram(src, dst, num_bins, options);
   return dst;
