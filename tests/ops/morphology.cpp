@@ -174,6 +174,19 @@ TEST_CASE("extrema are strict, and may lie on the edge") {
   CHECK(agree(cle::detect_maxima(row_of<std::int32_t>({16777216, 16777217, 16777216})), {0, 1, 0}));
 }
 
+TEST_CASE("smoothing puts no extrema on a flat image") {
+  auto flat = cle::create(cle::shape{31, 37});
+  const std::vector<std::uint8_t> none(flat.size());
+  for (const float value : {0.1F, 0.7F, 123.456F}) {
+    cle::set(flat, value);
+    for (const int radius : {1, 3, 5}) {
+      CAPTURE(value, radius);
+      CHECK(pulled(cle::detect_maxima(flat, radius)) == none);
+      CHECK(pulled(cle::detect_minima(flat, radius)) == none);
+    }
+  }
+}
+
 TEST_CASE("labels spread by one step, and report whether they did") {
   const auto pixels = with_zeros(odd_extents, 70);
   const auto src = cle::push(pixels);

@@ -95,19 +95,13 @@ class summary_plan {
   std::uint64_t pixels_ = 1;
 };
 
-/// The statistic of a footprint around each pixel.
-CLESPAN_HOST_CONTROL inline void filter_summaries(const filter_call& call,
-                                                  local_statistic statistic, const footprint& area,
-                                                  const filter_options& options) {
+/// The statistic of a footprint around each pixel. Unlike filter_box() it adds in the same order at
+/// every pixel, so that equal neighbourhoods give equal bits.
+CLESPAN_HOST_CONTROL inline void merge_summaries(const filter_call& call, local_statistic statistic,
+                                                 const footprint& area,
+                                                 const filter_options& options) {
   const operation& op = call.op;
   const array_ref& src = call.src;
-  if (area.is_box && statistic <= local_statistic::mean) {
-    constexpr std::array as_box{box_statistic::minimum, box_statistic::maximum,
-                                box_statistic::mean};
-    filter_box(op, src, call.dst, as_box[static_cast<std::size_t>(statistic)], area.radii, options);
-    return;
-  }
-
   const summary_plan plan(op, area);
   const bool selects = statistic < local_statistic::mean;
   const bool sums_exactly = statistic == local_statistic::mean && !facts(src.type).is_real &&
@@ -134,6 +128,20 @@ CLESPAN_HOST_CONTROL inline void filter_summaries(const filter_call& call,
     }
   };
   call.write_as(program.result, selects ? rounding::toward_zero : rounding::to_nearest, fill);
+}
+
+/// As above, by the fastest way.
+CLESPAN_HOST_CONTROL inline void filter_summaries(const filter_call& call,
+                                                  local_statistic statistic, const footprint& area,
+                                                  const filter_options& options) {
+  if (area.is_box && statistic <= local_statistic::mean) {
+    constexpr std::array as_box{box_statistic::minimum, box_statistic::maximum,
+                                box_statistic::mean};
+    filter_box(call.op, call.src, call.dst, as_box[static_cast<std::size_t>(statistic)], area.radii,
+               options);
+    return;
+  }
+  merge_summaries(call, statistic, area, options);
 }
 
 /// As above, from the radii that a user gave.

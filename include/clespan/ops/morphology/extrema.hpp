@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -13,10 +14,20 @@ CLESPAN_HOST_CONTROL inline void mark_extrema(const filter_call& call, local_sta
                                               std::span<const double> radii, connectivity shape) {
   const footprint area = footprint_of(call, radii, shape, border::nearest);
   filter_call smoothed = call;
-  if (area.radii != decltype(area.radii){}) {
-    smoothed.src =
+  // Not filter_box(): rounding errors that vary with the position would be extrema on a plateau.
+  const auto smooth = [&](const footprint& part) {
+    if (part.radii == std::array<cl_int, 3>{}) return;
+    const array_ref means =
         call.op.temporary(call.op.working_real(call.src.type, call.src.type), call.src.extents);
-    filter_summaries({call.op, call.src, smoothed.src}, local_statistic::mean, area, {});
+    merge_summaries({call.op, smoothed.src, means}, local_statistic::mean, part, {});
+    smoothed.src = means;
+  };
+  if (area.is_box) {  // one axis at a time, which settles near ties as clEsperanto does
+    smooth(footprint{{area.radii[0], 0, 0}, true});
+    smooth(footprint{{0, area.radii[1], 0}, true});
+    smooth(footprint{{0, 0, area.radii[2]}, true});
+  } else {
+    smooth(area);
   }
   filter_neighbours(smoothed, {&kernels::neighbour_rules_cl, pixel_type::uint8}, "mark_extrema",
                     rounding::toward_zero, {border::constant},
