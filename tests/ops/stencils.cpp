@@ -86,6 +86,16 @@ TEST_CASE("every border mode holds at radius 10 on a 3x4 image") {
   }
 }
 
+TEST_CASE("the mean of a flat image is its value, at any radius") {
+  if (!cle::default_device().info().supports_double) SKIP("the device has no double");
+  for (const float value : {0.7F, 60003.0F, 3e38F}) {
+    const auto flat = random_pixels<float>(cle::shape{61, 67}, 0, value, value);
+    for (const int radius : {3, 1000}) {
+      CHECK(first_difference(pulled(cle::mean_filter(cle::push(flat), radius)), flat) == -1);
+    }
+  }
+}
+
 TEST_CASE("variance loses nothing to an offset") {
   CHECK(std::abs(pulled(cle::variance_filter(row_of<float>({10000, 10001, 10002}), 1))[1] -
                  (2.0 / 3)) < 1e-6);

@@ -102,7 +102,11 @@ CLESPAN_HOST_CONTROL inline void filter_box(const operation& op, const array_ref
     if (radii[axis] > 0) ++passes;
   }
   const rounding last_step = is_mean ? rounding::to_nearest : rounding::toward_zero;
-  const pixel_type type = is_mean ? op.working_real(src.type, dst.type) : src.type;
+  // The order of a window's sum depends on its position, which in float would make a flat image
+  // uneven.
+  const pixel_type real =
+      op.device().info.supports_double ? pixel_type::float64 : op.working_real(src.type, dst.type);
+  const pixel_type type = is_mean ? real : src.type;
   const box_passes box(op, type, statistic, options);
   if (passes == 0) {
     convert_pixels(op, src, dst, last_step);
