@@ -15,7 +15,8 @@ namespace {
 template <class T>
 void check_blur(const cle::shape<3>& extents, const std::array<double, 3>& sigma) {
   CAPTURE(extents, sigma);
-  const auto pixels = support::random_pixels<T>(extents, 3, std::is_signed_v<T> ? -100 : 0, 100);
+  const auto pixels =
+      support::random_pixels<T>(extents, 3, static_cast<T>(std::is_signed_v<T> ? -100 : 0), 100);
   const auto src = cle::push(pixels);
   auto dst = junk<cle::detail::real_of<T>>(extents);
   cle::gaussian_blur(src, dst, sigma);
@@ -129,7 +130,7 @@ TEST_CASE("NaN spreads as far as the radius and no further") {
   pixels(10, 20, 30) = std::numeric_limits<float>::quiet_NaN();
   const auto blurred = pulled(cle::gaussian_blur(cle::push(pixels), {0.5, 0.75, 1.25}));
   CHECK(std::ranges::count_if(blurred, [](float value) { return std::isnan(value); }) ==
-        5 * 7 * 11);
+        std::ptrdiff_t{5} * 7 * 11);
 }
 
 TEST_CASE("the blur takes images, boxes and its own output") {

@@ -103,7 +103,8 @@ TEST_CASE("every statistic of rows and of columns is the reference's") {
   for_pixel_types<std::uint8_t, float>([]<class T>(T) {
     for (const cle::shape<3>& extents : shapes()) {
       CAPTURE(extents);
-      const auto pixels = support::random_pixels<T>(extents, 1, std::is_signed_v<T> ? -20 : 0, 120);
+      const auto pixels =
+          support::random_pixels<T>(extents, 1, static_cast<T>(std::is_signed_v<T> ? -20 : 0), 120);
       const auto src = cle::push(pixels);
       const statistics z(as_doubles(pixels), extents, 0);
       const statistics y(as_doubles(pixels), extents, 1);
@@ -190,7 +191,8 @@ TEST_CASE("numbers of a whole array are the reference's, and repeatable") {
   if (support::sparing()) SKIP("left to the first run");
   for_pixel_types<std::int16_t, float>([]<class T>(T) {
     const cle::shape extents{7, 61, 211};
-    const auto pixels = support::random_pixels<T>(extents, 2, std::is_signed_v<T> ? -20 : 0, 120);
+    const auto pixels =
+        support::random_pixels<T>(extents, 2, static_cast<T>(std::is_signed_v<T> ? -20 : 0), 120);
     const values all = as_doubles(pixels);
     const statistics expected(all, {1, 1, all.size()}, 2);
     const auto src = cle::push(pixels);

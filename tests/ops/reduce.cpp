@@ -49,8 +49,8 @@ TEST_CASE("extremes keep their sign and low bits, skip NaN and count infinity") 
 
 TEST_CASE("histograms equal the reference's, count for count") {
   for_pixel_types<std::uint8_t, std::int32_t, float>([]<class T>(T) {
-    const auto pixels =
-        support::random_pixels<T>(cle::shape{7, 61, 211}, 3, std::is_signed_v<T> ? -99 : 3, 123);
+    const auto pixels = support::random_pixels<T>(
+        cle::shape{7, 61, 211}, 3, static_cast<T>(std::is_signed_v<T> ? -99 : 3), 123);
     const auto values = as_doubles(pixels);
     const auto [least, greatest] = std::ranges::minmax(values);
     const auto src = cle::push(pixels);

@@ -211,8 +211,8 @@ template <class T = void, readable Src>
   using value = detail::chosen_or<T, detail::pixel_of<Src>>;
   cv::Mat mat =
       detail::allocate_mat(detail::dims_of(src.shape()), detail::mat_depth<value>(), channels);
-  pull<T>(src, mdspan<value, dextents<std::size_t, Src::rank()>>(
-                   static_cast<value*>(static_cast<void*>(mat.data)), src.shape().extents()));
+  pull<T>(src, mdspan<value, dextents<std::size_t, Src::rank()>>(reinterpret_cast<value*>(mat.data),
+                                                                 src.shape().extents()));
   return mat;
 }
 

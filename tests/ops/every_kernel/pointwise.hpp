@@ -10,9 +10,9 @@ namespace reference {
 inline void run_expressions() {
   const auto pixels = support::random_pixels<std::uint8_t>(cle::shape{3, 401}, 1);
   const auto rows = cle::push(pixels);
-  std::vector<std::int64_t> expected;
+  std::vector<std::int64_t> expected(pixels.size());
   for (std::size_t i = 0; i < pixels.size(); ++i) {
-    expected.push_back((pixels.data()[i] - pixels.data()[i % 401]) * std::int64_t{-3});
+    expected[i] = (pixels.data()[i] - pixels.data()[i % 401]) * std::int64_t{-3};
   }
   CHECK(pulled(cle::evaluate((rows - rows.slice(0, 0)) * std::int64_t{-3})) == expected);
 
