@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <tuple>
 
 #include <clespan/base/pixel.hpp>
 
@@ -95,17 +96,11 @@ constexpr pixel_type magnitude_type(pixel_type a) {
   return facts(a).is_signed ? negated_type(a) : a;
 }
 
-template <std::size_t Index, class First, class... Rest>
-struct nth_type : nth_type<Index - 1, Rest...> {};
-template <class First, class... Rest>
-struct nth_type<0, First, Rest...> {
-  using type = First;
-};
-
 /// The C++ type that a tag stands for.
 template <pixel_type Type>
-using type_named = typename nth_type<static_cast<std::size_t>(Type), std::int8_t, std::uint8_t,
-                                     std::int16_t, std::uint16_t, std::int32_t, std::uint32_t,
-                                     std::int64_t, std::uint64_t, float, double>::type;
+using type_named = std::tuple_element_t<
+    static_cast<std::size_t>(Type),
+    std::tuple<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t, std::uint32_t,
+               std::int64_t, std::uint64_t, float, double>>;
 
 }  // namespace clespan::detail
