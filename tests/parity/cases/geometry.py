@@ -56,7 +56,7 @@ LAYOUT = {
     "paste": lambda i: cle.paste(
         i.other_volume, cle.push(i.volume), **zyx("destination", 2, -3, 4)
     ),
-    "copy": lambda i: cle.copy(i.volume, cle.create(i.volume.shape, dtype="uint8")),
+    "copy": lambda i: cle.copy(i.volume, cle.create(i.volume.shape, dtype=i.mask.dtype)),
     "crop": lambda i: cle.crop(i.words, **zyx("start", 1, 2, 3), depth=4, height=30, width=6),
     "crop_border": lambda i: cle.crop_border(i.volume, border_size=2),
     "flip": lambda i: cle.flip(i.volume, **zyx("flip", True, False, True)),
