@@ -70,6 +70,12 @@ class argument {
 inline argument reads(const array_ref& array) { return argument::of_memory(array, use::read); }
 inline argument writes(const array_ref& array) { return argument::of_memory(array, use::write); }
 
+/// An OpenCL vector, such as int4.
+template <class T, std::size_t Count>
+argument vector_argument(const std::array<T, Count>& values) {
+  return argument::of_bytes(values.data(), sizeof(values));
+}
+
 /// The work-items of a launch, x first. A `local` of zeros leaves the work-groups to the driver.
 struct nd_range {
   cl_uint axes = 1;

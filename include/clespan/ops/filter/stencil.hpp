@@ -18,10 +18,6 @@ namespace clespan::detail {
 /// A kernel's int4: x, y, z and one more.
 using int4 = std::array<cl_int, 4>;
 
-inline argument int4_argument(const int4& value) {
-  return argument::of_bytes(value.data(), sizeof(value));
-}
-
 /// A filter's operation, its input as a plain buffer, and its output, which has the same shape.
 struct filter_call {
   operation op;
@@ -58,8 +54,8 @@ struct filter_call {
 
   /// The `reach` of a kernel's FOR_NEIGHBOURS.
   [[nodiscard]] argument reach(connectivity neighbours, border mode = border::nearest) const {
-    return int4_argument({spans(0, mode), spans(1, mode), spans(2, mode),
-                          neighbours == connectivity::sphere ? 1 : 3});
+    return vector_argument(int4{spans(0, mode), spans(1, mode), spans(2, mode),
+                                neighbours == connectivity::sphere ? 1 : 3});
   }
 };
 
@@ -110,10 +106,14 @@ class stencil {
       fail<shape_error>({op_->name(), ": an array of shape ", src_.extents, " is too large"});
     }
 
-    const argument size = int4_argument({size_.width, size_.height, size_.depth, 1});
-    std::vector<argument> arguments{
-        reads(src_),          writes(dst),          size, fill_, work_fill_,
-        int4_argument(cells), int4_argument(shifts)};
+    const argument size = vector_argument(int4{size_.width, size_.height, size_.depth, 1});
+    std::vector<argument> arguments{reads(src_),
+                                    writes(dst),
+                                    size,
+                                    fill_,
+                                    work_fill_,
+                                    vector_argument(cells),
+                                    vector_argument(shifts)};
     const std::size_t tiles_index = arguments.size();
     arguments.emplace_back(0);
     arguments.insert(arguments.end(), parameters);
@@ -125,7 +125,7 @@ class stencil {
     for (std::uint64_t first = 0; first < all_tiles; first += per_launch) {
       if (first > 0) op_->line().flush();  // or the driver may join the launches again
       tiles[3] = static_cast<cl_uint>(first);
-      arguments[tiles_index] = argument::of_bytes(tiles.data(), sizeof(tiles));
+      arguments[tiles_index] = vector_argument(tiles);
       op_->run(*program_, kernel, (std::min)(per_launch, all_tiles - first), arguments);
     }
   }

@@ -32,8 +32,8 @@ class window {
 
   /// The second of a kernel's WINDOW_PARAMETERS.
   [[nodiscard]] argument placed(facing way) const {
-    return int4_argument(
-        {size_.width, size_.height, size_.depth, way == facing::mirrored ? -1 : 1});
+    return vector_argument(
+        int4{size_.width, size_.height, size_.depth, way == facing::mirrored ? -1 : 1});
   }
 
  private:

@@ -126,9 +126,8 @@ CLESPAN_HOST_CONTROL inline void artificial_tissue(const array_ref& dst,
       const std::size_t end = (std::min)(first + part, out.size());
       op.run(program, "grow_tissue", divide_up(end - first, op.tuning().group),
              {reads(seeds), writes(out), std::uint64_t{first}, std::uint64_t{end}, size.width,
-              size.height, argument::of_bytes(cells.data(), sizeof(cells)),
-              argument::of_bytes(grid[0].data(), sizeof(grid[0])),
-              argument::of_bytes(grid[1].data(), sizeof(grid[1]))});
+              size.height, vector_argument(cells), vector_argument(grid[0]),
+              vector_argument(grid[1])});
     }
   });
 }

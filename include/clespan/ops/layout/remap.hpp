@@ -55,11 +55,6 @@ inline dims with_rank(dims extents, std::size_t rank) {
   return extents;
 }
 
-template <class T, std::size_t Count>
-argument vector_argument(const std::array<T, Count>& values) {
-  return argument::of_bytes(values.data(), sizeof(values));
-}
-
 /// An index_map between two buffers as the kernels take it, x first.
 class remap_launch {
  public:
