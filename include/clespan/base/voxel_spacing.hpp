@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <limits>
+#include <string_view>
+#include <type_traits>
+
+#include <clespan/base/error.hpp>
+
+namespace clespan {
+
+/// The distance between the centres of neighbouring pixels, in any unit: one number for all axes,
+/// or one for each in the order of the shape, as in `{.spacing = {4, 0.5, 0.5}}`.
+/// The operation that takes it throws argument_error if the count is not its arrays' rank, or a
+/// value is not positive and finite.
+class voxel_spacing {
+ public:
+  /// 1 on all axes.
+  constexpr voxel_spacing() = default;
+
+  /// One value for all axes, or one for each.
+  template <class... Values>
+    requires(sizeof...(Values) > 0 && (std::is_arithmetic_v<Values> && ...))
+  constexpr voxel_spacing(Values... values)
+      : voxel_spacing(std::array<double, sizeof...(Values)>{static_cast<double>(values)...}) {
+    if (sizeof...(Values) == 1) rank_ = 0;
+  }
+
+  /// One value for each axis.
+  template <class Value, std::size_t Rank>
+    requires std::is_arithmetic_v<Value>
+  constexpr voxel_spacing(const std::array<Value, Rank>& values) : rank_(Rank) {
+    static_assert(Rank >= 1 && Rank <= 3, "clespan: a spacing has 1 to 3 axes");
+    for (std::size_t axis = 0; axis < Rank; ++axis) {
+      values_[axis] = static_cast<double>(values[axis]);
+    }
+  }
+
+  /// The number of axes that it was given for, or 0 if one value serves any number of them.
+  [[nodiscard]] constexpr std::size_t rank() const noexcept { return rank_; }
+
+  /// The spacing along an axis. Throws shape_error if it was given for fewer axes.
+  [[nodiscard]] constexpr double operator[](std::size_t axis) const {
+    if (rank_ == 0) return values_[0];
+    if (axis >= rank_) {
+      detail::fail<shape_error>({"a spacing of ", rank_, " values has no axis ", axis});
+    }
+    return values_[axis];
+  }
+
+  /// Whether both have the same values and rank().
+  friend constexpr bool operator==(const voxel_spacing&, const voxel_spacing&) = default;
+
+ private:
+  std::array<double, 3> values_{1, 1, 1};
+  std::size_t rank_ = 0;
+};
+
+namespace detail {
+
+/// The spacing of each axis of an array of `rank` (1 to 3), slowest first, and then ones.
+CLESPAN_HOST_CONTROL inline std::array<double, 3> checked_spacing(std::string_view operation,
+                                                                  const voxel_spacing& spacing,
+                                                                  std::size_t rank) {
+  if (spacing.rank() != 0 && spacing.rank() != rank) {
+    fail<argument_error>(
+        {operation, ": spacing is given for ", spacing.rank(), " axes, but the array has ", rank});
+  }
+  std::array<double, 3> values{1, 1, 1};
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    const double value = spacing[axis];
+    const bool is_length = value > 0 && value <= (std::numeric_limits<double>::max)();
+    if (!is_length) {
+      fail<argument_error>(
+          {operation, ": spacing must be positive and finite, but is ", value, " on axis ", axis});
+    }
+    values.at(axis) = value;
+  }
+  return values;
+}
+
+}  // namespace detail
+}  // namespace clespan
