@@ -6,11 +6,10 @@
 #include <clespan/core.hpp>
 #include <clespan/ops/filter.hpp>
 #include <clespan/ops/generate.hpp>
-#include <clespan/ops/label/components.hpp>
-#include <clespan/ops/label/gauss_otsu.hpp>
+#include <clespan/ops/label.hpp>
 #include <clespan/ops/layout.hpp>
 #include <clespan/ops/matrix.hpp>
-#include <clespan/ops/measure/statistics.hpp>
+#include <clespan/ops/measure.hpp>
 #include <clespan/ops/morphology.hpp>
 #include <clespan/ops/pointwise.hpp>
 #include <clespan/ops/projection.hpp>

@@ -8,6 +8,7 @@
 #include <clespan/kernels/registry.hpp>
 
 #include "every_kernel/geometry.hpp"
+#include "every_kernel/measure.hpp"
 #include "every_kernel/pointwise.hpp"
 #include "every_kernel/reductions.hpp"
 #include "every_kernel/stencils.hpp"
@@ -77,6 +78,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_ridges();
   run_stencils();
   run_objects();
+  run_measure();
   geometry::run_geometry();
 
   std::set<std::string> launched;

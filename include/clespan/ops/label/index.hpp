@@ -1,0 +1,195 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include <clespan/ops/label/components.hpp>
+#include <clespan/ops/label/scan.hpp>
+
+namespace clespan::detail {
+
+template <class Labels>
+constexpr void require_labels() {
+  require_spatial<Labels>();
+  static_assert(std::integral<pixel_of<Labels>>,
+                "clespan: labels are integers; see the order of the arguments, or convert them "
+                "with copy<std::uint32_t>(labels)");
+}
+
+[[noreturn]] CLESPAN_HOST_CONTROL inline void fail_invalid_label(const operation& op) {
+  fail<argument_error>({op.name(), ": labels must be from 0 to 4294967295, but one is not"});
+}
+
+/// Throws argument_error unless `type` holds the labels up to `highest`.
+CLESPAN_HOST_CONTROL inline void require_label_fits(const operation& op, std::uint64_t highest,
+                                                    pixel_type type) {
+  if (highest > most_labels(type)) {
+    fail<argument_error>({op.name(), ": the labels reach ", highest, ", but a dst of ",
+                          name_of(type), " holds labels up to ", most_labels(type)});
+  }
+}
+
+/// The ids that occur in a label image, and their ranks: 0 for the background, whether or not it
+/// occurs, then 1 to count() in order of id. A vector "by rank" has count() + 1 entries. Time and
+/// memory depend on the pixels and the objects, not on the highest id.
+class label_index {
+ public:
+  /// `labels` are integers of any shape, and must not change while this is in use. It waits for the
+  /// device once if the ids are dense. Throws argument_error for a negative or too large label.
+  CLESPAN_HOST_CONTROL label_index(const operation& op, const array_ref& labels,
+                                   std::string_view argument_name = "labels")
+      : op_(&op), labels_(op.input(argument_name, labels)) {
+    // Dense ids cannot exceed the number of pixels, and seldom come near it.
+    const std::uint64_t dense = std::bit_ceil((std::max)(labels.size() + 1, std::size_t{4096}));
+    const std::uint64_t guess = (std::min)(dense, std::uint64_t{1} << 22U);
+    build(static_cast<cl_uint>(guess / 32), 0);
+    if (tree_.highest >= guess) {
+      cl_int shift = 0;
+      while (tree_.highest >> shift >= dense) shift += 5;
+      build(((tree_.highest >> shift) / 32) + 1, shift);
+    }
+    if (is_sequential()) tree_.shift = -1;
+  }
+
+  /// The labels, as a plain buffer.
+  [[nodiscard]] const array_ref& labels() const { return labels_; }
+  /// The number of objects.
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::uint32_t highest() const { return tree_.highest; }
+  /// Whether the ids are 1 to count(), and so their own ranks.
+  [[nodiscard]] bool is_sequential() const { return count_ == tree_.highest; }
+
+  /// The ids by rank, as uint32.
+  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref ids() const {
+    const array_ref all = op_->temporary(pixel_type::uint32, {tree_.inner_bits + count_ + 1});
+    for (std::size_t level = 1; level < level_ends_.size(); ++level) {
+      const auto first = static_cast<cl_uint>(level_ends_[level - 1]);
+      const auto end = static_cast<cl_uint>(level_ends_[level]);
+      op_->run(program(), "list_ids", divide_up(end - first, words_per_group()),
+               arguments({first, end, writes(all)}));
+    }
+    return op_->input("ids", box_of(all, {tree_.inner_bits}, {count_ + 1}, op_->name()));
+  }
+
+  /// The numbers of pixels by rank, as uint64, with 0 for the background.
+  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref areas() const {
+    array_ref counts = op_->zeros(pixel_type::uint64, count_ + 1);
+    op_->run(program(), "count_areas", groups(4),
+             arguments({reads(labels_), pixels(), writes(counts)}));
+    return counts;
+  }
+
+  /// Gives each pixel of `dst`, which is any array of the labels' shape, its object's entry in
+  /// `by_rank`: a vector, or an expression of index_term(). It is converted as store() does.
+  CLESPAN_HOST_CONTROL void paint(const term& by_rank, const array_ref& dst) const {
+    const array_ref values = op_->temporary(dst.type, {count_ + 1});
+    store(*op_, by_rank, values);
+    op_->write(dst, {&labels_}, [&](const array_ref& out) {
+      op_->run(program(dst.pixel_bytes()), "paint_objects", groups(dst.pixel_bytes()),
+               arguments({reads(labels_), pixels(), reads(values), writes(out)}));
+    });
+  }
+
+  /// A plain uint32 image of the ranks, not to be written: it may be labels() itself.
+  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref ranks() const {
+    if (is_sequential() && labels_.type == pixel_type::uint32) return labels_;
+    array_ref image = op_->temporary(pixel_type::uint32, labels_.extents);
+    paint(index_term(), image);
+    return image;
+  }
+
+  /// A kernel's `own` arguments, and then those for RANK_PARAMETERS of label_rank.cl.
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::vector<argument> arguments(
+      std::initializer_list<argument> own) const {
+    std::vector<argument> all(own);
+    all.insert(all.end(), {reads(bits_), reads(bits_before_), tree_argument()});
+    return all;
+  }
+
+ private:
+  /// As in label_rank.cl.
+  struct id_tree {
+    cl_uint roots = 0;
+    cl_int shift = 0;
+    cl_uint inner_bits = 0;
+    cl_uint highest = 0;
+  };
+
+  [[nodiscard]] argument tree_argument() const { return argument::of_bytes(&tree_, sizeof(tree_)); }
+  [[nodiscard]] std::uint64_t pixels() const { return labels_.size(); }
+  [[nodiscard]] std::size_t packs_per_item() const { return op_->tuning().for_cpu ? 4096 : 4; }
+  [[nodiscard]] std::size_t words_per_group() const {
+    return op_->tuning().for_cpu ? 4096 : op_->tuning().group;
+  }
+  [[nodiscard]] std::size_t lanes(std::size_t value_bytes) const {
+    return 16 / (std::max)(labels_.pixel_bytes(), value_bytes);
+  }
+  [[nodiscard]] std::size_t groups(std::size_t value_bytes) const {
+    return divide_up(labels_.size(), op_->tuning().group * packs_per_item() * lanes(value_bytes));
+  }
+
+  /// Painting only moves bits, so values of one size share a program.
+  [[nodiscard]] CLESPAN_HOST_CONTROL compiled_program& program(std::size_t value_bytes = 4) const {
+    macros definitions;
+    definitions.type("LABEL", labels_.type).type("VALUE", integer_type(value_bytes, false));
+    definitions.set("LABEL_PACK", lanes(value_bytes) * labels_.pixel_bytes());
+    definitions.set("VALUE_PACK", lanes(value_bytes) * value_bytes);
+    definitions.set("PACKS_PER_ITEM", packs_per_item()).set("WORDS_PER_GROUP", words_per_group());
+    return op_->build({&kernels::label_rank_cl, &kernels::label_index_cl}, definitions);
+  }
+
+  /// One pass over the labels for each level of the tree.
+  CLESPAN_HOST_CONTROL void build(cl_uint roots, cl_int root_shift) {
+    tree_ = {roots, root_shift, 0, 0};
+    level_ends_ = {0};
+    for (cl_int shift = root_shift;; shift -= 5) {
+      const std::size_t words = std::size_t{roots} + tree_.inner_bits;
+      const std::size_t known = level_ends_.back();
+      bits_ = extended(bits_, known, words);
+      bits_before_ = extended(bits_before_, known, words + 3);  // the total, then the report
+      level_ends_.push_back(words);
+      op_->run(program(), "mark_ids", (std::max)(groups(4), std::size_t{1}),
+               {reads(labels_.memory ? labels_ : bits_), pixels(), shift, writes(bits_),
+                writes(bits_before_), tree_argument(), static_cast<cl_uint>(words + 1)});
+      prefix_sums(*op_, formula(pixel_type::uint32, "popcount(a)", {bits_}))
+          .write_offsets(bits_before_);
+      const auto found =
+          download<cl_uint>(op_->line(), box_of(bits_before_, {words}, {3}, op_->name()));
+      if (found[2] != 0) fail_invalid_label(*op_);
+      if (found[0] == UINT32_MAX) {
+        fail<argument_error>({op_->name(), ": there are more than 4294967293 objects"});
+      }
+      tree_.highest = found[1];
+      count_ = found[0] - tree_.inner_bits - 1;
+      if (shift == 0) return;
+      tree_.inner_bits = found[0];
+    }
+  }
+
+  /// The first `kept` words of `table`, and then zeros.
+  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref extended(const array_ref& table, std::size_t kept,
+                                                        std::size_t size) const {
+    array_ref longer = op_->zeros(pixel_type::uint32, size);
+    if (kept > 0) {
+      copy_pixels(op_->line(), box_of(table, {0}, {kept}, op_->name()),
+                  box_of(longer, {0}, {kept}, op_->name()), op_->name());
+    }
+    return longer;
+  }
+
+  const operation* op_;
+  array_ref labels_;
+  array_ref bits_;
+  array_ref bits_before_;
+  id_tree tree_;
+  dims level_ends_;  // in words, after a 0
+  std::size_t count_ = 0;
+};
+
+}  // namespace clespan::detail
