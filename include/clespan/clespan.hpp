@@ -4,6 +4,7 @@
 /// All of clespan, except fft.hpp and the optional headers under io/ and interop/.
 
 #include <clespan/core.hpp>
+#include <clespan/ops/distance.hpp>
 #include <clespan/ops/filter.hpp>
 #include <clespan/ops/generate.hpp>
 #include <clespan/ops/label.hpp>

@@ -7,6 +7,7 @@
 
 #include <clespan/kernels/registry.hpp>
 
+#include "every_kernel/distance.hpp"
 #include "every_kernel/geometry.hpp"
 #include "every_kernel/measure.hpp"
 #include "every_kernel/pointwise.hpp"
@@ -78,6 +79,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_ridges();
   run_stencils();
   run_objects();
+  run_distances();
   run_measure();
   geometry::run_geometry();
 
