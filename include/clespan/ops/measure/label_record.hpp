@@ -57,6 +57,28 @@ class label_record_format {
     return row;
   }
 
+  /// Joins `count` sums that lie `step` fields apart and are each worth 2^16 times the one before.
+  template <class Integer>
+  static Integer sum_at(const std::uint32_t* record, std::size_t field, std::size_t count = 1,
+                        std::size_t step = 1) {
+    const std::uint32_t* word = record + (3 * field);
+    auto sum = static_cast<Integer>(join(word[1], word[0]));
+    if constexpr (std::is_same_v<Integer, wide_integer>) {
+      if (word[2] != 0) sum = sum + (Integer(join(word[2], 0)) * Integer(join(1, 0)));
+      if (count > 1) {
+        sum = sum + (Integer(1U << 16U) * sum_at<Integer>(record, field + step, count - 1, step));
+      }
+    }
+    return sum;
+  }
+
+  /// The power of two that real intensities were multiplied by, given the high words of their keys.
+  [[nodiscard]] int fixed_point_shift(std::uint32_t least, std::uint32_t greatest) const {
+    const std::uint32_t magnitude = (std::max)({least, ~least, greatest, ~greatest}) & 0x7fffffffU;
+    return of_.bytes == 8 ? 1084 - static_cast<int>(magnitude >> 20U)
+                          : 188 - static_cast<int>(magnitude >> 23U);
+  }
+
  private:
   static constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
@@ -71,21 +93,6 @@ class label_record_format {
     const std::uint64_t bits = (key & sign_) != 0 ? key ^ sign_ : ~key;
     return of_.bytes == 8 ? std::bit_cast<double>(bits)
                           : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  }
-
-  /// Joins `count` sums that lie `step` fields apart and are each worth 2^16 times the one before.
-  template <class Integer>
-  static Integer sum_at(const std::uint32_t* record, std::size_t field, std::size_t count = 1,
-                        std::size_t step = 1) {
-    const std::uint32_t* word = record + (3 * field);
-    auto sum = static_cast<Integer>(join(word[1], word[0]));
-    if constexpr (std::is_same_v<Integer, wide_integer>) {
-      if (word[2] != 0) sum = sum + (Integer(join(word[2], 0)) * Integer(join(1, 0)));
-      if (count > 1) {
-        sum = sum + (Integer(1U << 16U) * sum_at<Integer>(record, field + step, count - 1, step));
-      }
-    }
-    return sum;
   }
 
   template <class Integer>
@@ -117,9 +124,7 @@ class label_record_format {
       row.mass_center.fill(nan);
       return;
     }
-    const std::uint32_t magnitude = (std::max)({least, ~least, greatest, ~greatest}) & 0x7fffffffU;
-    const int shift = of_.bytes == 8 ? 1084 - static_cast<int>(magnitude >> 20U)
-                                     : 188 - static_cast<int>(magnitude >> 23U);
+    const int shift = fixed_point_shift(least, greatest);
     for (double* value :
          {&row.sum_intensity, &row.mean_intensity, &row.standard_deviation_intensity}) {
       *value = std::ldexp(*value, -shift);

@@ -35,8 +35,24 @@ class wide_integer {
     return product;
   }
 
+  /// Divides by 2^bits, rounding down.
+  friend wide_integer operator>>(const wide_integer& a, std::size_t bits) {
+    wide_integer quotient;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t from = i + (bits / 32);
+      const std::uint64_t pair = (std::uint64_t{a.word(from + 1)} << 32U) | a.word(from);
+      quotient.words_[i] = static_cast<std::uint32_t>(pair >> (bits % 32));
+    }
+    return quotient;
+  }
+
+  /// 32 of its bits, from the lowest on; the sign goes on for ever.
+  [[nodiscard]] std::uint32_t word(std::size_t index) const {
+    return index < count ? words_[index] : 0U - (words_.back() >> 31U);
+  }
+
   explicit operator double() const {
-    const bool negative = (words_.back() >> 31U) != 0;
+    const bool negative = word(count) != 0;
     const wide_integer magnitude = negative ? wide_integer() - *this : *this;
     double value = 0;
     for (std::size_t i = count; i-- > 0;) value = (value * 0x1p32) + magnitude.words_[i];

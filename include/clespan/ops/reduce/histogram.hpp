@@ -74,11 +74,15 @@ array_ref count_bins(const operation& op, const array_ref& src, const binning<T>
                                bins.top(), bins.scale(), bins.offset()});
 }
 
+/// The pixels, with NaN in place of infinities.
+CLESPAN_HOST_CONTROL inline term finite_values(const array_ref& src) {
+  return is_real(src.type) ? formula(src.type, "fabs(a) < INFINITY ? a : NAN", {src}) : term(src);
+}
+
 template <class T>
 pixel_range<T> finite_range_of(const operation& op, const array_ref& src) {
   if (src.size() == 0) return {0, 0};
-  const auto range = range_of<T>(
-      op, is_real(src.type) ? formula(src.type, "fabs(a) < INFINITY ? a : NAN", {src}) : term(src));
+  const auto range = range_of<T>(op, finite_values(src));
   return range.empty() ? pixel_range<T>{0, 0} : range;
 }
 
@@ -91,10 +95,10 @@ inline std::size_t checked_bins(std::int64_t bins) {
 }
 
 template <class T>
-binning<T> choose_binning(const operation& op, const array_ref& src, std::size_t bins,
+binning<T> choose_binning(function_ref<pixel_range<T>()> finite_range, std::size_t bins,
                           const histogram_options& options) {
   const auto& [minimum, maximum] = options;
-  const auto own = minimum && maximum ? pixel_range<T>{} : finite_range_of<T>(op, src);
+  const auto own = minimum && maximum ? pixel_range<T>{} : finite_range();
   if (!minimum && !maximum) return binning<T>::between_pixels(own.least, own.greatest, bins);
   const double least =
       minimum.value_or((std::min)(static_cast<double>(own.least), maximum.value_or(0)));
@@ -121,7 +125,9 @@ void histogram(const Src& src, Dst&& dst, std::int64_t num_bins,
   const std::size_t bins = detail::checked_bins(num_bins);
   detail::require_shape(op.name(), "dst", out.extents, {bins});
   const detail::array_ref in = op.input("src", detail::ref_of(src));
-  const auto centres = detail::choose_binning<detail::pixel_of<Src>>(op, in, bins, options);
+  using value = detail::pixel_of<Src>;
+  const auto centres = detail::choose_binning<value>(
+      [&] { return detail::finite_range_of<value>(op, in); }, bins, options);
   detail::convert_pixels(op, detail::count_bins(op, in, centres), out,
                          detail::rounding::toward_zero);
 }

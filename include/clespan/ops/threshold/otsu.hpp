@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include <clespan/ops/reduce/histogram.hpp>
@@ -56,13 +57,13 @@ struct threshold_level {
 };
 
 template <class T>
-binning<T> scikit_image_bins(const operation& op, const pixel_range<T>& range) {
+binning<T> scikit_image_bins(std::string_view name, const pixel_range<T>& range) {
   if constexpr (std::integral<T>) {
     constexpr std::uint64_t most = (std::uint64_t{1} << 24U) - 1;
     const std::uint64_t span =
         static_cast<std::uint64_t>(range.greatest) - static_cast<std::uint64_t>(range.least);
     if (span > most) {
-      fail<argument_error>({op.name(), ": with a bin for each value, pixels may span ", most,
+      fail<argument_error>({name, ": with a bin for each value, pixels may span ", most,
                             ", but these span ", span, "; cast() them to float"});
     }
     return binning<T>::between_pixels(range.least, range.greatest, span + 1);
@@ -72,18 +73,29 @@ binning<T> scikit_image_bins(const operation& op, const pixel_range<T>& range) {
   }
 }
 
-/// The centre of the bin that `split` chooses from the counts.
+/// The centre of the bin that `split` chooses, for pixels of a finite `range` that `count` counts.
+template <class T>
+threshold_level<T> level_in_range(std::string_view name, const pixel_range<T>& range,
+                                  function_ref<std::vector<std::uint64_t>(const binning<T>&)> count,
+                                  std::size_t (*split)(const std::vector<std::uint64_t>&),
+                                  otsu_binning bins) {
+  if (range.least == range.greatest) return {static_cast<double>(range.least), range.least};
+  const auto centres = bins == otsu_binning::scikit_image
+                           ? scikit_image_bins(name, range)
+                           : binning<T>::between_pixels(range.least, range.greatest, 256);
+  const std::size_t bin = split(count(centres));
+  return {centres.centre(bin), centres.pixel_up_to_centre(bin)};
+}
+
+/// As above, for a plain buffer.
 template <class T>
 threshold_level<T> histogram_level(const operation& op, const array_ref& src,
                                    std::size_t (*split)(const std::vector<std::uint64_t>&),
                                    otsu_binning bins = otsu_binning::clesperanto) {
-  const auto range = finite_range_of<T>(op, src);
-  if (range.least == range.greatest) return {static_cast<double>(range.least), range.least};
-  const auto centres = bins == otsu_binning::scikit_image
-                           ? scikit_image_bins(op, range)
-                           : binning<T>::between_pixels(range.least, range.greatest, 256);
-  const std::size_t bin = split(download<std::uint64_t>(op.line(), count_bins(op, src, centres)));
-  return {centres.centre(bin), centres.pixel_up_to_centre(bin)};
+  const auto count = [&](const binning<T>& centres) {
+    return download<std::uint64_t>(op.line(), count_bins(op, src, centres));
+  };
+  return level_in_range<T>(op.name(), finite_range_of<T>(op, src), count, split, bins);
 }
 
 /// `src` is a plain buffer of `T`.
