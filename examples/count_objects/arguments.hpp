@@ -1,21 +1,13 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
-#include <string>
 #include <variant>
 
-/// What the command line asks for. An empty path means none.
-struct arguments {
-  std::filesystem::path image;
-  std::size_t channel = 0;
-  std::size_t time = 0;
-  std::size_t series = 0;
+#include "common/image_arguments.hpp"
+
+/// What the command line asks for.
+struct arguments : image_arguments {
   float sigma = 2;
-  std::string device;
-  std::filesystem::path labels;
-  std::filesystem::path csv;
-  std::filesystem::path preview;
   std::filesystem::path trace;  ///< Set when profiling.
 };
 

@@ -11,10 +11,10 @@
 #include <clespan/io/tiff.hpp>
 
 #include "arguments.hpp"
+#include "common/outputs.hpp"
+#include "common/preview.hpp"
+#include "common/stopwatch.hpp"
 #include "nuclei.hpp"
-#include "outputs.hpp"
-#include "preview.hpp"
-#include "stopwatch.hpp"
 
 namespace cle = clespan;
 
@@ -40,16 +40,6 @@ findings find_objects(const cle::host_array<T, 3>& image, float sigma, stopwatch
   findings found{cle::pull(labels), std::move(objects)};
   watch.lap("pull");
   return found;
-}
-
-/// The labels of a flat image are saved as 2D, so that other programs see the image's shape.
-void write_labels(const std::filesystem::path& path,
-                  const cle::host_array<std::uint32_t, 3>& labels) {
-  if (labels.extent(0) == 1) {
-    cle::write_tiff(path, cle::submdspan(labels.view(), 0, cle::full_extent, cle::full_extent));
-  } else {
-    cle::write_tiff(path, labels);
-  }
 }
 
 void report(const arguments& asked, const findings& found,
@@ -98,7 +88,7 @@ void analyse_file(const arguments& asked, const cle::device& device) {
 }
 
 void run(const arguments& asked) {
-  check_outputs(asked);
+  check_outputs(asked, {{"--trace", asked.trace}});
   const cle::device device =
       asked.device.empty() ? cle::default_device() : cle::select_device(asked.device);
   std::cout << "device: " << device << '\n';

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <clespan/base/file.hpp>
+#include <clespan/io/file.hpp>
 
 namespace cle = clespan;
 
@@ -77,12 +77,13 @@ void write_png(const std::filesystem::path& path, const cle::shape<2>& size,
   image.width = static_cast<png_uint_32>(size[1]);
   image.format = PNG_FORMAT_RGB;
   image.flags = PNG_IMAGE_FLAG_FAST;
-  cle::detail::replace_file(path, [&](const std::filesystem::path& draft) {
-    if (png_image_write_to_file(&image, draft.string().c_str(), 0, pixels.data(), 0, nullptr) ==
-        0) {
-      throw cle::io_error("cannot write '" + path.string() + "': " + image.message);
-    }
-  });
+  png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string bytes(length, '\0');
+  if (png_image_write_to_memory(&image, bytes.data(), &length, 0, pixels.data(), 0, nullptr) == 0) {
+    throw cle::io_error("cannot write '" + path.string() + "': " + image.message);
+  }
+  bytes.resize(length);
+  cle::write_file(path, bytes);
 }
 
 }  // namespace

@@ -1,0 +1,49 @@
+#include "outputs.hpp"
+
+#include <system_error>
+
+#include <clespan/io/file.hpp>
+#include <clespan/io/tiff.hpp>
+
+namespace cle = clespan;
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Sees through links and other spellings, also of files that do not exist yet.
+bool same_file(const fs::path& a, const fs::path& b) {
+  std::error_code absent;
+  return fs::equivalent(a, b, absent) ||
+         (a.filename() == b.filename() &&
+          fs::equivalent(fs::absolute(a).parent_path(), fs::absolute(b).parent_path(), absent));
+}
+
+}  // namespace
+
+void check_outputs(const image_arguments& asked, const std::vector<named_file>& further) {
+  std::vector<named_file> outputs{
+      {"--labels", asked.labels}, {"--csv", asked.csv}, {"--preview", asked.preview}};
+  outputs.insert(outputs.end(), further.begin(), further.end());
+  std::vector<named_file> taken;
+  if (!asked.image.empty()) taken.push_back({"the image", asked.image});
+  for (const named_file& output : outputs) {
+    if (output.path.empty()) continue;
+    for (const named_file& other : taken) {
+      if (same_file(output.path, other.path)) {
+        throw cle::io_error(output.role + " would overwrite " + other.role + ", '" +
+                            other.path.string() + "'");
+      }
+    }
+    cle::require_writable(output.path);
+    taken.push_back(output);
+  }
+}
+
+void write_labels(const std::filesystem::path& path,
+                  const cle::host_array<std::uint32_t, 3>& labels) {
+  if (labels.extent(0) == 1) {
+    cle::write_tiff(path, cle::submdspan(labels.view(), 0, cle::full_extent, cle::full_extent));
+  } else {
+    cle::write_tiff(path, labels);
+  }
+}
