@@ -17,6 +17,7 @@ LAYERS = [
     {"core.hpp"},
     {"expr"},
     {"ops"},
+    {"tiles", "tiles.hpp"},
     {"clespan.hpp"},
     {"io", "interop", "fft", "fft.hpp"},
 ]

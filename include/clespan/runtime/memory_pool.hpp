@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <string_view>
 
 #include <clespan/base/shape.hpp>
 #include <clespan/runtime/device_info.hpp>
+#include <clespan/runtime/memory_allowance.hpp>
 #include <clespan/runtime/queue.hpp>
 
 namespace clespan {
@@ -30,6 +33,7 @@ struct memory_block {
   bool reusable = false;  // a buffer of ours; images and borrowed memory are not
   bool borrowed = false;
   queue_uses uses;
+  std::shared_ptr<memory_allowance> charged_to;
 };
 
 /// A list of at most one block: moving it between owners neither allocates nor calls the driver.
@@ -66,7 +70,7 @@ class memory_pool {
     block_holder taken(1);
     const std::lock_guard lock(mutex_);
     require_room(bytes, purpose);
-    evict(report_.budget_bytes - report_.used_bytes - bytes);
+    evict(room() - bytes);
     cl_int status = CL_SUCCESS;
     cl_mem handle = create(&status);
     if (status != CL_SUCCESS && report_.cached_bytes > 0) {
@@ -79,14 +83,16 @@ class memory_pool {
     taken.front().handle = cl::Memory(handle, false);
     taken.front().bytes = bytes;
     ++report_.allocations;
-    count_used(bytes);
+    count_used(taken.front());
     return taken;
   }
 
   void give_back(block_holder& held) noexcept {
     if (held.empty()) return;
-    const memory_block& block = held.front();
+    memory_block& block = held.front();
     const std::lock_guard lock(mutex_);
+    if (block.charged_to) block.charged_to->used -= block.bytes;
+    block.charged_to.reset();
     if (!block.borrowed) report_.used_bytes -= block.bytes;
     if (block.reusable) report_.cached_bytes += block.bytes;
     block_holder& list = block.reusable ? cached_ : spent_;
@@ -125,15 +131,23 @@ class memory_pool {
   block_holder take_cached(const queue_state& queue, std::size_t bytes) {
     block_holder taken;
     const std::lock_guard lock(mutex_);
-    if (report_.used_bytes + bytes > report_.budget_bytes) return taken;
+    if (bytes > room()) return taken;
     for (auto block = cached_.begin(); block != cached_.end(); ++block) {
       if (block->bytes != bytes || !block->uses.suits(queue)) continue;
       taken.splice(taken.begin(), cached_, block);
       report_.cached_bytes -= bytes;
-      count_used(bytes);
+      count_used(taken.front());
       break;
     }
     return taken;
+  }
+
+  // What this thread may still take.
+  [[nodiscard]] std::size_t room() const {
+    const auto left = [](std::size_t all, std::size_t used) { return all - (std::min)(all, used); };
+    const auto allowance = allowance_scope::current(this);
+    return (std::min)(left(report_.budget_bytes, report_.used_bytes),
+                      allowance ? left(allowance->limit, allowance->used) : SIZE_MAX);
   }
 
   void require_room(std::size_t bytes, std::string_view purpose) const {
@@ -145,6 +159,10 @@ class memory_pool {
       fail<out_of_memory>({purpose, ": needs ", bytes, " bytes, but ", report_.used_bytes,
                            " of the budget of ", report_.budget_bytes, " on ", info_->name,
                            " are in use"});
+    }
+    if (const auto allowance = allowance_scope::current(this); allowance && bytes > room()) {
+      fail<out_of_memory>({purpose, ": needs ", bytes, " bytes, but ", allowance->used.load(),
+                           " of the tiles' budget of ", allowance->limit, " are in use"});
     }
   }
 
@@ -162,8 +180,12 @@ class memory_pool {
     }
   }
 
-  void count_used(std::size_t bytes) {
-    report_.used_bytes += bytes;
+  void count_used(memory_block& block) {
+    block.charged_to = allowance_scope::current(this);
+    if (memory_allowance* allowance = block.charged_to.get()) {
+      allowance->peak = (std::max)(allowance->peak, allowance->used += block.bytes);
+    }
+    report_.used_bytes += block.bytes;
     report_.peak_bytes = (std::max)(report_.peak_bytes, report_.used_bytes);
     most_ever_used_ = (std::max)(most_ever_used_, report_.used_bytes);
   }

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <clespan/tiles/job.hpp>
+
+namespace clespan {
+
+/// Where a tile lies. A callable is given this if it takes a second argument.
+template <std::size_t Rank>
+struct tile {
+  position<Rank> origin;       ///< Of the tile's first pixel, in the volume.
+  position<Rank> core_origin;  ///< Of the first pixel that is not halo, in the tile.
+  shape<Rank> core_shape;      ///< The cores of all tiles cover the volume once.
+  bool probe = false;          ///< The call only measures memory, and its result is dropped.
+};
+
+/// How apply_tiled would cut a volume.
+template <std::size_t Rank>
+struct tile_plan {
+  shape<Rank> tile_shape;  ///< Of the largest tile, with its halo.
+  shape<Rank> core_shape;  ///< Without the halo. The last tile of each axis may be shorter.
+  std::size_t tile_count = 0;
+  std::size_t peak_bytes = 0;  ///< On each device, temporaries included.
+};
+
+namespace detail {
+
+template <class Work, class T, std::size_t Rank>
+decltype(auto) invoke_on_tile(Work& work, device_array<T, Rank>& pixels, const tile<Rank>& where) {
+  if constexpr (std::is_invocable_v<Work&, device_array<T, Rank>&, const tile<Rank>&>) {
+    return work(pixels, where);
+  } else {
+    return work(pixels);
+  }
+}
+
+template <class Work, class T, std::size_t Rank>
+using tile_result = std::remove_cvref_t<decltype(invoke_on_tile(
+    std::declval<Work&>(), std::declval<device_array<T, Rank>&>(), tile<Rank>{}))>;
+
+template <class Work, class Source>
+using tile_result_on = tile_result<Work, volume_pixel<Source>, volume_rank<Source>>;
+
+template <std::size_t Rank>
+tile<Rank> public_tile(const tile_place& place) {
+  tile<Rank> where{shape_from<Rank>(place.outer.origin), shape_from<Rank>(place.core.origin),
+                   shape_from<Rank>(place.core.extents), place.probe};
+  for (std::size_t axis = 0; axis < Rank; ++axis) where.core_origin[axis] -= where.origin[axis];
+  return where;
+}
+
+/// Calls a user's callable, and evaluates what it returns.
+template <class T, std::size_t Rank, class Work>
+array_ref call_on_tile(Work& work, const array_ref& pixels, const tile_place& place) {
+  using result = tile_result<Work, T, Rank>;
+  static_assert(readable<result>,
+                "clespan: the callable must return a device array, a view or an expression");
+  static_assert(result::rank() == Rank, "clespan: the callable's result must have its tile's rank");
+  auto array = access::make<device_array<T, Rank>>(pixels);
+  return ref_of(invoke_on_tile(work, array, public_tile<Rank>(place)));
+}
+
+template <class Source, class Work>
+auto erase_work(Work& work) {
+  return [&work](const array_ref& pixels, const tile_place& place) {
+    return call_on_tile<volume_pixel<Source>, volume_rank<Source>>(work, pixels, place);
+  };
+}
+
+}  // namespace detail
+
+/// Computes `dst` from `src` tile by tile, within a budget of device memory, and commits `dst`.
+///
+/// `work` takes a tile with its halo as a `device_array&`, which it may overwrite but must not
+/// keep, and optionally a `tile`. It returns an array, view or expression of `dst`'s pixel type, in
+/// the shape of the tile or of its core. With several devices it runs on a thread for each, at
+/// once.
+///
+/// Throws out_of_memory if the budget cannot hold one tile, argument_error if `dst` overlaps `src`
+/// in a way that could change the result, `cancelled`, and whatever `src`, `dst` or `work` throws.
+template <tile_source Source, tile_sink Sink, class Work>
+void apply_tiled(Source&& src, Sink&& dst, Work&& work, const tile_options& options = {}) {
+  static_assert(detail::volume_rank<Source> == detail::volume_rank<Sink>,
+                "clespan: src and dst differ in rank");
+  static_assert(pixel_type_of<detail::pixel_of<detail::tile_result_on<Work, Source>>> ==
+                    pixel_type_of<detail::volume_pixel<Sink>>,
+                "clespan: the callable must return dst's pixel type; convert with cast<T>()");
+  detail::tile_job job("apply_tiled", detail::source_of(src), options);
+  job.set_sink(detail::sink_of(dst));
+  job.run(detail::erase_work<Source>(work));
+  job.commit();
+}
+
+/// As above, into a new host array of the type that `work` returns.
+template <tile_source Source, class Work>
+  requires(!tile_sink<Work>)
+[[nodiscard]] auto apply_tiled(Source&& src, Work&& work, const tile_options& options = {}) {
+  constexpr std::size_t rank = detail::volume_rank<Source>;
+  host_array<detail::pixel_of<detail::tile_result_on<Work, Source>>, rank> dst(
+      detail::shape_from<rank>(detail::source_of(src).extents));
+  clespan::apply_tiled(src, dst, work, options);
+  return dst;
+}
+
+/// The tiles that apply_tiled would use, and the device memory. It calls `work` only on probes, and
+/// throws out_of_memory as apply_tiled would.
+template <tile_source Source, class Work>
+[[nodiscard]] auto plan_tiles(Source&& src, Work&& work, const tile_options& options = {}) {
+  constexpr std::size_t rank = detail::volume_rank<Source>;
+  detail::tile_job job("plan_tiles", detail::source_of(src), options);
+  job.expect_result(pixel_type_of<detail::pixel_of<detail::tile_result_on<Work, Source>>>);
+  const detail::tile_grid grid = job.plan(detail::erase_work<Source>(work));
+  return tile_plan<rank>{detail::shape_from<rank>(grid.outer()),
+                         detail::shape_from<rank>(grid.core), grid.size(), job.peak_bytes(grid)};
+}
+
+/// Calls `visit(pixels, tile)` on each tile, as apply_tiled does, but writes nothing. `visit`
+/// should keep what it finds as its last step, and not for a probe: if it runs out of device
+/// memory, it is called again on smaller tiles.
+template <tile_source Source, class Visit>
+void for_each_tile(Source&& src, Visit&& visit, const tile_options& options = {}) {
+  constexpr std::size_t rank = detail::volume_rank<Source>;
+  detail::tile_job job("for_each_tile", detail::source_of(src), options);
+  job.run([&](const detail::array_ref& pixels, const detail::tile_place& place) {
+    auto array = detail::access::make<device_array<detail::volume_pixel<Source>, rank>>(pixels);
+    visit(array, detail::public_tile<rank>(place));
+    return detail::array_ref{};
+  });
+}
+
+}  // namespace clespan

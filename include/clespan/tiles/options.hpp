@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include <clespan/runtime/device.hpp>
+#include <clespan/tiles/halo.hpp>
+
+namespace clespan {
+
+/// Tiled work was stopped through tile_options::cancel.
+class CLESPAN_SHARED cancelled : public error {
+ public:
+  using error::error;
+};
+
+/// How far tiled work has come, in pixels over all its passes through the volume.
+struct tile_progress {
+  std::size_t done = 0;
+  std::size_t total = 0;
+
+  /// From 0 to 1.
+  [[nodiscard]] double fraction() const noexcept {
+    return total == 0 ? 1 : static_cast<double>(done) / static_cast<double>(total);
+  }
+};
+
+/// The choices that all tiled work has.
+struct tile_options {
+  /// The most bytes to hold on each device, the callable's arrays and temporaries included. 0 means
+  /// three quarters of what the device's own budget leaves free.
+  std::size_t memory_budget = 0;
+  /// What the callable reads around each pixel. With too little, the seams show in the result.
+  clespan::halo halo{};
+  /// The devices that share the tiles; none means the default device.
+  std::vector<device> devices{};
+  /// Called on the calling thread as tiles are finished.
+  std::function<void(const tile_progress&)> progress{};
+  /// Once this is true, no further tile starts and the call throws `cancelled`.
+  const std::atomic<bool>* cancel = nullptr;
+  /// A limit on each extent of a tile without its halo; empty for none.
+  std::vector<std::size_t> largest_tile{};
+  /// What the callable allocates for each pixel of a tile, its result included. 0 has that measured
+  /// by calling it on up to three small probe tiles.
+  double working_bytes_per_pixel = 0;
+};
+
+}  // namespace clespan
