@@ -126,7 +126,8 @@ void for_each_tile(Source&& src, Visit&& visit, const tile_options& options = {}
   detail::tile_job job("for_each_tile", detail::source_of(src), options);
   job.run([&](const detail::array_ref& pixels, const detail::tile_place& place) {
     auto array = detail::access::make<device_array<detail::volume_pixel<Source>, rank>>(pixels);
-    visit(array, detail::public_tile<rank>(place));
+    const tile<rank> where = detail::public_tile<rank>(place);
+    visit(array, where);
     return detail::array_ref{};
   });
 }

@@ -66,6 +66,19 @@ class box_runs {
     return first;
   }
 
+  /// Calls `visit` with the start of each run.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    // Runs may be single pixels, so only the first of each line is worked out in full.
+    const std::size_t in_line = axis_ == 0 ? 1 : part_->extents[axis_ - 1];
+    const std::size_t step = axis_ == 0 ? 0 : strides_[axis_ - 1];
+    const std::size_t runs = count();
+    for (std::size_t run = 0; run < runs; run += in_line) {
+      const std::size_t first = start(run);
+      for (std::size_t index = 0; index < in_line; ++index) visit(first + (index * step));
+    }
+  }
+
  private:
   const box* part_;
   dims strides_;

@@ -23,24 +23,25 @@ using region_view = mdspan<T, dextents<std::size_t, Rank>>;
 namespace detail {
 
 template <class Volume>
+concept shaped_volume = pixel<typename std::remove_cvref_t<Volume>::value_type> &&
+                        requires(Volume& volume) { dims_of(volume.shape()); };
+
+template <class Volume>
 struct volume_traits {
-  using value_type = typename Volume::value_type;
-  static constexpr std::size_t rank = decltype(shape(std::declval<Volume&>().shape()))::rank();
-};
-template <host_data Volume>
-struct volume_traits<Volume> {
   using value_type = typename view_of<Volume>::value_type;
   static constexpr std::size_t rank = view_of<Volume>::rank();
+};
+template <shaped_volume Volume>
+struct volume_traits<Volume> {
+  using value_type = typename Volume::value_type;
+  static constexpr std::size_t rank =
+      std::remove_cvref_t<decltype(std::declval<Volume&>().shape())>::rank();
 };
 
 template <class Volume>
 using volume_pixel = typename volume_traits<std::remove_cvref_t<Volume>>::value_type;
 template <class Volume>
 inline constexpr std::size_t volume_rank = volume_traits<std::remove_cvref_t<Volume>>::rank;
-
-template <class Volume>
-concept shaped_volume = pixel<typename std::remove_cvref_t<Volume>::value_type> &&
-                        requires(Volume& volume) { shape(volume.shape()); };
 
 template <class Host>
 concept writable_host_data =
@@ -115,18 +116,18 @@ CLESPAN_HOST_CONTROL inline void attach_host(volume_ref& volume, direction way, 
                  pixel_bytes = volume.pixel_bytes()](const box& part, void* pixels) {
     if (part.size() == 0) return;
     const box_runs runs(extents, part);
-    const std::size_t count = runs.count();
     const std::size_t bytes = runs.length() * pixel_bytes;
-    for (std::size_t run = 0; run < count; ++run) {
-      std::byte* packed = static_cast<std::byte*>(pixels) + (run * bytes);
+    auto* packed = static_cast<std::byte*>(pixels);
+    runs.for_each([&](std::size_t first) {
       if (host.dense == nullptr) {
-        host.move(runs.start(run), runs.length(), packed);
+        host.move(first, runs.length(), packed);
       } else if (way == direction::to_device) {
-        std::memcpy(packed, host.dense + (runs.start(run) * pixel_bytes), bytes);
+        std::memcpy(packed, host.dense + (first * pixel_bytes), bytes);
       } else {
-        std::memcpy(host.dense + (runs.start(run) * pixel_bytes), packed, bytes);
+        std::memcpy(host.dense + (first * pixel_bytes), packed, bytes);
       }
-    }
+      packed += bytes;
+    });
   };
 }
 
@@ -187,6 +188,8 @@ volume_ref erase_volume(Volume& original) {
     if constexpr (!reading) volume.commit = [&original] { original.commit(); };
   } else {
     const auto view = as_view(original);
+    static_assert(view_of<Volume>::rank() == rank,
+                  "clespan: a source needs read(), and a sink write() and commit()");
     volume.extents = dims_of(shape_of(view));
     if (shape_of(view).size() == 0) return volume;
     volume.memory = host_extent_of(view);

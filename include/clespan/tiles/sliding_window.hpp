@@ -31,9 +31,9 @@ class slice_window {
     if (done()) return;
     for (std::size_t slot = 0; slot < slices; ++slot) {
       if (slot > 0 && slice_at(0, slot) == slice_at(0, slot - 1)) {
-        copy_pixels(line, slots(window_, slot - 1, 1), slots(window_, slot, 1), name);
+        copy_pixels(line, slot_of(window_, slot - 1), slot_of(window_, slot), name);
       } else {
-        load(slice_at(0, slot), slots(window_, slot, 1));
+        load(slice_at(0, slot), slot_of(window_, slot));
       }
     }
   }
@@ -49,13 +49,13 @@ class slice_window {
     if (index_ + 1 < length()) {
       const stream line = window_.home();
       const std::size_t last = slices_ - 1;
+      shift_into_spare();
       const std::size_t entering = slice_at(index_ + 1, last);
       if (entering == slice_at(index_, last)) {
-        copy_pixels(line, slots(window_, last, 1), slots(spare_, last, 1), name);
+        copy_pixels(line, slot_of(window_, last), slot_of(spare_, last), name);
       } else {
-        load(entering, slots(spare_, last, 1));
+        load(entering, slot_of(spare_, last));
       }
-      copy_pixels(line, slots(window_, 1, last), slots(spare_, 0, last), name);
       std::swap(window_, spare_);
     }
     ++index_;
@@ -74,7 +74,7 @@ class slice_window {
       require_shape(name, "the result", result.extents, expected);
     } else if (result.extents != part.extents) {
       require_shape(name, "the result", result.extents, window_.extents);
-      slice = slots(result, centre(), 1);
+      slice = slot_of(result, centre());
     }
     move_slice(direction::to_host, sink, part, slice);
   }
@@ -99,11 +99,18 @@ class slice_window {
     return part;
   }
 
-  [[nodiscard]] array_ref slots(const array_ref& array, std::size_t first,
-                                std::size_t count) const {
-    box part = slice_box(first);
-    part.extents[axis_] = count;
+  [[nodiscard]] array_ref slot_of(const array_ref& array, std::size_t slot) const {
+    const box part = slice_box(slot);
     return box_of(array, part.origin, part.extents, name);
+  }
+
+  // One flat copy does for any axis: what it wraps round lands in the last slot, which is replaced.
+  void shift_into_spare() const {
+    const std::size_t total = window_.size();
+    if (total == 0 || slices_ == 1) return;
+    const std::size_t step = dense_strides(window_.extents)[axis_];
+    copy_pixels(window_.home(), box_of(reshape_of(window_, {total}), {step}, {total - step}, name),
+                box_of(reshape_of(spare_, {total}), {0}, {total - step}, name), name);
   }
 
   void load(std::size_t index, const array_ref& slot) const {
