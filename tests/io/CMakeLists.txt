@@ -9,6 +9,9 @@ clespan_add_test(tiff_read clespan::tiff)
 clespan_add_test(tiff_refusals clespan::tiff)
 clespan_add_test(tiff_write clespan::tiff)
 clespan_add_test(real_images clespan::tiff)
+if(UNIX)
+  clespan_add_test(regions clespan::tiff)
+endif()
 
 # libtiff must print nothing of its own. Its lines start with a function's name or the file's.
 set_tests_properties(io/tiff_refusals PROPERTIES FAIL_REGULAR_EXPRESSION "(TIFF[A-Za-z]+|\\.tif): ")

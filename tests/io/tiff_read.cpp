@@ -304,3 +304,45 @@ TEST_CASE_METHOD(in_folder, "a part or a rank that the file lacks is refused") {
   REQUIRE_FAILS(marks_in(path, {.series = 1}), cle::argument_error, "no series 1");
   REQUIRE_FAILS((cle::read_tiff<int, 2>(path)), cle::shape_error, "it has 2 slices");
 }
+
+TEST_CASE_METHOD(in_folder, "the spacing comes from ImageJ's description and resolution") {
+  const auto info_of = [&](const std::string& lines, double per_x, double per_y,
+                           int unit = RESUNIT_NONE) {
+    maker::page like;
+    like.more_tags = [=](TIFF* file) {
+      TIFFSetField(file, TIFFTAG_XRESOLUTION, per_x);
+      TIFFSetField(file, TIFFTAG_YRESOLUTION, per_y);
+      TIFFSetField(file, TIFFTAG_RESOLUTIONUNIT, unit);
+    };
+    maker::save(path, maker::stack(2, lines.empty() ? "" : "ImageJ=1.53t\n" + lines, like));
+    const cle::tiff_info info = cle::read_tiff_info(path);
+    return std::pair(info.spacing, info.unit);
+  };
+  using found = std::pair<cle::voxel_spacing, std::string>;
+  REQUIRE(info_of("unit=micron\nspacing=4.0\n", 2, 4) == found({4, 0.25, 0.5}, "\xC2\xB5m"));
+  REQUIRE(cle::read_tiff_info(path).plane_spacing() == cle::voxel_spacing(0.25, 0.5));
+  REQUIRE(info_of("unit=\\u00B5m\nzunit=nm\nspacing=-2.5E2\n", 2, 2) ==
+          found({0.25, 0.5, 0.5}, "\xC2\xB5m"));
+  REQUIRE(info_of("images=2\n", 8, 8, RESUNIT_CENTIMETER) == found({1, 0.125, 0.125}, "cm"));
+  REQUIRE(info_of("unit=pixel\nspacing=3\n", 1, 1) == found({3, 1, 1}, ""));
+  for (const char* unusable : {"spacing=0\n", "spacing=1,5\n", "unit=nm\nzunit=s\nspacing=2\n"}) {
+    REQUIRE(info_of(unusable, 2, 2) == found());
+  }
+  REQUIRE(info_of("", 72, 72, RESUNIT_INCH) == found());  // says how large to print, no more
+}
+
+TEST_CASE_METHOD(in_folder, "the spacing comes from each OME image's physical sizes") {
+  const auto image = [](const std::string& sizes, const std::string& page) {
+    return "<Pixels " + sizes + maker::ome_pixels("XYZCT", 1, 1, 1, page).substr(7);
+  };
+  maker::save(
+      path,
+      maker::stack(
+          2,
+          maker::ome({image("PhysicalSizeX='0.25' PhysicalSizeY='0.5'", "<TiffData IFD='0'/>"),
+                      image("PhysicalSizeX='65' PhysicalSizeXUnit='nm'", "<TiffData IFD='1'/>")})));
+  REQUIRE(cle::read_tiff_info(path).spacing == cle::voxel_spacing(7, 0.5, 0.25));
+  REQUIRE(cle::read_tiff_info(path).unit == "\xC2\xB5m");
+  REQUIRE(cle::read_tiff_info(path, {.series = 1}).spacing == cle::voxel_spacing(7000, 1, 65));
+  REQUIRE(cle::read_tiff_info(path, {.series = 1}).unit == "nm");
+}

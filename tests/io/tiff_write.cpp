@@ -77,6 +77,27 @@ TEST_CASE("a strided view is written as its dense copy") {
   for (std::size_t at = 0; at < plane.size(); ++at) REQUIRE(plane[at] == volume[(3 * at) + 1]);
 }
 
+TEST_CASE("a spacing and its unit are read back as they were written") {
+  const support::scratch_folder folder;
+  const auto path = folder / "a.tif";
+  const auto pixels = support::random_pixels<float>(cle::shape{2, 3, 4}, 1);
+  for (const std::string unit : {"", "nm", "\xC2\xB5m", "\"}, \\\n<OME "}) {
+    cle::write_tiff(path, pixels, {.spacing = {0.29, 0.26, 1e-30}, .unit = unit});
+    REQUIRE(cle::read_tiff_info(path).spacing == cle::voxel_spacing(0.29, 0.26, 1e-30));
+    REQUIRE(cle::read_tiff_info(path).unit == unit);
+  }
+  REQUIRE_FAILS(cle::write_tiff(path, pixels, {.spacing = {1, 2}}), cle::argument_error, "2 axes");
+  REQUIRE_FAILS(cle::write_tiff(path, pixels, {.spacing = 0}), cle::argument_error, "positive");
+  REQUIRE_FAILS(cle::write_tiff(path, pixels, {.unit = "\xFF"}), cle::argument_error, "UTF-8");
+
+  cle::write_tiff(path, cle::mdspan(pixels.data(), 6, 4), {.spacing = {2, 0.5}, .unit = "mm"});
+  REQUIRE(cle::read_tiff_info(path).plane_spacing() == cle::voxel_spacing(2, 0.5));
+  const cle::detail::tiff_file file(path);
+  REQUIRE(file.tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT) == RESUNIT_CENTIMETER);
+  REQUIRE(file.tag<float>(TIFFTAG_YRESOLUTION) == 5);
+  REQUIRE(file.tag<float>(TIFFTAG_XRESOLUTION) == 20);
+}
+
 TEST_CASE("BigTIFF starts before the file could pass 4 GiB") {
   constexpr std::uint64_t gibibyte = std::uint64_t{1} << 30U;
   STATIC_REQUIRE(!cle::detail::needs_big_tiff(3 * gibibyte, 1000));

@@ -51,10 +51,9 @@ CLESPAN_HOST_CONTROL inline std::filesystem::path claim_draft(const std::filesys
   }
 }
 
-/// Lets `write` fill a draft, which then takes the place of `path`. If anything fails, the old file
-/// stays whole and the draft is removed. A link is followed, and permissions are kept.
-CLESPAN_HOST_CONTROL inline void replace_file(
-    const std::filesystem::path& path, function_ref<void(const std::filesystem::path&)> write) {
+/// The file that writing to `path` replaces: a link is followed. Throws io_error if it must stay.
+CLESPAN_HOST_CONTROL inline std::filesystem::path file_to_replace(
+    const std::filesystem::path& path) {
   std::error_code problem;
   const auto old = std::filesystem::status(path, problem);
   const bool exists = std::filesystem::exists(old);
@@ -66,17 +65,48 @@ CLESPAN_HOST_CONTROL inline void replace_file(
   if (exists && (old.permissions() & any_write) == perms::none) {
     fail<io_error>({"cannot write '", path.string(), "': it is read-only"});
   }
-  const std::filesystem::path target = exists ? std::filesystem::canonical(path, problem) : path;
-  const std::filesystem::path draft = claim_draft(target);
-  try {
-    write(draft);
-    if (exists) std::filesystem::permissions(draft, old.permissions(), problem);
-    std::filesystem::rename(draft, target, problem);
-    if (problem) fail_file("write", path, problem.value());
-  } catch (...) {
-    std::filesystem::remove(draft, problem);
-    throw;
+  return exists ? std::filesystem::canonical(path, problem) : path;
+}
+
+/// A new file that can take the place of another, with its permissions. It is removed otherwise.
+class draft_file {
+ public:
+  CLESPAN_HOST_CONTROL explicit draft_file(const std::filesystem::path& path)
+      : name_(path), target_(file_to_replace(path)), draft_(claim_draft(target_)) {}
+
+  draft_file(const draft_file&) = delete;
+  draft_file(draft_file&&) = delete;
+  draft_file& operator=(const draft_file&) = delete;
+  draft_file& operator=(draft_file&&) = delete;
+  CLESPAN_HOST_CONTROL ~draft_file() {
+    std::error_code ignored;
+    if (!draft_.empty()) std::filesystem::remove(draft_, ignored);
   }
+
+  [[nodiscard]] const std::filesystem::path& path() const noexcept { return draft_; }
+
+  CLESPAN_HOST_CONTROL void commit() {
+    std::error_code problem;
+    const auto old = std::filesystem::status(target_, problem);
+    if (!problem) std::filesystem::permissions(draft_, old.permissions(), problem);
+    std::filesystem::rename(draft_, target_, problem);
+    if (problem) fail_file("write", name_, problem.value());
+    draft_.clear();
+  }
+
+ private:
+  std::filesystem::path name_;
+  std::filesystem::path target_;
+  std::filesystem::path draft_;
+};
+
+/// Lets `write` fill a draft, which then takes the place of `path`. If anything fails, the old file
+/// stays whole.
+CLESPAN_HOST_CONTROL inline void replace_file(
+    const std::filesystem::path& path, function_ref<void(const std::filesystem::path&)> write) {
+  draft_file draft(path);
+  write(draft.path());
+  draft.commit();
 }
 
 /// Replaces `path` with `bytes`, or throws io_error and leaves it as it was.

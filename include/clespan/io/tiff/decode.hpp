@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <clespan/base/function_ref.hpp>
@@ -22,6 +23,9 @@ struct tiff_blocks {
   std::size_t count = 0;
   bool tiled = false;
   std::uint16_t compression = COMPRESSION_NONE;
+
+  /// Whether any rows of a block can be read without those above them.
+  [[nodiscard]] bool has_plain_rows() const { return !tiled && compression == COMPRESSION_NONE; }
 };
 
 /// No data in this compression unpacks to more than so many times its size.
@@ -85,9 +89,8 @@ CLESPAN_HOST_CONTROL inline std::uint64_t one_directory_step(const tiff_file& fi
   const std::uint64_t end =
       TIFFGetStrileOffset(file.handle(), last) + TIFFGetStrileByteCount(file.handle(), last);
   const std::uint64_t directory = series.pages.front()->offset;
-  if (blocks.compression != COMPRESSION_NONE || blocks.tiled || end < start + step ||
-      (last > 0 && end != start + step) || bytes > file.bytes() - start ||
-      (directory >= start && directory - start < bytes)) {
+  if (!blocks.has_plain_rows() || end < start + step || (last > 0 && end != start + step) ||
+      bytes > file.bytes() - start || (directory >= start && directory - start < bytes)) {
     file.refuse({"it is truncated or damaged: its description needs ", pages, " pages of ",
                  format.words(), ", which its ", file.bytes(), " bytes do not hold"});
   }
@@ -135,7 +138,15 @@ void unpack_bits(const std::uint8_t* packed, unsigned bits, T* samples, std::siz
   }
 }
 
-/// Part of a row: `count` pixels of the file's type, `step` apart, from `position` in their plane.
+/// The pixels of a plane from `top` and `left` up to, but without, `bottom` and `right`.
+struct tiff_window {
+  std::size_t top = 0;
+  std::size_t left = 0;
+  std::size_t bottom = 0;
+  std::size_t right = 0;
+};
+
+/// Part of a row: `count` pixels of the file's type, `step` apart, from `position` in their window.
 struct tiff_run {
   const void* pixels;
   std::size_t step;
@@ -148,48 +159,69 @@ class tiff_decoder {
  public:
   tiff_decoder(tiff_file& file, const tiff_series& series) : file_(&file), series_(&series) {}
 
-  CLESPAN_HOST_CONTROL void decode(std::uint64_t plane, function_ref<void(const tiff_run&)> take) {
+  /// Reads only the blocks that the window touches. It must have pixels.
+  CLESPAN_HOST_CONTROL void decode(std::uint64_t plane, const tiff_window& window,
+                                   function_ref<void(const tiff_run&)> take) {
     const tiff_format& format = series_->format();
     const std::size_t page = plane / format.samples;
     const std::size_t sample = plane % format.samples;
     turn_to(*file_, *series_->pages[series_->one_directory ? 0 : page]);
     const tiff_blocks blocks = prepare_page(*file_, format);
     const std::size_t first_block = sample / blocks.samples * blocks.per_plane;
-    const std::size_t skipped = sample % blocks.samples * divide_up(format.bits, 8);
-    for (std::size_t block = 0; block < blocks.per_plane; ++block) {
-      const std::size_t left = block % blocks.across * blocks.width;
-      const std::size_t top = block / blocks.across * blocks.height;
-      const std::size_t columns = (std::min)(blocks.width, format.width - left);
-      const std::size_t rows = (std::min)(blocks.height, format.height - top);
-      read_block(blocks, page, static_cast<std::uint32_t>(first_block + block),
-                 blocks.tiled ? blocks.height : rows);
-      for (std::size_t y = 0; y < rows; ++y) {
-        const std::uint8_t* row =
-            whole_bytes(block_.data() + (y * blocks.row_bytes), columns * blocks.samples);
-        take({row + skipped, blocks.samples, columns, ((top + y) * format.width) + left});
+    const std::size_t sample_bytes = divide_up(format.bits, 8);
+    for (std::size_t top = window.top, bottom = 0; top < window.bottom; top = bottom) {
+      bottom = (std::min)(window.bottom, top - (top % blocks.height) + blocks.height);
+      // One strip may hold a whole page of any size.
+      if (blocks.has_plain_rows()) {
+        bottom = (std::min)(bottom, top + divide_up(bytes_at_once, blocks.row_bytes));
+      }
+      for (std::size_t left = window.left, right = 0; left < window.right; left = right) {
+        const std::size_t skipped = left % blocks.width;
+        right = (std::min)(window.right, left - skipped + blocks.width);
+        const std::size_t block =
+            first_block + (top / blocks.height * blocks.across) + (left / blocks.width);
+        const std::uint8_t* rows =
+            read_rows(blocks, page, static_cast<std::uint32_t>(block), top, bottom);
+        for (std::size_t y = top; y < bottom; ++y) {
+          const std::uint8_t* row = whole_bytes(rows + ((y - top) * blocks.row_bytes),
+                                                (skipped + right - left) * blocks.samples);
+          take({row + (((skipped * blocks.samples) + (sample % blocks.samples)) * sample_bytes),
+                blocks.samples, right - left,
+                ((y - window.top) * (window.right - window.left)) + left - window.left});
+        }
       }
     }
   }
 
  private:
-  void read_block(const tiff_blocks& blocks, std::size_t page, std::uint32_t block,
-                  std::size_t rows) {
-    block_.resize({rows * blocks.row_bytes});
-    const auto bytes = static_cast<tmsize_t>(block_.size());
+  static constexpr std::size_t bytes_at_once = std::size_t{1} << 18U;
+
+  /// The rows of a page from `top` up to `bottom`, which all lie in one block.
+  const std::uint8_t* read_rows(const tiff_blocks& blocks, std::size_t page, std::uint32_t block,
+                                std::size_t top, std::size_t bottom) {
     TIFF* handle = file_->handle();
+    const std::size_t above = top % blocks.height;
+    std::size_t skipped = above * blocks.row_bytes;
     bool whole = false;
-    if (series_->one_directory) {
+    if (blocks.has_plain_rows()) {
+      block_.resize({(bottom - top) * blocks.row_bytes});
       stored_.resize(block_.shape());
-      const std::uint64_t start = TIFFGetStrileOffset(handle, block) +
-                                  (page * one_directory_step(*file_, *series_, blocks));
+      const auto bytes = static_cast<tmsize_t>(block_.size());
+      std::uint64_t start = TIFFGetStrileOffset(handle, block) + std::exchange(skipped, 0);
+      if (series_->one_directory) start += page * one_directory_step(*file_, *series_, blocks);
       whole =
           read_bytes(*file_, start, stored_.data(), stored_.size()) &&
           TIFFReadFromUserBuffer(handle, block, stored_.data(), bytes, block_.data(), bytes) != 0;
     } else {
+      const std::size_t rest = series_->format().height - (top - above);
+      block_.resize(
+          {(blocks.tiled ? blocks.height : (std::min)(blocks.height, rest)) * blocks.row_bytes});
+      const auto bytes = static_cast<tmsize_t>(block_.size());
       const auto read = blocks.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
       whole = read(handle, block, block_.data(), bytes) == bytes;
     }
     file_->require(whole, {"it is truncated or damaged: page ", page, " cannot be decoded"});
+    return block_.data() + skipped;
   }
 
   const std::uint8_t* whole_bytes(const std::uint8_t* row, std::size_t count) {

@@ -58,13 +58,31 @@ inline TIFF* open_quietly(const char* name, const char* mode, tiff_complaint& co
   return TIFFOpenExt(name, mode, options.get());
 }
 
-inline void close_quietly(TIFF* handle) { TIFFClose(handle); }
+/// Needs to do nothing, since each file has handlers of its own.
+struct tiff_listener {
+  explicit tiff_listener(tiff_complaint&) {}
+};
 
 #else
 
 // Before 4.5, libtiff has one pair of handlers for the whole process. Ours pass on whatever arises
-// in a thread that has no file open here.
+// in a thread that is not at work here.
 inline thread_local tiff_complaint* current_tiff_complaint = nullptr;
+
+/// While it lives, libtiff's errors and warnings in this thread go to one file's complaint.
+class tiff_listener {
+ public:
+  explicit tiff_listener(tiff_complaint& complaint)
+      : outer_(std::exchange(current_tiff_complaint, &complaint)) {}
+  tiff_listener(const tiff_listener&) = delete;
+  tiff_listener(tiff_listener&&) = delete;
+  tiff_listener& operator=(const tiff_listener&) = delete;
+  tiff_listener& operator=(tiff_listener&&) = delete;
+  ~tiff_listener() { current_tiff_complaint = outer_; }
+
+ private:
+  tiff_complaint* outer_;
+};
 
 inline TIFF* open_quietly(const char* name, const char* mode, tiff_complaint& complaint) {
   static const TIFFErrorHandler other_errors =
@@ -83,15 +101,8 @@ inline TIFF* open_quietly(const char* name, const char* mode, tiff_complaint& co
           other_warnings(module, format, arguments);
         }
       });
-  current_tiff_complaint = &complaint;
-  TIFF* handle = TIFFOpen(name, mode);
-  if (handle == nullptr) current_tiff_complaint = nullptr;
-  return handle;
-}
-
-inline void close_quietly(TIFF* handle) {
-  TIFFClose(handle);
-  current_tiff_complaint = nullptr;
+  const tiff_listener listener(complaint);
+  return TIFFOpen(name, mode);
 }
 
 #endif
@@ -125,7 +136,13 @@ class tiff_file {
   tiff_file(tiff_file&&) = delete;
   tiff_file& operator=(const tiff_file&) = delete;
   tiff_file& operator=(tiff_file&&) = delete;
-  ~tiff_file() { close_quietly(handle_); }
+  ~tiff_file() {
+    [[maybe_unused]] const tiff_listener listener = listen();
+    TIFFClose(handle_);
+  }
+
+  /// Hold the result around calls to libtiff. A file may pass from one thread to another.
+  [[nodiscard]] tiff_listener listen() { return tiff_listener(complaint_); }
 
   [[nodiscard]] TIFF* handle() const noexcept { return handle_; }
   [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }

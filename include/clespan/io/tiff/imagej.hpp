@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -25,8 +27,31 @@ inline std::string_view imagej_value(std::string_view description, std::string_v
   return description.substr(0, description.find_first_of("\r\n"));
 }
 
+/// ImageJ keeps the steps in x and y as the resolution tags, and the rest in its description.
+CLESPAN_HOST_CONTROL inline tiff_calibration imagej_calibration(tiff_file& file,
+                                                                const tiff_page& first) {
+  turn_to(file, first);
+  const auto unit_or = [&](std::string_view key, std::string_view otherwise) {
+    const std::string_view unit = imagej_value(first.description, key);
+    return unit.empty() ? otherwise : unit;
+  };
+  const auto step = [&](std::uint32_t tag) {
+    const double pixels_per_unit = file.tag<float>(tag);
+    return pixels_per_unit == 0 ? std::nullopt : std::optional(1 / pixels_per_unit);
+  };
+  const auto tagged = file.tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
+  const std::string_view unit =
+      unit_or("unit", tagged == RESUNIT_CENTIMETER ? "cm" : (tagged == RESUNIT_INCH ? "in" : ""));
+  // The spacing is negative where the slices were taken from the top down.
+  std::optional<double> depth = described_number(imagej_value(first.description, "spacing"));
+  if (depth) depth = std::abs(*depth);
+  return calibration_of({{{depth, unit_or("zunit", unit)},
+                          {step(TIFFTAG_YRESOLUTION), unit_or("yunit", unit)},
+                          {step(TIFFTAG_XRESOLUTION), unit}}});
+}
+
 /// A stack or hyperstack saved by ImageJ, which leaves out every count that is 1.
-CLESPAN_HOST_CONTROL inline tiff_series imagej_series(const tiff_file& file,
+CLESPAN_HOST_CONTROL inline tiff_series imagej_series(tiff_file& file,
                                                       std::vector<const tiff_page*> pages) {
   const std::string& description = pages.front()->description;
   const auto count = [&](std::string_view key, std::uint64_t absent) {
@@ -71,6 +96,7 @@ CLESPAN_HOST_CONTROL inline tiff_series imagej_series(const tiff_file& file,
   }
   series.axes.push_back({'C', samples});
   series.one_directory = pages.size() == 1 && series.planes() > samples;
+  series.calibration = imagej_calibration(file, *pages.front());
   series.pages = std::move(pages);
   return series;
 }

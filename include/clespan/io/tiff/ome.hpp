@@ -80,6 +80,16 @@ CLESPAN_HOST_CONTROL inline void place_ome_pages(const tiff_file& file,
   }
 }
 
+CLESPAN_HOST_CONTROL inline tiff_calibration ome_calibration(const pugi::xml_node& pixels) {
+  const auto step = [&](std::string_view axis) {
+    const std::string name = text({"PhysicalSize", axis});
+    const pugi::xml_attribute unit = pixels.attribute((name + "Unit").c_str());
+    return tiff_step{described_number(pixels.attribute(name.c_str()).value()),
+                     unit.empty() ? micrometre : unit.value()};
+  };
+  return calibration_of({step("Z"), step("Y"), step("X")});
+}
+
 /// One Image element of an OME-TIFF file.
 CLESPAN_HOST_CONTROL inline tiff_series ome_series(const tiff_file& file,
                                                    const std::vector<tiff_page>& pages,
@@ -118,6 +128,7 @@ CLESPAN_HOST_CONTROL inline tiff_series ome_series(const tiff_file& file,
 
   tiff_series series;
   series.series_in_file = images.size();
+  series.calibration = ome_calibration(pixels);
   for (const char axis : {order[4], order[3], order[2]}) {
     // SizeC counts each sample of an RGB page.
     series.axes.push_back({axis, axis == 'C' ? divide_up(size(axis), format.samples) : size(axis)});

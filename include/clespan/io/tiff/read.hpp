@@ -1,12 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <filesystem>
 #include <limits>
+#include <memory>
+#include <string>
 #include <type_traits>
 #include <vector>
 
+#include <clespan/base/voxel_spacing.hpp>
+#include <clespan/io/boxes.hpp>
 #include <clespan/io/tiff/decode.hpp>
 #include <clespan/io/tiff/layout.hpp>
 
@@ -18,7 +23,12 @@ struct tiff_info {
   clespan::shape<3> shape;   ///< (z, y, x) of one channel at one time point.
   std::size_t channels = 1;  ///< Red, green, blue and alpha count as one each.
   std::size_t time_points = 1;
-  std::size_t series = 1;  ///< The separate images in the file, such as stage positions.
+  std::size_t series = 1;   ///< The separate images in the file, such as stage positions.
+  voxel_spacing spacing{};  ///< (z, y, x); 1 where the file does not say.
+  std::string unit{};       ///< Of the spacing, in UTF-8; empty if the file names none.
+
+  /// The spacing (y, x), for an image that is read with rank 2.
+  [[nodiscard]] voxel_spacing plane_spacing() const { return {spacing[1], spacing[2]}; }
 };
 
 /// Which part of a file to read, each counted from 0.
@@ -35,15 +45,17 @@ class tiff_reader {
  public:
   CLESPAN_HOST_CONTROL tiff_reader(const std::filesystem::path& path,
                                    const tiff_read_options& options)
-      : options_(options),
-        file_(path),
-        pages_(list_pages(file_)),
-        series_(find_series(file_, pages_, options.series)),
-        info_{sample_type(file_, series_.format()),
-              {series_.extent('Z'), series_.format().height, series_.format().width},
-              series_.extent('C'),
-              series_.extent('T'),
-              series_.series_in_file} {
+      : options_(options), file_(path) {
+    [[maybe_unused]] const tiff_listener listener = file_.listen();
+    pages_ = list_pages(file_);
+    series_ = find_series(file_, pages_, options.series);
+    info_ = {sample_type(file_, series_.format()),
+             {series_.extent('Z'), series_.format().height, series_.format().width},
+             series_.extent('C'),
+             series_.extent('T'),
+             series_.series_in_file,
+             series_.calibration.spacing,
+             series_.calibration.unit};
     require_pixels(file_, series_);
     if (options.channel >= info_.channels) {
       file_.refuse<argument_error>(
@@ -53,17 +65,31 @@ class tiff_reader {
       file_.refuse<argument_error>(
           {"there is no time point ", options.time, "; the last is ", info_.time_points - 1});
     }
+    const tiff_blocks blocks = prepare_page(file_, series_.format());
+    block_ = {1, blocks.has_plain_rows() ? 1 : (std::min)(blocks.height, info_.shape[1]),
+              (std::min)(blocks.width, info_.shape[2])};
   }
 
   [[nodiscard]] const tiff_info& info() const noexcept { return info_; }
   [[nodiscard]] const tiff_file& file() const noexcept { return file_; }
+  [[nodiscard]] const shape<3>& block() const noexcept { return block_; }
 
-  /// Hands over every pixel once, with its position in the volume.
-  CLESPAN_HOST_CONTROL void read(function_ref<void(const tiff_run&)> take) {
-    tiff_decoder decoder(file_, series_);
-    for (std::size_t z = 0; z < info_.shape[0]; ++z) {
-      decoder.decode(series_.plane_at(z, options_.channel, options_.time), [&](tiff_run run) {
-        run.position += z * series_.format().area();
+  /// Hands over every pixel of a box of rank 2 or 3 once, with its position in the box.
+  CLESPAN_HOST_CONTROL void read(const box& part, function_ref<void(const tiff_run&)> take) {
+    const dims& origin = part.origin;
+    const dims& extents = part.extents;
+    const std::size_t y = extents.size() - 2;
+    require_inside("read", file_.path(), part,
+                   dims(info_.shape.end() - extents.size(), info_.shape.end()));
+    if (part.size() == 0) return;
+    [[maybe_unused]] const tiff_listener listener = file_.listen();
+    const tiff_window window{origin[y], origin[y + 1], origin[y] + extents[y],
+                             origin[y + 1] + extents[y + 1]};
+    const std::size_t area = extents[y] * extents[y + 1];
+    for (std::size_t done = 0, z = y == 0 ? 0 : origin[0]; done < part.size(); done += area, ++z) {
+      const std::uint64_t plane = series_.plane_at(z, options_.channel, options_.time);
+      decoder_.decode(plane, window, [&](tiff_run run) {
+        run.position += done;
         take(run);
       });
     }
@@ -75,6 +101,8 @@ class tiff_reader {
   std::vector<tiff_page> pages_;
   tiff_series series_;
   tiff_info info_;
+  shape<3> block_;
+  tiff_decoder decoder_{file_, series_};
 };
 
 /// Whether `T` takes a value: an integer type exactly, a real one by rounding.
@@ -114,6 +142,50 @@ void store_run(const tiff_file& file, const tiff_run& run, T* volume) {
   return detail::tiff_reader(path, options).info();
 }
 
+/// One channel of a TIFF file at one time point, to be read box by box: a region_source. Only the
+/// pages, and their strips or tiles, that a box touches are decoded. Files, values and errors are
+/// as in read_tiff(). One thread at a time may use it.
+template <pixel T, std::size_t Rank = 3>
+class tiff_source {
+  static_assert(Rank == 2 || Rank == 3, "clespan: a TIFF image has rank 2 or 3");
+
+ public:
+  using value_type = T;  ///< What the pixels are converted to.
+
+  /// Opens and checks the file, and keeps it open.
+  explicit tiff_source(const std::filesystem::path& path, const tiff_read_options& options = {})
+      : reader_(std::make_unique<detail::tiff_reader>(path, options)) {
+    if (const std::size_t slices = info().shape[0]; Rank == 2 && slices != 1) {
+      reader_->file().refuse<shape_error>({"it has ", slices, " slices, so its rank is not 2"});
+    }
+  }
+
+  /// What read_tiff_info() returns.
+  [[nodiscard]] const tiff_info& info() const noexcept { return reader_->info(); }
+  /// (z, y, x), or (y, x).
+  [[nodiscard]] clespan::shape<Rank> shape() const { return own_axes(info().shape); }
+  /// The least that is decoded at once.
+  [[nodiscard]] clespan::shape<Rank> block_shape() const { return own_axes(reader_->block()); }
+
+  /// Fills `pixels` with the box at `origin`. Throws shape_error if that reaches outside.
+  void read(const position<Rank>& origin, const region_view<T, Rank>& pixels) {
+    const auto store = visit_pixel_type(
+        info().type, [](auto zero) { return &detail::store_run<decltype(zero), T>; });
+    reader_->read(detail::box_at(origin, pixels), [&](const detail::tiff_run& run) {
+      store(reader_->file(), run, pixels.data_handle());
+    });
+  }
+
+ private:
+  static clespan::shape<Rank> own_axes(const clespan::shape<3>& all) {
+    clespan::shape<Rank> extents;
+    for (std::size_t axis = 0; axis < Rank; ++axis) extents[axis] = all[axis + 3 - Rank];
+    return extents;
+  }
+
+  std::unique_ptr<detail::tiff_reader> reader_;
+};
+
 /// Reads one channel at one time point, as (z, y, x), or as (y, x) if `Rank` is 2.
 ///
 /// Values are the stored numbers: palettes and calibrations are not applied. They are converted to
@@ -125,18 +197,9 @@ void store_run(const tiff_file& file, const tiff_run& run, T* volume) {
 template <pixel T, std::size_t Rank = 3>
 [[nodiscard]] host_array<T, Rank> read_tiff(const std::filesystem::path& path,
                                             const tiff_read_options& options = {}) {
-  static_assert(Rank == 2 || Rank == 3, "clespan: a TIFF image has rank 2 or 3");
-  detail::tiff_reader reader(path, options);
-  const tiff_info& info = reader.info();
-  if (Rank == 2 && info.shape[0] != 1) {
-    reader.file().refuse<shape_error>({"it has ", info.shape[0], " slices, so its rank is not 2"});
-  }
-  shape<Rank> extents;
-  for (std::size_t axis = 0; axis < Rank; ++axis) extents[axis] = info.shape[axis + 3 - Rank];
-  host_array<T, Rank> pixels(extents);
-  const auto store =
-      visit_pixel_type(info.type, [](auto zero) { return &detail::store_run<decltype(zero), T>; });
-  reader.read([&](const detail::tiff_run& run) { store(reader.file(), run, pixels.data()); });
+  tiff_source<T, Rank> source(path, options);
+  host_array<T, Rank> pixels(source.shape());
+  source.read({}, pixels.view());
   return pixels;
 }
 

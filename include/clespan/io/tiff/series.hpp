@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <clespan/io/tiff/calibration.hpp>
 #include <clespan/io/tiff/pages.hpp>
 
 namespace clespan::detail {
@@ -21,6 +22,7 @@ struct tiff_series {
   std::vector<const tiff_page*> pages;  // never empty
   bool one_directory = false;           // the pixels of all pages follow those of the first
   std::size_t series_in_file = 1;
+  tiff_calibration calibration{};
 
   [[nodiscard]] const tiff_format& format() const { return pages.front()->format; }
 

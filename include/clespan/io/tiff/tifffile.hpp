@@ -19,7 +19,20 @@ struct tifffile_note {
   dims shape;
   std::string axes;  // one letter for each extent; 'Q' is an axis with no name
   bool one_directory = false;
+  tiff_calibration calibration{};
 };
+
+/// What write_tiff() adds to the note.
+CLESPAN_HOST_CONTROL inline tiff_calibration noted_calibration(const nlohmann::json& note) {
+  const auto steps = note.find("spacing_zyx");
+  if (steps == note.end() || !steps->is_array() || steps->size() != 3) return {};
+  const auto unit = note.find("unit");
+  const std::string name = unit != note.end() && unit->is_string() ? unit->get<std::string>() : "";
+  const auto step = [&](std::size_t axis) {
+    return tiff_step{steps->at(axis).is_number() ? steps->at(axis).get<double>() : 0, name};
+  };
+  return calibration_of({step(0), step(1), step(2)});
+}
 
 CLESPAN_HOST_CONTROL inline std::optional<tifffile_note> read_tifffile_note(const tiff_file& file,
                                                                             const tiff_page& page) {
@@ -41,6 +54,7 @@ CLESPAN_HOST_CONTROL inline std::optional<tifffile_note> read_tifffile_note(cons
     if (!json.contains("shape") || !json.at("shape").is_array()) return std::nullopt;
     tifffile_note note{json.at("shape").get<dims>(), {}, json.value("truncated", false)};
     note.axes = json.value("axes", std::string(note.shape.size(), 'Q'));
+    note.calibration = noted_calibration(json);
     if (note.axes.size() == note.shape.size()) return note;
     file.refuse({"its description gives the axes '", note.axes, "' to the shape ", note.shape});
   } catch (const nlohmann::json::exception& problem) {
@@ -105,6 +119,7 @@ CLESPAN_HOST_CONTROL inline std::optional<tiff_series> tifffile_series(
       turn_to(file, *page);
       const bool planar = file.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
       all.push_back({tifffile_axes(file, *note, page->format, planar), {}, note->one_directory});
+      all.back().calibration = note->calibration;
     }
     if (all.empty()) return std::nullopt;
     all.back().pages.push_back(page);

@@ -1,0 +1,78 @@
+#pragma once
+
+// What the sources and sinks of all file formats share.
+
+#include <atomic>
+#include <cstddef>
+#include <filesystem>
+#include <string_view>
+#include <utility>
+
+#include <clespan/base/file.hpp>
+#include <clespan/tiles/regions.hpp>
+
+namespace clespan::detail {
+
+template <class T, std::size_t Rank>
+box box_at(const position<Rank>& origin, const region_view<T, Rank>& pixels) {
+  return {dims_of(origin), dims_of(shape_of(pixels))};
+}
+
+CLESPAN_HOST_CONTROL inline void require_inside(std::string_view verb,
+                                                const std::filesystem::path& path, const box& part,
+                                                const dims& whole) {
+  for (std::size_t axis = 0; axis < whole.size(); ++axis) {
+    if (part.origin[axis] > whole[axis] || part.extents[axis] > whole[axis] - part.origin[axis]) {
+      fail<shape_error>({"cannot ", verb, " '", path.string(), "': a box of shape ", part.extents,
+                         " at ", part.origin, " reaches outside its shape ", whole});
+    }
+  }
+}
+
+/// Keeps an incomplete file from being committed. Several threads may write at once.
+class sink_ledger {
+ public:
+  sink_ledger(std::filesystem::path path, dims extents)
+      : path_(std::move(path)), extents_(std::move(extents)) {}
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const dims& extents() const { return extents_; }
+
+  /// Checks the box, and counts it once `store` has written it.
+  CLESPAN_HOST_CONTROL void write(const box& part, function_ref<void()> store) {
+    require_open();
+    require_inside("write", path_, part, extents_);
+    if (part.size() == 0) return;
+    try {
+      store();
+    } catch (...) {
+      closed_ = true;
+      throw;
+    }
+    written_ += part.size();
+  }
+
+  CLESPAN_HOST_CONTROL void close() {
+    require_open();
+    if (const std::size_t pixels = dense_bytes(extents_, 1); written_ < pixels) {
+      fail<io_error>({"cannot write '", path_.string(), "': only ", written_.load(), " of its ",
+                      pixels, " pixels were given"});
+    }
+    closed_ = true;
+  }
+
+ private:
+  void require_open() const {
+    if (closed_) {
+      fail<io_error>(
+          {"cannot write '", path_.string(), "': the sink was committed, or has failed"});
+    }
+  }
+
+  std::filesystem::path path_;
+  dims extents_;
+  std::atomic<std::size_t> written_ = 0;
+  std::atomic<bool> closed_ = false;
+};
+
+}  // namespace clespan::detail

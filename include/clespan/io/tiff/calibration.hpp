@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <initializer_list>
+#include <locale>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <clespan/base/voxel_spacing.hpp>
+
+namespace clespan::detail {
+
+inline constexpr std::string_view micrometre = "\xC2\xB5m";  // in UTF-8
+
+/// One spelling for each unit. ImageJ escapes what is not ASCII, and old files are in Latin-1.
+CLESPAN_HOST_CONTROL inline std::string_view usual_unit(std::string_view unit) {
+  for (const std::string_view other :
+       {"um", "micron", "microns", "micrometer", "\\u00B5m", "\\u00b5m", "\xCE\xBCm", "\xB5m"}) {
+    if (unit == other) return micrometre;
+  }
+  if (unit == "\\u00C5" || unit == "\xE2\x84\xAB") return "\xC3\x85";
+  if (unit == "inch" || unit == "inches") return "in";
+  return unit == "pixel" || unit == "pixels" || unit == " " ? "" : unit;
+}
+
+/// The length of a unit; NaN if it is not known.
+CLESPAN_HOST_CONTROL inline double picometres_in(std::string_view unit) {
+  using known = std::pair<std::string_view, double>;
+  for (const auto& [name, length] :
+       {known{"pm", 1}, known{"\xC3\x85", 100}, known{"nm", 1e3}, known{micrometre, 1e6},
+        known{"mm", 1e9}, known{"cm", 1e10}, known{"in", 2.54e10}, known{"m", 1e12}}) {
+    if (usual_unit(unit) == name) return length;
+  }
+  return std::nan("");
+}
+
+/// What a description says of the step along one axis.
+struct tiff_step {
+  std::optional<double> length;
+  std::string_view unit;
+};
+
+/// A number in a description, whatever the locale: nothing if it is empty, NaN if it is damaged.
+CLESPAN_HOST_CONTROL inline std::optional<double> described_number(std::string_view digits) {
+  if (digits.empty()) return std::nullopt;
+  std::istringstream stream{std::string(digits)};
+  stream.imbue(std::locale::classic());
+  double value = 0;
+  std::string rest;
+  return stream >> value && !(stream >> rest) ? value : std::nan("");
+}
+
+struct tiff_calibration {
+  voxel_spacing spacing{};
+  std::string unit{};
+};
+
+/// The steps along z, y and x, in the unit of the last that is given; the others are 1. If a step
+/// is not a length or cannot be converted, there is no calibration: the pixels are good even so.
+CLESPAN_HOST_CONTROL inline tiff_calibration calibration_of(const std::array<tiff_step, 3>& steps) {
+  const tiff_step* last = nullptr;
+  for (const tiff_step& step : steps) {
+    if (step.length) last = &step;
+  }
+  if (last == nullptr) return {};
+  const std::string_view unit = usual_unit(last->unit);
+  std::array<double, 3> lengths{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const tiff_step& step = steps.at(axis);
+    double length = step.length.value_or(1);
+    if (step.length && usual_unit(step.unit) != unit) {
+      length = length * picometres_in(step.unit) / picometres_in(unit);
+    }
+    if (!std::isfinite(length) || length <= 0) return {};
+    lengths.at(axis) = length;
+  }
+  if (unit.empty() && lengths == std::array<double, 3>{1, 1, 1}) return {};
+  return {lengths, std::string(unit)};
+}
+
+}  // namespace clespan::detail
