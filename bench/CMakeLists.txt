@@ -2,3 +2,6 @@ find_package(benchmark CONFIG REQUIRED)
 
 add_executable(clespan_bench main.cpp)
 target_link_libraries(clespan_bench PRIVATE clespan_development benchmark::benchmark)
+
+add_executable(clespan_bench_tiles tiles.cpp)
+target_link_libraries(clespan_bench_tiles PRIVATE clespan_development)

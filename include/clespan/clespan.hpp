@@ -17,3 +17,4 @@
 #include <clespan/ops/reduce.hpp>
 #include <clespan/ops/threshold.hpp>
 #include <clespan/ops/transform.hpp>
+#include <clespan/tiles.hpp>

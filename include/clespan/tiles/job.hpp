@@ -101,7 +101,7 @@ class tile_job {
     tile_grid grid = plan(work);
     start_progress();
     for (std::vector<box> left;; left.pop_back()) {
-      tile_walk pass(setup_, grid, work, planner_.sink_bytes > 0);
+      tile_walk pass(setup_, grid, work, !setup_.sink.extents.empty());
       try {
         pass.run();
       } catch (const out_of_memory&) {
