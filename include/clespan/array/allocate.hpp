@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstddef>
-#include <memory>
 #include <string_view>
 #include <utility>
 
@@ -26,7 +25,7 @@ constexpr cl_channel_type image_channel_type(pixel_type type) {
 }
 
 /// Extents of up to three axes as OpenCL wants them: x first, padded with ones.
-inline std::array<std::size_t, 3> xyz_of(const dims& extents) {
+CLESPAN_HOST_CONTROL inline std::array<std::size_t, 3> xyz_of(const dims& extents) noexcept {
   std::array<std::size_t, 3> xyz{1, 1, 1};
   for (std::size_t axis = 0; axis < extents.size() && axis < 3; ++axis) {
     xyz[axis] = extents[extents.size() - 1 - axis];
@@ -94,11 +93,7 @@ CLESPAN_HOST_CONTROL inline array_ref allocate(const stream& line, pixel_type ty
   } else if (bytes > 0) {
     block = owner.pool.take_buffer(owner.context()(), *queue_of(line), bytes, purpose);
   }
-  return {std::make_shared<storage>(line, std::move(block), std::move(image_extents)),
-          type,
-          extents,
-          0,
-          {}};
+  return {make_storage(line, std::move(block), std::move(image_extents)), type, extents};
 }
 
 /// Gives `array` new extents, keeping its memory if that will do. If this throws, nothing changes.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <string_view>
+#include <utility>
 
 #include <clespan/array/storage.hpp>
 #include <clespan/base/pixel.hpp>
@@ -12,14 +12,24 @@ namespace clespan::detail {
 
 /// An array or view without its static types: what all the non-template code works on.
 struct array_ref {
-  std::shared_ptr<storage> memory;  // null only for a default-constructed or moved-from array
+  shared<storage> memory;  // null only for a default-constructed or moved-from array
   pixel_type type = pixel_type::float32;
   dims extents;
   // A box within a larger array, in pixels of that array's row-major order. Dense if no strides.
   std::size_t offset = 0;
   dims strides;
 
-  [[nodiscard]] std::size_t size() const {
+  array_ref() = default;
+  CLESPAN_HOST_CONTROL array_ref(shared<storage> in, pixel_type of, const dims& sizes,
+                                 std::size_t first = 0, dims steps = {})
+      : memory(std::move(in)), type(of), extents(sizes), offset(first), strides(std::move(steps)) {}
+  CLESPAN_OUT_OF_LINE array_ref(const array_ref&) = default;
+  CLESPAN_OUT_OF_LINE array_ref(array_ref&&) noexcept = default;
+  CLESPAN_OUT_OF_LINE array_ref& operator=(const array_ref&) = default;
+  CLESPAN_OUT_OF_LINE array_ref& operator=(array_ref&&) noexcept = default;
+  CLESPAN_OUT_OF_LINE ~array_ref() = default;
+
+  [[nodiscard]] CLESPAN_OUT_OF_LINE std::size_t size() const noexcept {
     std::size_t count = memory ? 1 : 0;
     for (const std::size_t extent : extents) count *= extent;
     return count;
@@ -28,14 +38,18 @@ struct array_ref {
   [[nodiscard]] std::size_t bytes() const { return size() * pixel_bytes(); }
   [[nodiscard]] bool is_image() const { return memory && memory->is_image(); }
   /// Whether the pixels lie one after another in a buffer, from `offset` on.
-  [[nodiscard]] bool is_contiguous() const { return !is_image() && strides.empty(); }
+  [[nodiscard]] CLESPAN_OUT_OF_LINE bool is_contiguous() const noexcept {
+    return !is_image() && strides.empty();
+  }
   /// Whether a kernel can take the handle as a pointer to the pixels.
   [[nodiscard]] bool is_plain() const { return is_contiguous() && offset == 0; }
-  [[nodiscard]] stream home() const { return memory ? memory->home() : placement().stream(); }
+  [[nodiscard]] CLESPAN_OUT_OF_LINE stream home() const {
+    return memory ? memory->home() : placement().stream();
+  }
 };
 
 /// The pixels between neighbours along each axis of a dense array.
-inline dims dense_strides(const dims& extents) {
+CLESPAN_HOST_CONTROL inline dims dense_strides(const dims& extents) {
   dims strides(extents.size(), 1);
   for (std::size_t axis = extents.size(); axis > 1; --axis) {
     strides[axis - 2] = strides[axis - 1] * extents[axis - 1];
@@ -43,7 +57,7 @@ inline dims dense_strides(const dims& extents) {
   return strides;
 }
 
-inline dims strides_of(const array_ref& array) {
+CLESPAN_HOST_CONTROL inline dims strides_of(const array_ref& array) {
   return array.strides.empty() ? dense_strides(array.extents) : array.strides;
 }
 
@@ -93,7 +107,7 @@ CLESPAN_HOST_CONTROL inline array_ref reshape_of(const array_ref& whole, const d
     fail<shape_error>({"reshape: shape ", extents, " has not the ", whole.size(),
                        " pixels of shape ", whole.extents});
   }
-  return {whole.memory, whole.type, extents, whole.offset, {}};
+  return {whole.memory, whole.type, extents, whole.offset};
 }
 
 CLESPAN_HOST_CONTROL inline void require_shape(std::string_view operation, std::string_view name,
@@ -105,7 +119,7 @@ CLESPAN_HOST_CONTROL inline void require_shape(std::string_view operation, std::
 }
 
 /// Whether two arrays may share bytes. Borrowed handles can be parts of one another.
-inline bool may_overlap(const array_ref& a, const array_ref& b) {
+CLESPAN_HOST_CONTROL inline bool may_overlap(const array_ref& a, const array_ref& b) {
   if (!a.memory || !b.memory) return false;
   if (a.memory == b.memory) return true;
   if (!a.memory->borrowed() && !b.memory->borrowed()) return false;

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <clespan/array/device_array.hpp>
 
@@ -15,12 +12,12 @@ namespace clespan {
 namespace detail {
 
 CLESPAN_HOST_CONTROL inline void require_member(cl_context context, cl_device_id id) {
-  std::vector<cl_device_id> members(
+  light_vector<void*> members(
       query<cl_uint>(clGetContextInfo, context, cl_context_info{CL_CONTEXT_NUM_DEVICES}));
   check(clGetContextInfo(context, CL_CONTEXT_DEVICES, members.size() * sizeof(cl_device_id),
                          static_cast<void*>(members.data()), nullptr),
         "borrow_device");
-  if (std::find(members.begin(), members.end(), id) == members.end()) {
+  if (!members.contains(id)) {
     fail<argument_error>({"borrow_device: the device is not one of the context's"});
   }
 }
@@ -52,26 +49,26 @@ CLESPAN_HOST_CONTROL inline block_holder borrow_block(cl_mem handle, const strea
     fail<argument_error>({operation, ": the memory's host pointer is not aligned to 16 bytes"});
   }
   device_of(line).pool.release_spent();
-  block_holder block(1);
-  block.front().bytes = property(std::size_t{}, CL_MEM_SIZE);
-  block.front().borrowed = true;
+  block_holder block(new memory_block);
+  block->bytes = property(std::size_t{}, CL_MEM_SIZE);
+  block->borrowed = true;
   // Whatever the caller queued on this stream comes before uses on any other.
-  block.front().uses.order(queue_of(line), true);
+  block->uses.order(queue_of(line), true);
   check(clRetainMemObject(handle), operation);
-  block.front().handle = cl::Memory(handle, false);
+  block->handle = cl::Memory(handle, false);
   return block;
 }
 
 CLESPAN_HOST_CONTROL inline array_ref borrow_buffer(cl_mem buffer, pixel_type type,
                                                     const dims& extents, const stream& line) {
   const std::size_t bytes = dense_bytes(extents, facts(type).bytes);
-  auto memory = std::make_shared<storage>(
-      line, borrow_block(buffer, line, CL_MEM_OBJECT_BUFFER, "borrow_buffer"));
+  auto memory =
+      make_storage(line, borrow_block(buffer, line, CL_MEM_OBJECT_BUFFER, "borrow_buffer"));
   if (bytes > memory->bytes()) {
     fail<shape_error>({"borrow_buffer: ", name_of(type), " pixels of shape ", extents, " need ",
                        bytes, " bytes, but the buffer has ", memory->bytes()});
   }
-  return {std::move(memory), type, extents, 0, {}};
+  return {std::move(memory), type, extents};
 }
 
 CLESPAN_HOST_CONTROL inline array_ref borrow_image(cl_mem image, pixel_type type, std::size_t rank,
@@ -88,7 +85,7 @@ CLESPAN_HOST_CONTROL inline array_ref borrow_image(cl_mem image, pixel_type type
   };
   dims extents{extent(CL_IMAGE_HEIGHT), extent(CL_IMAGE_WIDTH)};
   if (rank == 3) extents.insert(extents.begin(), extent(CL_IMAGE_DEPTH));
-  return {std::make_shared<storage>(line, std::move(block), extents), type, extents, 0, {}};
+  return {make_storage(line, std::move(block), extents), type, extents};
 }
 
 }  // namespace detail
@@ -99,7 +96,7 @@ CLESPAN_HOST_CONTROL inline array_ref borrow_image(cl_mem image, pixel_type type
                                                                cl_device_id id) {
   detail::require_handle(context, "borrow_device");
   detail::require_member(context, id);
-  const std::vector<detail::device_state*>& listed = detail::listed_devices();
+  const auto& listed = detail::listed_devices();
   detail::device_list& list = detail::known_devices();
   const std::lock_guard lock(list.mutex);
   for (const auto* states : {&listed, &std::as_const(list.borrowed)}) {

@@ -2,7 +2,6 @@
 
 #include <concepts>
 #include <cstddef>
-#include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -61,7 +60,7 @@ class array_base {
   [[nodiscard]] std::string description() const { return describe(state_); }
 
  protected:
-  array_base() : state_{nullptr, pixel_type_of<value_type>, dims(Rank), 0, {}} {}
+  array_base() : state_{nullptr, pixel_type_of<value_type>, dims(Rank)} {}
   explicit array_base(array_ref state) : state_(std::move(state)) {}
 
   template <class Element>
@@ -197,7 +196,7 @@ class device_array : public detail::array_base<T, Rank> {
   /// Gives up the memory now. The array is empty afterwards, and keeps its stream.
   void release() {
     if (!ref().memory) return;
-    ref().memory = std::make_shared<detail::storage>(this->stream());
+    ref().memory = detail::make_storage(this->stream());
     ref().extents.assign(Rank, 0);
   }
 
@@ -209,7 +208,7 @@ class device_array : public detail::array_base<T, Rank> {
   /// holds memory on another device.
   void set_stream(const clespan::stream& line) {
     if (capacity_bytes() == 0) {
-      ref().memory = std::make_shared<detail::storage>(line);
+      ref().memory = detail::make_storage(line);
     } else if (line.device() == this->device()) {
       ref().memory->await_job();
       ref().memory->set_home(line);

@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <cstring>
 #include <exception>
-#include <functional>
 #include <mutex>
 #include <string_view>
 #include <system_error>
 #include <thread>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -22,12 +22,42 @@ namespace clespan::detail {
 
 enum class direction : std::uint8_t { to_device, to_host };
 
+/// Owns a function that moves `count` pixels, from the `first` in row-major order, to or from a
+/// chunk.
+class chunk_mover {
+ public:
+  chunk_mover() = default;
+  template <class Move>
+    requires(!std::is_same_v<Move, chunk_mover>)
+  chunk_mover(Move move) : held_(new holder<Move>(std::move(move))) {}
+
+  void operator()(std::size_t first, std::size_t count, void* chunk) const {
+    held_->call(first, count, chunk);
+  }
+
+ private:
+  struct callable : counted {
+    virtual void call(std::size_t first, std::size_t count, void* chunk) = 0;
+  };
+
+  template <class Move>
+  struct holder final : callable {
+    explicit holder(Move&& given) : move(std::move(given)) {}
+    void call(std::size_t first, std::size_t count, void* chunk) override {
+      move(first, count, chunk);
+    }
+    Move move;
+  };
+
+  shared<callable> held_;
+};
+
 /// Host pixels without their static types.
 struct host_ref {
   /// The pixels, if they lie just as the device's do.
   std::byte* dense = nullptr;
-  /// Otherwise: moves `count` pixels, from the `first` in row-major order, to or from a chunk.
-  std::function<void(std::size_t first, std::size_t count, void* chunk)> move;
+  /// Otherwise, what moves them.
+  chunk_mover move;
   /// A custom accessor may keep state, so only one thread calls it.
   bool one_thread = false;
   /// Whether each pixel costs a cache line, so that even a small transfer is worth threads.
@@ -41,26 +71,35 @@ inline host_ref dense_host(const void* pixels) {
   return host;
 }
 
+/// Starts `run(argument)`; the result is not joinable if the system has no thread to give. Every
+/// thread starts here, so that users' builds instantiate std::thread's constructor once.
+CLESPAN_HOST_CONTROL inline std::thread start_thread(void (*run)(void*), void* argument) {
+  try {
+    return std::thread([run, argument] { run(argument); });
+  } catch (const std::system_error&) {
+    return {};
+  }
+}
+
 /// Runs `task(0)` to `task(count - 1)` on up to `threads` threads, this one among them.
 CLESPAN_HOST_CONTROL inline void for_each_in_parallel(std::size_t count, std::size_t threads,
                                                       function_ref<void(std::size_t)> task) {
   std::atomic<std::size_t> next{0};
   std::atomic<bool> failed{false};
   std::exception_ptr failure;
-  const auto work = [&] {
+  auto work = [&] {
     try {
       for (std::size_t index = next++; index < count && !failed; index = next++) task(index);
     } catch (...) {
       if (!failed.exchange(true)) failure = std::current_exception();
     }
   };
-  std::vector<std::thread> helpers(threads - 1);
-  for (std::thread& helper : helpers) {
-    try {
-      helper = std::thread(work);
-    } catch (const std::system_error&) {
-      break;  // the threads that did start do all the work
-    }
+  const auto run = [](void* erased) { (*static_cast<decltype(work)*>(erased))(); };
+  light_vector<std::thread> helpers;
+  helpers.reserve(threads - 1);
+  while (helpers.size() + 1 < threads) {
+    // Otherwise the threads that did start do all the work.
+    if (!helpers.push_back(start_thread(run, &work)).joinable()) break;
   }
   work();
   for (std::thread& helper : helpers) {
@@ -164,6 +203,26 @@ CLESPAN_HOST_CONTROL inline void transfer(const stream& line, direction way, con
   if (up && !array.is_contiguous()) copy_pixels(line, packed, array, name);
 }
 
+struct background_transfer {
+  shared<host_job> job;
+  stream line;
+  direction way;
+  host_ref host;
+  array_ref array;
+
+  /// Does the transfer that `erased` points to, and deletes it.
+  CLESPAN_HOST_CONTROL static void run(void* erased) noexcept {
+    auto* const work = static_cast<background_transfer*>(erased);
+    work->job->run([work] {
+      // Taken over, so that the memory is free again by the time that the job is seen to be done.
+      const array_ref held = std::move(work->array);
+      transfer(work->line, work->way, work->host, held);
+      wait_for(queue_of(work->line)->mark(), "waiting for a transfer");
+    });
+    delete work;
+  }
+};
+
 /// As transfer(), but returns at once: pixels that need staging get a background thread.
 CLESPAN_HOST_CONTROL inline event transfer_async(direction way, host_ref host,
                                                  const array_ref& array) {
@@ -180,7 +239,7 @@ CLESPAN_HOST_CONTROL inline event transfer_async(direction way, host_ref host,
       throw;
     }
   }
-  const auto job = std::make_shared<host_job>();
+  const shared<host_job> job(new host_job);
   const event done = line.record();
   access::state(done)->jobs.push_back(job);
   array.memory->await_job(job);
@@ -188,35 +247,42 @@ CLESPAN_HOST_CONTROL inline event transfer_async(direction way, host_ref host,
     const std::lock_guard lock(queue.mutex);
     queue.jobs.push_back(job);
   }
-  auto work = [job, line, way, host = std::move(host), array = array]() mutable {
-    job->run([&] {
-      // Taken over, so that the memory is free again by the time that the job is seen to be done.
-      const array_ref held = std::move(array);
-      transfer(line, way, host, held);
-      wait_for(queue_of(line)->mark(), "waiting for a transfer");
-    });
-  };
-  try {
-    std::thread(work).detach();
-  } catch (const std::system_error&) {
-    work();
+  auto* const work = new background_transfer{job, line, way, std::move(host), array};
+  std::thread worker = start_thread(background_transfer::run, work);
+  if (worker.joinable()) {
+    worker.detach();
+  } else {
+    background_transfer::run(work);
   }
   return done;
+}
+
+/// A new buffer with `count` pixels from the host.
+CLESPAN_HOST_CONTROL inline array_ref upload(const stream& line, pixel_type type,
+                                             const void* pixels, std::size_t count,
+                                             std::string_view purpose) {
+  array_ref table = allocate(line, type, {count}, purpose);
+  transfer(line, direction::to_device, dense_host(pixels), table);
+  return table;
 }
 
 /// A new buffer with the given pixels, for the tables that kernels take.
 template <pixel T>
 array_ref upload(const stream& line, const std::vector<T>& values, std::string_view purpose) {
-  array_ref table = allocate(line, pixel_type_of<T>, {values.size()}, purpose);
-  transfer(line, direction::to_device, dense_host(values.data()), table);
-  return table;
+  return upload(line, pixel_type_of<T>, values.data(), values.size(), purpose);
 }
 
-/// Reads all of an array, whose pixels are as large as `T`, after the work queued on `line`.
+/// Reads all of an array into `pixels`, after the work queued on `line`.
+CLESPAN_HOST_CONTROL inline void download_into(void* pixels, const stream& line,
+                                               const array_ref& array) {
+  transfer(line, direction::to_host, dense_host(pixels), array);
+}
+
+/// As above, into new values that are as large as the pixels, or as several of them.
 template <class T>
-std::vector<T> download(const stream& line, const array_ref& array) {
+CLESPAN_HOST_CONTROL std::vector<T> download(const stream& line, const array_ref& array) {
   std::vector<T> values(array.bytes() / sizeof(T));
-  transfer(line, direction::to_host, dense_host(values.data()), array);
+  download_into(values.data(), line, array);
   return values;
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <utility>
 
@@ -19,32 +18,33 @@ namespace detail {
 enum class use : std::uint8_t { read, write };
 
 /// One buffer or image, shared by an array and its views. It may hold no memory at all.
-class storage {
+class storage : public counted {
  public:
-  explicit storage(const stream& home, block_holder block = {}, dims image_extents = {})
+  CLESPAN_HOST_CONTROL explicit storage(const stream& home, block_holder block = {},
+                                        dims image_extents = {}) noexcept
       : home_(home), block_(std::move(block)), image_extents_(std::move(image_extents)) {}
   storage(const storage&) = delete;
   storage(storage&&) = delete;
   storage& operator=(const storage&) = delete;
   storage& operator=(storage&&) = delete;
-  ~storage() { device().pool.give_back(block_); }
+  CLESPAN_HOST_CONTROL ~storage() override { device().pool.give_back(block_); }
 
   [[nodiscard]] const stream& home() const { return home_; }
   void set_home(const stream& line) { home_ = line; }
   [[nodiscard]] device_state& device() const { return device_of(home_); }
 
-  [[nodiscard]] cl_mem handle() const { return block_.empty() ? nullptr : block_.front().handle(); }
-  [[nodiscard]] std::size_t bytes() const { return block_.empty() ? 0 : block_.front().bytes; }
-  [[nodiscard]] bool borrowed() const { return !block_.empty() && block_.front().borrowed; }
+  [[nodiscard]] cl_mem handle() const { return block_ ? block_->handle() : nullptr; }
+  [[nodiscard]] std::size_t bytes() const { return block_ ? block_->bytes : 0; }
+  [[nodiscard]] bool borrowed() const { return block_ && block_->borrowed; }
   [[nodiscard]] bool is_image() const { return !image_extents_.empty(); }
   [[nodiscard]] const dims& image_extents() const { return image_extents_; }
 
   /// The handle for the next command on `line`, which is made to wait for other streams' work.
   CLESPAN_HOST_CONTROL cl_mem acquire(const stream& line, use how) {
     await_job();
-    if (block_.empty()) return nullptr;
+    if (!block_) return nullptr;
     const std::lock_guard lock(mutex_);
-    memory_block& block = block_.front();
+    memory_block& block = *block_;
     // A recycled block's last user may have been reading it, so its first use counts as a write.
     block.uses.order(queue_of(line), how == use::write || fresh_);
     fresh_ = false;
@@ -53,13 +53,13 @@ class storage {
 
   /// Waits for the background transfer, if any, and throws its failure unless that has been seen.
   /// Later uses then wait for `next`.
-  CLESPAN_HOST_CONTROL void await_job(std::shared_ptr<host_job> next = nullptr) {
+  CLESPAN_HOST_CONTROL void await_job(shared<host_job> next = nullptr) {
     std::unique_lock lock(mutex_);
     if (job_ && job_->runs_here()) return;
     while (job_ && !job_->settled()) {
-      const host_jobs running{job_};
+      const shared<host_job> running = job_;
       lock.unlock();
-      wait_for(running);
+      running->wait();
       lock.lock();
     }
     job_ = std::move(next);
@@ -70,9 +70,15 @@ class storage {
   block_holder block_;
   dims image_extents_;
   std::mutex mutex_;
-  std::shared_ptr<host_job> job_;
+  shared<host_job> job_;
   bool fresh_ = true;
 };
+
+CLESPAN_HOST_CONTROL inline shared<storage> make_storage(const stream& home,
+                                                         block_holder block = {},
+                                                         dims image_extents = {}) {
+  return shared<storage>(new storage(home, std::move(block), std::move(image_extents)));
+}
 
 }  // namespace detail
 }  // namespace clespan

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
-#include <bit>
 #include <charconv>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -19,64 +18,86 @@ namespace clespan::detail {
 /// is kept small so that the many places that can throw compile quickly.
 class text_piece {
  public:
-  text_piece(std::string_view words) : data_(words.data()), value_(words.size()) {}
-  text_piece(const char* words) : text_piece(std::string_view(words)) {}
-  text_piece(const std::string& words) : text_piece(std::string_view(words)) {}
-  text_piece(const std::vector<std::size_t>& extents)
-      : kind_(kind::extents), data_(extents.data()), value_(extents.size()) {}
-  text_piece(double value) : kind_(kind::real), value_(std::bit_cast<std::uint64_t>(value)) {}
+  text_piece(const char* words) noexcept : data_(words), form_(c_string) {}
+  text_piece(std::string_view words) noexcept : data_(words.data()), form_(words.size()) {}
+  text_piece(const std::string& words) noexcept : data_(words.data()), form_(words.size()) {}
+  text_piece(const std::vector<std::size_t>& extents) noexcept
+      : data_(&extents), form_(list_of_extents) {}
+  text_piece(double value) noexcept : real_(value), form_(real) {}
   template <std::signed_integral T>
-  text_piece(T value) : kind_(kind::integer), value_(static_cast<std::uint64_t>(value)) {}
+  text_piece(T value) noexcept : whole_(static_cast<std::uint64_t>(value)), form_(integer) {}
   template <std::unsigned_integral T>
-  text_piece(T value) : kind_(kind::natural), value_(value) {}
+  text_piece(T value) noexcept : whole_(value), form_(natural) {}
 
   CLESPAN_HOST_CONTROL void append_to(std::string& out) const {
-    switch (kind_) {
-      case kind::words:
-        out.append(static_cast<const char*>(data_), value_);
-        break;
-      case kind::integer:
-        append_number(out, static_cast<std::int64_t>(value_));
-        break;
-      case kind::natural:
-        append_number(out, value_);
-        break;
-      case kind::real:
-        append_number(out, std::bit_cast<double>(value_));
-        break;
-      case kind::extents:
-        out += '(';
-        for (std::size_t axis = 0; axis < value_; ++axis) {
-          if (axis > 0) out += ", ";
-          append_number(out, std::uint64_t{static_cast<const std::size_t*>(data_)[axis]});
-        }
-        out += ')';
-        break;
+    if (form_ == list_of_extents) {
+      const auto& extents = *static_cast<const std::vector<std::size_t>*>(data_);
+      for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+        text_piece(axis == 0 ? "(" : ", ").append_to(out);
+        text_piece(extents[axis]).append_to(out);
+      }
+      text_piece(extents.empty() ? "()" : ")").append_to(out);
+      return;
     }
+    char digits[32];
+    char* first = digits;
+    char* end = digits + sizeof(digits);
+    if (form_ == real) {
+      end = std::to_chars(first, end, real_).ptr;
+    } else if (form_ == integer || form_ == natural) {
+      first = write_whole_before(end);
+    } else {
+      const auto* words = static_cast<const char*>(data_);
+      out.append(words, form_ == c_string ? std::strlen(words) : form_);
+      return;
+    }
+    out.append(first, static_cast<std::size_t>(end - first));
   }
 
  private:
-  enum class kind : std::uint8_t { words, integer, natural, real, extents };
+  // No string is this long.
+  static constexpr std::size_t c_string = SIZE_MAX;
+  static constexpr std::size_t integer = SIZE_MAX - 1;
+  static constexpr std::size_t natural = SIZE_MAX - 2;
+  static constexpr std::size_t real = SIZE_MAX - 3;
+  static constexpr std::size_t list_of_extents = SIZE_MAX - 4;
 
-  template <class T>
-  static void append_number(std::string& out, T value) {
-    std::array<char, 32> digits{};
-    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
-    out.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+  char* write_whole_before(char* end) const {
+    const bool negative = form_ == integer && static_cast<std::int64_t>(whole_) < 0;
+    std::uint64_t rest = negative ? 0 - whole_ : whole_;
+    do {
+      *--end = static_cast<char>('0' + (rest % 10));
+      rest /= 10;
+    } while (rest > 0);
+    if (negative) *--end = '-';
+    return end;
   }
 
-  kind kind_ = kind::words;
-  const void* data_ = nullptr;
-  std::uint64_t value_;  // the number itself, or the length of data_
+  union {
+    const void* data_;
+    std::uint64_t whole_;
+    double real_;
+  };
+  std::size_t form_;  // one of the constants, or else the length of data_
 };
 
 using text_pieces = std::initializer_list<text_piece>;
 
+/// Adds the pieces to `out`, of which none may be a part.
+CLESPAN_HOST_CONTROL inline void append_text(std::string& out, text_pieces pieces) {
+  for (const text_piece& piece : pieces) piece.append_to(out);
+}
+
 /// Joins the pieces. Numbers ignore the locale, and reals read back exactly.
 CLESPAN_HOST_CONTROL inline std::string text(text_pieces pieces) {
   std::string out;
-  for (const text_piece& piece : pieces) piece.append_to(out);
+  append_text(out, pieces);
   return out;
+}
+
+/// Whether the one text has the other in it.
+CLESPAN_HOST_CONTROL inline bool contains_text(text_pieces whole, text_pieces part) {
+  return text(whole).find(text(part)) != std::string::npos;
 }
 
 /// FNV-1a, for cache file names and checksums.

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/expr/term.hpp>
 
 // Arithmetic, comparison and selection of terms, by the rules of the public operators.
@@ -23,7 +23,7 @@ inline std::string_view code_of(binary op) {
 
 /// The value of `code`, which is an `exact_integer` of exact.cl, saturated to `type`.
 CLESPAN_HOST_CONTROL inline term exact_formula(pixel_type type, std::string_view code,
-                                               const std::vector<term>& operands) {
+                                               const light_vector<term>& operands) {
   const pixel_type word = integer_type(8, facts(type).is_signed);
   return convert(
       formula(word, text({"exact_to_", facts(word).opencl_name, "(", code, ")"}), operands), type);

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/expr/term.hpp>
 #include <clespan/kernels/pointwise.hpp>
 #include <clespan/launch/operation.hpp>
@@ -68,22 +68,22 @@ class fused_input {
       std::initializer_list<const kernel_source*> files, macros definitions = {}) const {
     if (needs_double_) definitions.type("EXPR_WIDEST", pixel_type::float64);
     return op_->build(files, definitions, key_, [&](program_text& program) {
-      program.source += print();
+      print(program.source);
       // Drivers may otherwise be 2.5 ulp off, so that 6 / 3 truncates to 1.
       const auto abilities = query<cl_device_fp_config>(clGetDeviceInfo, op_->device().id,
                                                         cl_device_info{CL_DEVICE_SINGLE_FP_CONFIG});
       if ((abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
-        program.options += " -cl-fp32-correctly-rounded-divide-sqrt";
+        append_text(program.options, {" -cl-fp32-correctly-rounded-divide-sqrt"});
       }
     });
   }
 
   /// The kernel's `own` arguments, and then those for EXPR_PARAMETERS.
-  [[nodiscard]] CLESPAN_HOST_CONTROL std::vector<argument> arguments(
+  [[nodiscard]] CLESPAN_HOST_CONTROL light_vector<argument> arguments(
       std::initializer_list<argument> own) const {
-    std::vector<argument> all;
+    light_vector<argument> all;
     all.reserve(own.size() + parameters_);
-    all.insert(all.end(), own);
+    all.append(own);
     for (const step& each : steps_) {
       if (each.is_array()) all.push_back(reads(each.buffer()));
       if (each.node().kind == role::constant) all.push_back(value_of(each.node()));
@@ -111,7 +111,7 @@ class fused_input {
   /// One variable of the printed function.
   struct step {
     term source;
-    std::vector<std::size_t> operands;
+    light_vector<std::size_t> operands;
     array_ref staged{};  // the copy of an image or box
 
     [[nodiscard]] const term_node& node() const { return source.node(); }
@@ -121,7 +121,12 @@ class fused_input {
     [[nodiscard]] const array_ref& buffer() const { return staged.memory ? staged : node().array; }
   };
 
-  static bool same_leaf(const term_node& a, const term_node& b) {
+  struct indexed_leaf {
+    term leaf;
+    std::size_t step;
+  };
+
+  CLESPAN_HOST_CONTROL static bool same_leaf(const term_node& a, const term_node& b) {
     if (a.kind != b.kind || a.type != b.type) return false;
     return a.kind == role::index || (a.kind == role::coordinate && a.bits == b.bits) ||
            (a.kind == role::pixels && a.array.memory == b.array.memory &&
@@ -149,7 +154,7 @@ class fused_input {
       }
       const std::size_t found =
           step_of(is_smaller ? repeated(node.array) : coordinate(node.bits, 1));
-      indexed_.emplace_back(value, found);
+      indexed_.push_back({value, found});
       return found;
     }
     for (std::size_t known = 0; known < steps_.size(); ++known) {
@@ -165,10 +170,11 @@ class fused_input {
     if (next.is_array()) add_parameter(sizeof(std::uint64_t));
     if (node.kind == role::constant) add_parameter(facts(node.type).bytes);
     needs_double_ = needs_double_ || node.type == pixel_type::float64;
-    key_ += static_cast<char>('a' + static_cast<int>(node.kind));
-    key_ += static_cast<char>('0' + static_cast<int>(node.type));
-    for (const std::size_t operand : next.operands) key_ += text({operand, ","});
-    (key_ += node.code) += '\0';
+    const char kind[] = {static_cast<char>('a' + static_cast<int>(node.kind)),
+                         static_cast<char>('0' + static_cast<int>(node.type))};
+    append_text(key_, {std::string_view(kind, 2)});
+    for (const std::size_t operand : next.operands) append_text(key_, {operand, ","});
+    append_text(key_, {node.code, std::string_view("\0", 1)});
     steps_.push_back(std::move(next));
     return steps_.size() - 1;
   }
@@ -217,67 +223,88 @@ class fused_input {
     return constant.bits;
   }
 
-  [[nodiscard]] CLESPAN_HOST_CONTROL std::string print() const {
-    const auto type_of = [&](std::size_t n) {
-      const std::string_view name = facts(steps_[n].node().type).opencl_name;
-      return steps_[n].node().kind == role::table ? text({"global const ", name, "*"})
-                                                  : std::string(name);
-    };
-    std::string parameters;
-    std::string arguments;
-    std::string functions;
-    std::string members;
-    std::string loads;
-    std::string pixel_reads;
-    std::string lane_reads;
-    std::string body;
-    for (std::size_t n = 0; n < steps_.size(); ++n) {
-      const term_node& node = steps_[n].node();
-      const std::string type = type_of(n);
-      const std::string variable = text({"  const ", type, " expr_", n, " = "});
-      if (node.kind == role::pixels) {
-        const std::size_t bytes = lanes_ * node.array.pixel_bytes();
-        parameters += text({", global const ", type, "* expr_in", n});
-        arguments += text({", expr_in", n});
-        members += text({" PACK_OF(", type, ", ", bytes, ") in", n, ";"});
-        loads += text({" pack.in", n, ".bits = LOAD_PACK(", bytes, ", expr_in", n, " + i, 0);"});
-        pixel_reads += text({variable, "expr_in", n, "[i];"});
-        lane_reads += text({variable, "pack->in", n, ".at[lane];"});
-      } else if (node.kind == role::index) {
-        body += variable + "i;";
-      } else if (node.kind == role::call) {
-        functions += text({"INLINE ", type, " expr_step", n, "("});
-        body += text({variable, "expr_step", n, "("});
-        for (std::size_t k = 0; k < steps_[n].operands.size(); ++k) {
-          const std::size_t operand = steps_[n].operands[k];
-          const std::string_view name = std::string_view("abcdefghijklmnopqrstuvwxyz").substr(k, 1);
-          functions += text({k == 0 ? "" : ", ", type_of(operand), " ", name});
-          body += text({k == 0 ? "" : ", ", "expr_", operand});
-        }
-        functions += text({") { return (\n", node.code, "\n); }\n"});
-        body += ");";
-      } else {
-        parameters += text({", ", type, " expr_", n});
-        arguments += text({", expr_", n});
+  /// The text that each macro of fused_input.cl stands for, and the functions that they call.
+  enum printed : std::uint8_t {
+    parameters,
+    arguments_on,
+    members,
+    loads,
+    pixel_reads,
+    lane_reads,
+    body,
+    functions
+  };
+
+  CLESPAN_HOST_CONTROL void print_step(std::size_t n, std::string* out) const {
+    const term_node& node = steps_[n].node();
+    const text_piece type = facts(node.type).opencl_name;
+    if (node.kind == role::pixels) {
+      const std::size_t bytes = lanes_ * node.array.pixel_bytes();
+      append_text(out[parameters], {", global const ", type, "* expr_in", n});
+      append_text(out[arguments_on], {", expr_in", n});
+      append_text(out[members], {" PACK_OF(", type, ", ", bytes, ") in", n, ";"});
+      append_text(out[loads],
+                  {" pack.in", n, ".bits = LOAD_PACK(", bytes, ", expr_in", n, " + i, 0);"});
+      print_variable(out[pixel_reads], "  const ", n);
+      append_text(out[pixel_reads], {" = expr_in", n, "[i];"});
+      print_variable(out[lane_reads], "  const ", n);
+      append_text(out[lane_reads], {" = pack->in", n, ".at[lane];"});
+    } else if (node.kind == role::index) {
+      print_variable(out[body], "  const ", n);
+      append_text(out[body], {" = i;"});
+    } else if (node.kind == role::call) {
+      append_text(out[functions], {"INLINE ", type, " expr_step", n, "("});
+      print_variable(out[body], "  const ", n);
+      append_text(out[body], {" = expr_step", n, "("});
+      for (std::size_t k = 0; k < steps_[n].operands.size(); ++k) {
+        const std::size_t operand = steps_[n].operands[k];
+        const char* comma = k == 0 ? "" : ", ";
+        const char name = static_cast<char>('a' + k);
+        print_type(out[functions], comma, operand);
+        append_text(out[functions], {" ", std::string_view(&name, 1)});
+        append_text(out[body], {comma, "expr_", operand});
       }
+      append_text(out[functions], {") { return (\n", node.code, "\n); }\n"});
+      append_text(out[body], {");"});
+    } else {
+      print_variable(out[parameters], ", ", n);
+      append_text(out[arguments_on], {", expr_", n});
     }
+  }
+
+  CLESPAN_HOST_CONTROL void print_type(std::string& out, const char* before, std::size_t n) const {
+    const bool is_table = steps_[n].node().kind == role::table;
+    append_text(out, {before, is_table ? "global const " : "",
+                      facts(steps_[n].node().type).opencl_name, is_table ? "*" : ""});
+  }
+
+  CLESPAN_HOST_CONTROL void print_variable(std::string& out, const char* before,
+                                           std::size_t n) const {
+    print_type(out, before, n);
+    append_text(out, {" expr_", n});
+  }
+
+  CLESPAN_HOST_CONTROL void print(std::string& source) const {
+    static constexpr const char* names[] = {
+        "EXPR_PARAMETERS",  "EXPR_ARGUMENTS",  "EXPR_MEMBERS", "EXPR_LOADS",
+        "EXPR_PIXEL_READS", "EXPR_LANE_READS", "EXPR_STEPS"};
+    std::string out[functions + 1];
+    for (std::size_t n = 0; n < steps_.size(); ++n) print_step(n, out);
+    append_text(out[body], {" return expr_", result_, ";"});
     macros parts;
     parts.type("EXPR", type_).set("EXPR_LANES", lanes_);
     parts.set("EXPR_PACK", lanes_ * facts(type_).bytes);
-    parts.set("EXPR_PARAMETERS", parameters).set("EXPR_ARGUMENTS", arguments);
-    parts.set("EXPR_MEMBERS", members).set("EXPR_LOADS", loads);
-    parts.set("EXPR_PIXEL_READS", pixel_reads).set("EXPR_LANE_READS", lane_reads);
-    parts.set("EXPR_STEPS", text({body, " return expr_", result_, ";"}));
-    return text({kernels::exact_cl.text(), "#line 1 \"expression\"\n", functions, parts.lines(),
-                 kernels::fused_input_cl.text()});
+    for (std::size_t part = 0; part < functions; ++part) parts.set(names[part], out[part]);
+    append_text(source, {kernels::exact_cl.text(), "#line 1 \"expression\"\n", out[functions],
+                         parts.lines(), kernels::fused_input_cl.text()});
   }
 
   const operation* op_;
   std::string_view argument_name_;
   dims extents_;
   pixel_type type_;
-  std::vector<step> steps_;                            // operands first
-  std::vector<std::pair<term, std::size_t>> indexed_;  // leaves that became steps on the index
+  light_vector<step> steps_;            // operands first
+  light_vector<indexed_leaf> indexed_;  // leaves that became steps on the index
   std::size_t result_ = 0;
   std::size_t lanes_ = 16;
   std::size_t parameters_ = 0;

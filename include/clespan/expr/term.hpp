@@ -4,18 +4,27 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include <clespan/array/array_ref.hpp>
+#include <clespan/base/light_vector.hpp>
 #include <clespan/expr/promotion.hpp>
 #include <clespan/expr/scalar.hpp>
 
 namespace clespan::detail {
+
+enum class term_role : std::uint8_t {
+  pixels,      // of `array`
+  table,       // `array` as a pointer
+  number,      // `value`, which adapts to the other operands
+  constant,    // `bits`, as `type`
+  index,       // the raster index of the pixel
+  coordinate,  // on the axis that is `bits` from the last
+  call         // `code` of `operands`
+};
 
 struct term_node;
 
@@ -27,14 +36,17 @@ class term {
   term(const scalar& value);
   template <class T>
     requires std::is_arithmetic_v<T>
-  term(T value) : term(scalar(value)) {}
-  explicit term(term_node&& node);
+  CLESPAN_HOST_CONTROL term(T value) : term(scalar(value)) {}
+  /// A new node, to be filled in through draft().
+  term(term_role kind, pixel_type type);
   // Copying only, so that no term is ever left without its node.
   term(const term&) = default;
   term& operator=(const term&) = default;
   ~term() = default;
 
-  [[nodiscard]] const term_node& node() const { return *node_; }
+  [[nodiscard]] const term_node& node() const;
+  /// Only for a term that has not been copied yet.
+  [[nodiscard]] term_node& draft();
   [[nodiscard]] pixel_type type() const;
   /// Whether it is a number that has not yet been given a type.
   [[nodiscard]] bool is_scalar() const;
@@ -45,66 +57,77 @@ class term {
   [[nodiscard]] const array_ref& anchor() const;
 
  private:
-  std::shared_ptr<const term_node> node_;
+  struct holder;
+
+  shared<holder> node_;
 };
 
 struct term_node {
-  enum class role : std::uint8_t {
-    pixels,      // of `array`
-    table,       // `array` as a pointer
-    number,      // `value`, which adapts to the other operands
-    constant,    // `bits`, as `type`
-    index,       // the raster index of the pixel
-    coordinate,  // on the axis that is `bits` from the last
-    call         // `code` of `operands`
-  };
+  using role = term_role;
 
   role kind = role::call;
   pixel_type type = pixel_type::float32;
   std::uint64_t bits = 0;
   scalar value = 0;
-  array_ref array{};
-  std::string code{};
-  std::vector<term> operands{};
-  dims extents{};                          // of a call
+  array_ref array;
+  std::string code;
+  light_vector<term> operands;
+  dims extents;                            // of a call
   const array_ref* first_array = nullptr;  // of a call, in a node that it keeps alive
 };
 
-CLESPAN_HOST_CONTROL inline term::term(term_node&& node)
-    : node_(std::make_shared<term_node>(std::move(node))) {}
-CLESPAN_HOST_CONTROL inline term::term(const array_ref& array)
-    : term(term_node{.kind = term_node::role::pixels, .type = array.type, .array = array}) {}
-CLESPAN_HOST_CONTROL inline term::term(const scalar& value)
-    : term(term_node{.kind = term_node::role::number, .type = value.type, .value = value}) {}
+struct term::holder final : counted {
+  term_node node;
+};
 
-inline pixel_type term::type() const { return node_->type; }
-inline bool term::is_scalar() const { return node_->kind == term_node::role::number; }
+CLESPAN_HOST_CONTROL inline term::term(term_role kind, pixel_type type) : node_(new holder) {
+  node_->node.kind = kind;
+  node_->node.type = type;
+}
+CLESPAN_HOST_CONTROL inline term::term(const array_ref& array)
+    : term(term_node::role::pixels, array.type) {
+  draft().array = array;
+}
+CLESPAN_HOST_CONTROL inline term::term(const scalar& value)
+    : term(term_node::role::number, value.type) {
+  draft().value = value;
+}
+
+inline const term_node& term::node() const { return node_->node; }
+inline term_node& term::draft() { return node_->node; }
+inline pixel_type term::type() const { return node().type; }
+inline bool term::is_scalar() const { return node().kind == term_node::role::number; }
 inline const dims& term::extents() const {
-  return node_->kind == term_node::role::pixels ? node_->array.extents : node_->extents;
+  return node().kind == term_node::role::pixels ? node().array.extents : node().extents;
 }
 inline const array_ref& term::anchor() const {
-  return node_->first_array != nullptr ? *node_->first_array : node_->array;
+  return node().first_array != nullptr ? *node().first_array : node().array;
 }
 
 /// A kernel argument: an integer's low bits, or for a real type the bits of a double.
 CLESPAN_HOST_CONTROL inline term constant_term(pixel_type type, std::uint64_t bits) {
-  return term(term_node{.kind = term_node::role::constant, .type = type, .bits = bits});
+  term constant(term_node::role::constant, type);
+  constant.draft().bits = bits;
+  return constant;
 }
 
 /// The raster index of the pixel that is computed, as int64.
 CLESPAN_HOST_CONTROL inline term index_term() {
-  return term(term_node{.kind = term_node::role::index, .type = pixel_type::int64});
+  return {term_node::role::index, pixel_type::int64};
 }
 
 /// Its x (0), y (1), z (2) and so on, as int64; 0 on an axis that the result lacks.
 CLESPAN_HOST_CONTROL inline term coordinate_term(std::size_t axis_from_last) {
-  return term(term_node{
-      .kind = term_node::role::coordinate, .type = pixel_type::int64, .bits = axis_from_last});
+  term coordinate(term_node::role::coordinate, pixel_type::int64);
+  coordinate.draft().bits = axis_from_last;
+  return coordinate;
 }
 
 /// An operand of formula() that is a pointer to all the pixels, for look-ups.
 CLESPAN_HOST_CONTROL inline term table_term(const array_ref& array) {
-  return term(term_node{.kind = term_node::role::table, .type = array.type, .array = array});
+  term table(array);
+  table.draft().kind = term_node::role::table;
+  return table;
 }
 
 /// Widens `extents` to those of another operand, as NumPy does. False if they do not agree.
@@ -128,8 +151,11 @@ term convert(const term& x, pixel_type type, rounding mode = rounding::to_neares
 /// The OpenCL C expression `code` of up to 26 operands, which it calls a, b, c and so on and gets
 /// in their own types. Its value becomes `type` as in C. Throws shape_error.
 CLESPAN_HOST_CONTROL inline term formula(pixel_type type, std::string_view code,
-                                         std::vector<term> operands) {
-  term_node call{.type = type, .code = std::string(code), .operands = std::move(operands)};
+                                         light_vector<term> operands) {
+  term result(term_node::role::call, type);
+  term_node& call = result.draft();
+  append_text(call.code, {code});
+  call.operands = std::move(operands);
   for (term& operand : call.operands) {
     if (operand.is_scalar()) operand = convert(operand, operand.type());
     if (operand.extents().empty()) continue;
@@ -141,7 +167,7 @@ CLESPAN_HOST_CONTROL inline term formula(pixel_type type, std::string_view code,
                          operand.extents(), " do not broadcast"});
     }
   }
-  return term(std::move(call));
+  return result;
 }
 
 CLESPAN_HOST_CONTROL inline term convert(const term& x, pixel_type type, rounding mode) {

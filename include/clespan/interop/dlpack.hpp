@@ -72,7 +72,7 @@ struct imported_tensor : retirable {
   }
 
   std::shared_ptr<const void> owner;
-  std::shared_ptr<storage> memory;
+  shared<storage> memory;
 };
 
 /// All of an OpenCL tensor's buffer from its lowest pixel to its highest, as one row.

@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <clespan/array/allocate.hpp>
+#include <clespan/base/light_vector.hpp>
 #include <clespan/launch/source_outline.hpp>
 
 namespace clespan::detail {
@@ -30,7 +30,7 @@ struct dialect_parameter {
 
 /// The parameters of a kernel in the dialect; none for one in plain OpenCL C.
 struct dialect_kernel {
-  std::vector<dialect_parameter> parameters;
+  light_vector<dialect_parameter> parameters;
   /// IMAGE_n_TYPE cannot carry extents along if it also declares other names than the kernel's n.
   bool needs_literal_extents = false;
 };
@@ -45,8 +45,10 @@ inline std::string_view array_typed_by(std::string_view word) {
 }
 
 inline bool takes_dialect_arrays(const source_item& item) {
-  return std::any_of(item.parameters.begin(), item.parameters.end(),
-                     [](std::string_view word) { return !array_typed_by(word).empty(); });
+  for (const std::string_view word : item.parameters) {
+    if (!array_typed_by(word).empty()) return true;
+  }
+  return false;
 }
 
 /// Learns from one function or macro what is done with the array.
@@ -67,7 +69,7 @@ CLESPAN_HOST_CONTROL inline void note_uses(const tokens& body, dialect_parameter
 
 /// `used` is the kernel and all that it uses.
 CLESPAN_HOST_CONTROL inline dialect_kernel read_dialect_kernel(
-    const source_item& function, const std::vector<const source_item*>& used) {
+    const source_item& function, const light_vector<const source_item*>& used) {
   dialect_kernel kernel;
   if (!takes_dialect_arrays(function)) return kernel;
   std::size_t depth = 0;
@@ -125,7 +127,9 @@ CLESPAN_HOST_CONTROL inline std::string macros_of(const dialect_array& given, bo
   const std::string_view suffix = pixels.is_real ? "f" : integer_suffix;
 
   std::string lines;
-  const auto add = [&](text_pieces pieces) { lines += text({"#define ", text(pieces), "\n"}); };
+  const auto add = [&](text_pieces pieces) {
+    append_text(lines, {"#define ", text(pieces), "\n"});
+  };
   const std::string extents = literal ? ""
                                       : text({"int clespan_width_", n, ", int clespan_height_", n,
                                               ", int clespan_depth_", n, ", "});
@@ -146,18 +150,18 @@ CLESPAN_HOST_CONTROL inline std::string macros_of(const dialect_array& given, bo
     add({"READ_", n, "_IMAGE(a, s, p) convert_", type, "4(read_image", suffix, "(a, s, p))"});
     if (given.is_written) {
       const std::string_view integer_channel = pixels.is_signed ? "int" : "uint";
-      lines += text({"CLESPAN_IMAGE_WRITER(clespan_write_", n, ", ", type, ", ", rank, ", ", suffix,
-                     ", ", pixels.is_real ? "float" : integer_channel, ")\n"});
+      append_text(lines, {"CLESPAN_IMAGE_WRITER(clespan_write_", n, ", ", type, ", ", rank, ", ",
+                          suffix, ", ", pixels.is_real ? "float" : integer_channel, ")\n"});
     }
   } else {
     add({"IMAGE_", n, "_TYPE ", extents, "global ", type, "*"});
     add({"READ_", n, "_IMAGE(a, s, p) CLESPAN_READ_BUFFER(", type, ", ", rank, ", a, p)"});
-    lines += text({"CLESPAN_BUFFER_WRITER(clespan_write_", n, ", ", type, ", ", rank, ")\n"});
+    append_text(lines, {"CLESPAN_BUFFER_WRITER(clespan_write_", n, ", ", type, ", ", rank, ")\n"});
   }
   add({"WRITE_", n, "_IMAGE(a, p, v) clespan_write_", n, "(CLESPAN_EXTENTS(a), a, p, v)"});
   if (!pixels.is_real) {
-    lines += text({"#ifndef CLESPAN_HAS_", type, "\n#define CLESPAN_HAS_", type,
-                   "\nCLESPAN_TRUNCATER(", type, ")\n#endif\n"});
+    append_text(lines, {"#ifndef CLESPAN_HAS_", type, "\n#define CLESPAN_HAS_", type,
+                        "\nCLESPAN_TRUNCATER(", type, ")\n#endif\n"});
   }
   return lines;
 }

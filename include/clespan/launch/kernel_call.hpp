@@ -6,9 +6,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/launch/argument_check.hpp>
 #include <clespan/launch/user_kernel.hpp>
 
@@ -20,9 +19,14 @@ struct launch_shape {
   dims group;
 };
 
+struct remainder_range {
+  std::size_t first;
+  std::size_t last;
+};
+
 /// The least and greatest remainder that the offsets of an array's pixels can leave with `period`.
-CLESPAN_HOST_CONTROL inline std::pair<std::size_t, std::size_t> remainders_of(
-    const array_ref& array, std::size_t period) {
+CLESPAN_HOST_CONTROL inline remainder_range remainders_of(const array_ref& array,
+                                                          std::size_t period) {
   const dims strides = strides_of(array);
   const std::size_t first = array.offset % period;
   std::size_t last = first;
@@ -37,13 +41,15 @@ CLESPAN_HOST_CONTROL inline std::pair<std::size_t, std::size_t> remainders_of(
 /// so their places within a row or plane are compared too.
 CLESPAN_HOST_CONTROL inline bool may_share_pixels(const array_ref& a, const array_ref& b) {
   if (a.memory != b.memory) return may_overlap(a, b);
-  dims periods = a.strides.empty() ? b.strides : a.strides;
-  periods.push_back((std::numeric_limits<std::size_t>::max)());  // the offsets themselves
-  return std::all_of(periods.begin(), periods.end(), [&](std::size_t period) {
-    const auto [a_first, a_last] = remainders_of(a, period);
-    const auto [b_first, b_last] = remainders_of(b, period);
-    return a_first <= b_last && b_first <= a_last;
-  });
+  const auto meet = [&](std::size_t period) {
+    const remainder_range of_a = remainders_of(a, period);
+    const remainder_range of_b = remainders_of(b, period);
+    return of_a.first <= of_b.last && of_b.first <= of_a.last;
+  };
+  for (const std::size_t period : a.strides.empty() ? b.strides : a.strides) {
+    if (!meet(period)) return false;
+  }
+  return meet((std::numeric_limits<std::size_t>::max)());  // the offsets themselves
 }
 
 /// Whether a kernel can take the array's own handle, which it cannot for a part of the memory.
@@ -74,7 +80,7 @@ class kernel_call {
                          choose_group(range, shape.group)};
     const stream line = anchor < values_.size() ? values_[anchor].array.home()
                                                 : access::make<stream>(device_->default_stream());
-    const std::vector<array_ref> copies = stage(line);
+    const light_vector<array_ref> copies = stage(line);
     launch(line, *variant_->code, items, arguments(copies));
     for (std::size_t index = 0; index < values_.size(); ++index) {
       if (copies[index].memory && is_written(index)) {
@@ -108,10 +114,10 @@ class kernel_call {
   }
 
   template <class Parameter>
-  void require_count(const std::vector<Parameter>& parameters) const {
+  void require_count(const light_vector<Parameter>& parameters) const {
     if (parameters.size() == values_.size()) return;
     tokens names;
-    for (const Parameter& each : parameters) names.emplace_back(each.name);
+    for (const Parameter& each : parameters) names.push_back(each.name);
     fail<argument_error>({kernel_->name(), ": takes ", parameters.size(), " arguments (",
                           list_names(names), "), but was given ", values_.size()});
   }
@@ -151,11 +157,11 @@ class kernel_call {
     if (value.stated == stated_use::output) roles_[index] = array_role::output;
   }
 
-  CLESPAN_HOST_CONTROL std::vector<dialect_array> dialect_arrays() {
+  CLESPAN_HOST_CONTROL light_vector<dialect_array> dialect_arrays() {
     if (!kernel_->is_dialect()) return {};
-    const std::vector<dialect_parameter>& parameters = kernel_->dialect().parameters;
+    const light_vector<dialect_parameter>& parameters = kernel_->dialect().parameters;
     require_count(parameters);
-    std::vector<dialect_array> arrays;
+    light_vector<dialect_array> arrays;
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const dialect_parameter& wanted = parameters[index];
       if (!wanted.is_array) continue;
@@ -164,7 +170,8 @@ class kernel_call {
       if (!is_array(index) || array.extents.size() > 3)
         given.refuse_kind({"an array of 1 to 3 axes"});
       constexpr std::size_t longest = (std::numeric_limits<cl_int>::max)();
-      if (*std::max_element(array.extents.begin(), array.extents.end()) > longest) {
+      for (const std::size_t extent : array.extents) {
+        if (extent <= longest) continue;
         given.refuse<shape_error>({"has shape ", array.extents, ", with an axis over ", longest});
       }
       if (given.value.float_positions && !array.is_image() && array.size() > 0) {
@@ -193,7 +200,7 @@ class kernel_call {
       return;
     }
     check_array(given, wanted);
-    bound_.emplace_back(0);
+    bound_.push_back(0);
     if (is_dialect_array(index)) return;
     if (given.value.float_positions) given.refuse({"has no POS_ macros to take float positions"});
     if (wanted.is_read_only) {
@@ -260,10 +267,11 @@ class kernel_call {
     const triple& required = variant_->required_group;
     if (asked.empty() && required[0] == 0) return {};
     const triple group = asked.empty() ? required : xyz_of(asked);
-    const dims shown = asked.empty() ? dims(required.rbegin(), required.rend()) : asked;
+    const dims required_zyx{required[2], required[1], required[0]};
+    const dims& shown = asked.empty() ? required_zyx : asked;
     if (required[0] != 0 && group != required) {
-      fail<shape_error>({name, ": requires work-groups of ",
-                         dims(required.rbegin(), required.rend()), ", but was given ", asked});
+      fail<shape_error>(
+          {name, ": requires work-groups of ", required_zyx, ", but was given ", asked});
     }
     if (!asked.empty() && asked.size() != range.size()) {
       fail<shape_error>(
@@ -302,8 +310,8 @@ class kernel_call {
 
   // Stand-ins for parts of arrays and for overwritten inputs. Those of outputs start as copies too,
   // since a kernel need not write every pixel.
-  [[nodiscard]] CLESPAN_HOST_CONTROL std::vector<array_ref> stage(const stream& line) const {
-    std::vector<array_ref> copies(values_.size());
+  [[nodiscard]] CLESPAN_HOST_CONTROL light_vector<array_ref> stage(const stream& line) const {
+    light_vector<array_ref> copies(values_.size());
     for (std::size_t index = 0; index < values_.size(); ++index) {
       if (!is_array(index)) continue;
       const array_ref& array = values_[index].array;
@@ -316,15 +324,15 @@ class kernel_call {
     return copies;
   }
 
-  [[nodiscard]] CLESPAN_HOST_CONTROL std::vector<argument> arguments(
-      const std::vector<array_ref>& copies) const {
-    std::vector<argument> all;
+  [[nodiscard]] CLESPAN_HOST_CONTROL light_vector<argument> arguments(
+      const light_vector<array_ref>& copies) const {
+    light_vector<argument> all;
     all.reserve(4 * values_.size());
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const array_ref& array = copies[index].memory ? copies[index] : values_[index].array;
       if (is_dialect_array(index) && !kernel_->dialect().needs_literal_extents) {
         for (const std::size_t extent : xyz_of(array.extents)) {
-          all.emplace_back(static_cast<cl_int>(extent));
+          all.push_back(static_cast<cl_int>(extent));
         }
       }
       const use how = is_written(index) ? use::write : use::read;
@@ -335,8 +343,8 @@ class kernel_call {
 
   user_kernel* kernel_;
   std::span<const kernel_value> values_;
-  std::vector<array_role> roles_;
-  std::vector<argument> bound_;
+  light_vector<array_role> roles_;
+  light_vector<argument> bound_;
   device_state* device_ = nullptr;
   const kernel_variant* variant_ = nullptr;
 };

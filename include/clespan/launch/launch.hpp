@@ -18,12 +18,12 @@ class argument {
  public:
   template <class T>
     requires std::is_arithmetic_v<T>
-  argument(T value) : size_(sizeof(T)) {
+  CLESPAN_OUT_OF_LINE argument(T value) noexcept : size_(sizeof(T)) {
     std::memcpy(bytes_.data(), &value, sizeof(T));
   }
 
   /// The first `size` bytes at `value`, at most 128.
-  static argument of_bytes(const void* value, std::size_t size) {
+  CLESPAN_OUT_OF_LINE static argument of_bytes(const void* value, std::size_t size) noexcept {
     argument result;
     result.size_ = size;
     std::memcpy(result.bytes_.data(), value, size);
@@ -31,7 +31,7 @@ class argument {
   }
 
   /// `array` must outlive the launch call.
-  static argument of_memory(const array_ref& array, use how) {
+  CLESPAN_OUT_OF_LINE static argument of_memory(const array_ref& array, use how) noexcept {
     argument result;
     result.size_ = sizeof(cl_mem);
     result.memory_ = array.memory.get();
@@ -39,7 +39,7 @@ class argument {
     return result;
   }
 
-  static argument of_local_memory(std::size_t bytes) {
+  CLESPAN_OUT_OF_LINE static argument of_local_memory(std::size_t bytes) noexcept {
     argument result;
     result.size_ = bytes;
     result.is_local_ = true;

@@ -20,17 +20,24 @@ namespace clespan::detail {
 /// the device, never on a shape or a value, so that those compile nothing.
 class macros {
  public:
+  CLESPAN_OUT_OF_LINE macros() noexcept = default;
+  CLESPAN_HOST_CONTROL macros(const macros&) = default;
+  CLESPAN_HOST_CONTROL macros(macros&&) noexcept = default;
+  CLESPAN_HOST_CONTROL macros& operator=(const macros&) = default;
+  CLESPAN_HOST_CONTROL macros& operator=(macros&&) noexcept = default;
+  CLESPAN_OUT_OF_LINE ~macros() = default;
+
   CLESPAN_HOST_CONTROL macros& set(std::string_view name, const text_piece& value) {
-    lines_ += text({"#define ", name, " ", value, "\n"});
+    append_text(lines_, {"#define ", name, " ", value, "\n"});
     return *this;
   }
 
   /// Defines `name` as the type, with `name_BYTES`, `name_IS_SIGNED` and `name_IS_REAL`.
   CLESPAN_HOST_CONTROL macros& type(std::string_view name, pixel_type type) {
     const pixel_facts& of = facts(type);
-    lines_ += text({"#define ", name, " ", of.opencl_name, "\n#define ", name, "_BYTES ", of.bytes,
-                    "\n#define ", name, "_IS_SIGNED ", of.is_signed, "\n#define ", name,
-                    "_IS_REAL ", of.is_real, "\n"});
+    append_text(lines_, {"#define ", name, " ", of.opencl_name, "\n#define ", name, "_BYTES ",
+                         of.bytes, "\n#define ", name, "_IS_SIGNED ", of.is_signed, "\n#define ",
+                         name, "_IS_REAL ", of.is_real, "\n"});
     needs_double_ = needs_double_ || type == pixel_type::float64;
     return *this;
   }
@@ -104,7 +111,7 @@ class operation {
   [[nodiscard]] CLESPAN_HOST_CONTROL volume_extents volume_of(const array_ref& array) const {
     constexpr std::size_t longest = 2'000'000'000;
     const triple xyz = xyz_of(array.extents);
-    if ((std::max)({xyz[0], xyz[1], xyz[2]}) > longest) {
+    if (xyz[0] > longest || xyz[1] > longest || xyz[2] > longest) {
       fail<shape_error>({name_, ": shape ", array.extents, " has an axis longer than ", longest});
     }
     return {static_cast<cl_int>(xyz[0]), static_cast<cl_int>(xyz[1]), static_cast<cl_int>(xyz[2])};
@@ -134,17 +141,19 @@ class operation {
       fail<unsupported_error>(
           {name_, ": ", owner.info.name, " has no double precision (cl_khr_fp64)"});
     }
-    for (const kernel_source* file : files) key += text({file->hash, " "});
-    key += definitions.lines();
+    for (const kernel_source* file : files) append_text(key, {file->hash, " "});
+    append_text(key, {definitions.lines()});
     return owner.programs.get(owner.context()(), key, [&] {
-      macros tuned = definitions;
+      macros tuned;
       tuned.set("GROUP", owner.tuning.group).set("FOR_CPU", owner.tuning.for_cpu);
       tuned.set("USES_DOUBLE", definitions.needs_double());
-      tuned.set("STRICT_ATOMICS", owner.info.platform == "Oclgrind");
-      program_text whole{std::string(name_), tuned.lines() + kernels::common_cl.text(), "-w"};
+      tuned.set("STRICT_ATOMICS", owner.info.platform == std::string_view("Oclgrind"));
+      program_text whole{text({name_}),
+                         text({definitions.lines(), tuned.lines(), kernels::common_cl.text()}),
+                         text({"-w"})};
       generate(whole);
       for (const kernel_source* file : files) {
-        whole.source += text({"#line 1 \"", file->name, ".cl\"\n", file->text()});
+        append_text(whole.source, {"#line 1 \"", file->name, ".cl\"\n", file->text()});
       }
       return whole;
     });
@@ -159,8 +168,9 @@ class operation {
     launch(line_, program.kernel(kernel), {1, {groups * group, 1, 1}, {group, 1, 1}}, arguments);
   }
 
-  void run(compiled_program& program, std::string_view kernel, std::size_t groups,
-           std::initializer_list<argument> arguments) const {
+  CLESPAN_HOST_CONTROL void run(compiled_program& program, std::string_view kernel,
+                                std::size_t groups,
+                                std::initializer_list<argument> arguments) const {
     run(program, kernel, groups, std::span(arguments.begin(), arguments.size()));
   }
 

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <initializer_list>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,14 +30,14 @@ class kernel {
   template <std::size_t Rank>
   [[nodiscard]] kernel over(const shape<Rank>& range) const {
     static_assert(Rank <= 3, "clespan: a range has 1 to 3 axes");
-    return {state_, {detail::dims_of(range), shape_.group}};
+    return {program_, state_, {detail::dims_of(range), shape_.group}};
   }
 
   /// This kernel with work-groups of a shape that divides the range, in place of the driver's.
   template <std::size_t Rank>
   [[nodiscard]] kernel in_groups_of(const shape<Rank>& group) const {
     static_assert(Rank <= 3, "clespan: a work-group has 1 to 3 axes");
-    return {state_, {shape_.range, detail::dims_of(group)}};
+    return {program_, state_, {shape_.range, detail::dims_of(group)}};
   }
 
   /// Queues the kernel on the stream of its first output, compiling it first if need be. Throws
@@ -79,15 +78,17 @@ class kernel {
  private:
   friend struct detail::access;
 
-  kernel(std::shared_ptr<detail::user_kernel> state, detail::launch_shape shape)
-      : state_(std::move(state)), shape_(std::move(shape)) {}
+  kernel(detail::shared<detail::program_state> owner, detail::user_kernel* state,
+         detail::launch_shape shape)
+      : program_(std::move(owner)), state_(state), shape_(std::move(shape)) {}
 
   template <class... Arguments>
   static std::array<detail::kernel_value, sizeof...(Arguments)> erase(Arguments&... arguments) {
     return {detail::erase_argument(arguments)...};
   }
 
-  std::shared_ptr<detail::user_kernel> state_;
+  detail::shared<detail::program_state> program_;  // owns state_
+  detail::user_kernel* state_;
   detail::launch_shape shape_;
 };
 
@@ -98,17 +99,12 @@ class program {
   /// An embedded file: `program(registry["blur"])`.
   CLESPAN_HOST_CONTROL explicit program(const kernel_source& source,
                                         const program_options& options = {})
-      : program(from_embedded({source}, options)) {}
+      : program(embed(&source, 1, options)) {}
 
   /// Several embedded files as one text, in order.
   [[nodiscard]] CLESPAN_HOST_CONTROL static program from_embedded(
       const std::vector<kernel_source>& sources, const program_options& options = {}) {
-    std::vector<detail::source_file> files;
-    files.reserve(sources.size());
-    for (const kernel_source& source : sources) {
-      files.push_back({detail::text({source.name, ".cl"}), source.text()});
-    }
-    return make(files, options);
+    return embed(sources.data(), sources.size(), options);
   }
 
   [[nodiscard]] CLESPAN_HOST_CONTROL static program from_string(
@@ -119,22 +115,19 @@ class program {
   /// Reads the file now. Throws io_error.
   [[nodiscard]] static program from_file(const std::filesystem::path& path,
                                          const program_options& options = {}) {
-    return from_files({path}, options);
+    return read(&path, 1, options);
   }
 
   /// Reads the files now, as one text in order. Throws io_error.
   [[nodiscard]] CLESPAN_HOST_CONTROL static program from_files(
       const std::vector<std::filesystem::path>& paths, const program_options& options = {}) {
-    std::vector<detail::source_file> files;
-    files.reserve(paths.size());
-    for (const auto& path : paths) files.push_back({path.string(), detail::read_file(path)});
-    return make(files, options);
+    return read(paths.data(), paths.size(), options);
   }
 
   /// As above. Without it, two string literals would be taken for a pair of iterators.
   [[nodiscard]] static program from_files(std::initializer_list<std::filesystem::path> paths,
                                           const program_options& options = {}) {
-    return from_files(std::vector<std::filesystem::path>(paths), options);
+    return read(paths.begin(), paths.size(), options);
   }
 
   // Copying only, so that no program is ever left without its source.
@@ -147,15 +140,17 @@ class program {
 
   /// The kernels that the source spells out, in its order; not those that macros generate.
   [[nodiscard]] std::vector<std::string> kernel_names() const {
-    return detail::kernel_names_in(state_->source());
+    const detail::tokens found = detail::kernel_names_in(state_->source());
+    std::vector<std::string> names(found.size());
+    for (std::size_t index = 0; index < found.size(); ++index) names[index] = found[index];
+    return names;
   }
 
   /// Throws argument_error if there is no such kernel, or leaves that to the first launch where
   /// macros or included files could generate it.
   [[nodiscard]] CLESPAN_HOST_CONTROL clespan::kernel kernel(std::string_view name) const {
-    return detail::access::make<clespan::kernel>(
-        std::shared_ptr<detail::user_kernel>(state_, &state_->kernel(name)),
-        detail::launch_shape{});
+    return detail::access::make<clespan::kernel>(state_, &state_->kernel(name),
+                                                 detail::launch_shape{});
   }
 
   /// As kernel(name).
@@ -163,7 +158,7 @@ class program {
 
   /// The only kernel. Throws argument_error if there are several, or none.
   [[nodiscard]] CLESPAN_HOST_CONTROL clespan::kernel kernel() const {
-    const std::vector<std::string> names = kernel_names();
+    const detail::tokens names = detail::kernel_names_in(state_->source());
     if (names.size() != 1) {
       detail::fail<argument_error>({"program ", name(), " has ", names.size(), " kernels (",
                                     detail::list_names(names), "); ask for one by name"});
@@ -179,21 +174,40 @@ class program {
       state_->source().build(owner, "", "");
       return;
     }
-    for (const std::string& each : kernel_names()) {
+    for (const std::string_view each : detail::kernel_names_in(state_->source())) {
       detail::user_kernel& one = state_->kernel(each);
       if (!one.is_dialect()) one.variant(owner, {});
     }
   }
 
  private:
-  explicit program(std::shared_ptr<detail::program_state> state) : state_(std::move(state)) {}
+  explicit program(detail::shared<detail::program_state> state) : state_(std::move(state)) {}
 
-  static program make(const std::vector<detail::source_file>& files,
-                      const program_options& options) {
-    return program(std::make_shared<detail::program_state>(files, options));
+  CLESPAN_HOST_CONTROL static program embed(const kernel_source* sources, std::size_t count,
+                                            const program_options& options) {
+    detail::light_vector<detail::source_file> files;
+    for (const kernel_source* source = sources; source != sources + count; ++source) {
+      files.push_back({detail::text({source->name, ".cl"}), source->text()});
+    }
+    return make(files, options);
   }
 
-  std::shared_ptr<detail::program_state> state_;
+  CLESPAN_HOST_CONTROL static program read(const std::filesystem::path* paths, std::size_t count,
+                                           const program_options& options) {
+    detail::light_vector<detail::source_file> files;
+    for (const std::filesystem::path* path = paths; path != paths + count; ++path) {
+      files.push_back({path->string(), detail::read_file(*path)});
+    }
+    return make(files, options);
+  }
+
+  static program make(const detail::light_vector<detail::source_file>& files,
+                      const program_options& options) {
+    return program(
+        detail::shared<detail::program_state>(new detail::program_state(files, options)));
+  }
+
+  detail::shared<detail::program_state> state_;
 };
 
 }  // namespace clespan

@@ -17,9 +17,9 @@ struct kernel_source {
   std::span<const std::string_view> pieces;
   std::uint64_t hash = 0;  ///< Of the text.
 
-  [[nodiscard]] std::string text() const {
+  [[nodiscard]] CLESPAN_OUT_OF_LINE std::string text() const {
     std::string whole;
-    for (const std::string_view piece : pieces) whole += piece;
+    for (const std::string_view piece : pieces) detail::append_text(whole, {piece});
     return whole;
   }
 };

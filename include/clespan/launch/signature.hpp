@@ -4,15 +4,12 @@
 // that was loaded as a binary, so its answer is kept in the disk cache too.
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 #include <clespan/launch/dialect.hpp>
 
@@ -29,7 +26,15 @@ struct parameter {
   std::size_t components = 1;
 };
 
-using signatures = std::map<std::string, std::vector<parameter>, std::less<>>;
+struct signature {
+  std::string kernel;
+  light_vector<parameter> parameters;
+};
+
+/// The kernels of a program, in order of name.
+struct signatures : counted {
+  light_vector<signature> kernels;
+};
 
 /// Starts the name of a kernel whose one parameter shows what a typedef stands for.
 inline constexpr std::string_view typedef_probe = "clespan_typedef_";
@@ -83,8 +88,8 @@ CLESPAN_HOST_CONTROL inline std::string list_parameters(cl_program program) {
       const auto words = [&](cl_kernel_arg_info key) {
         return query_text(clGetKernelArgInfo, kernel(), index, key);
       };
-      listing += text({"\t", parameter_code(kernel(), index), "\t", words(CL_KERNEL_ARG_TYPE_NAME),
-                       "\t", words(CL_KERNEL_ARG_NAME)});
+      append_text(listing, {"\t", parameter_code(kernel(), index), "\t",
+                            words(CL_KERNEL_ARG_TYPE_NAME), "\t", words(CL_KERNEL_ARG_NAME)});
     }
     listing += '\n';
   }
@@ -120,26 +125,30 @@ CLESPAN_HOST_CONTROL inline parameter take_parameter(std::string_view& line) {
   return found;
 }
 
-CLESPAN_HOST_CONTROL inline signatures parse_parameters(std::string_view listing) {
-  signatures kernels;
-  std::map<std::string, std::string> typedefs;
+CLESPAN_HOST_CONTROL inline light_vector<signature> parse_parameters(std::string_view listing) {
+  light_vector<signature> kernels;
+  name_table<std::string> typedefs;
+  std::size_t typedef_count = 0;
   while (!listing.empty()) {
     std::string_view line = take_field(listing, '\n');
-    const std::string name(take_field(line, '\t'));
+    const std::string_view name = take_field(line, '\t');
     if (name.starts_with(typedef_probe)) {
       typedefs[name.substr(name.find('_', typedef_probe.size()) + 1)] =
           take_parameter(line).type_name;
+      ++typedef_count;
     } else if (!name.empty()) {
-      std::vector<parameter>& parameters = kernels[name];
+      light_vector<parameter> parameters;
       while (!line.empty()) parameters.push_back(take_parameter(line));
       if (!parameters.empty() && parameters[0].name == placeholder_parameter) parameters.clear();
+      std::size_t place = kernels.size();
+      while (place > 0 && name.compare(kernels[place - 1].kernel) < 0) --place;
+      kernels.insert_at(place, {std::string(name), std::move(parameters)});
     }
   }
-  for (auto& kernel : kernels) {
-    for (parameter& each : kernel.second) {
-      for (std::size_t step = 0; step < typedefs.size(); ++step) {
-        const auto meaning = typedefs.find(each.type_name);
-        if (meaning != typedefs.end()) each.type_name = meaning->second;
+  for (signature& kernel : kernels) {
+    for (parameter& each : kernel.parameters) {
+      for (std::size_t step = 0; step < typedef_count; ++step) {
+        if (const std::string* meaning = typedefs.find(each.type_name)) each.type_name = *meaning;
       }
       recognise_type(each.type_name, each);
     }
@@ -176,36 +185,20 @@ CLESPAN_HOST_CONTROL inline std::string find_parameters(device_state& owner, cl_
   return listing;
 }
 
-struct known_signatures {
-  struct entry {
-    std::mutex mutex;
-    std::optional<signatures> kernels;
-  };
-  std::mutex mutex;
-  std::map<const compiled_program*, entry> by_program;
-};
-
-CLESPAN_SHARED inline known_signatures& all_signatures() {
-  static auto* const known = new known_signatures();
-  return *known;
-}
-
 /// The kernels of the program that was built from `whole`. Like it, they last as the process does.
 /// A source with #include says too little to be a key on disk.
 CLESPAN_HOST_CONTROL inline const signatures& signatures_of(device_state& owner,
-                                                            const compiled_program& program,
+                                                            compiled_program& program,
                                                             const program_text& whole,
                                                             bool has_include) {
-  known_signatures& known = all_signatures();
-  std::unique_lock table_lock(known.mutex);
-  known_signatures::entry& entry = known.by_program[&program];
-  table_lock.unlock();
-  const std::lock_guard lock(entry.mutex);
-  if (!entry.kernels) {
-    entry.kernels = parse_parameters(has_include ? ask_driver(owner, program.handle(), whole)
-                                                 : find_parameters(owner, program.handle(), whole));
-  }
-  return *entry.kernels;
+  return static_cast<const signatures&>(program.description([&]() -> counted* {
+    light_vector<signature> kernels =
+        parse_parameters(has_include ? ask_driver(owner, program.handle(), whole)
+                                     : find_parameters(owner, program.handle(), whole));
+    auto* const found = new signatures;
+    found->kernels = std::move(kernels);
+    return found;
+  }));
 }
 
 }  // namespace clespan::detail

@@ -5,18 +5,17 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <clespan/base/error.hpp>
+#include <clespan/base/light_vector.hpp>
 
 namespace clespan::detail {
 
 /// Parts of a source text, which must outlive them.
-using tokens = std::vector<std::string_view>;
+using tokens = light_vector<std::string_view>;
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
@@ -26,12 +25,10 @@ constexpr bool is_word_letter(char letter) {
 }
 
 inline bool is_identifier(std::string_view word) {
-  return !word.empty() && !is_digit(word[0]) &&
-         std::all_of(word.begin(), word.end(), is_word_letter);
-}
-
-inline bool has_token(std::span<const std::string_view> all, std::string_view wanted) {
-  return std::find(all.begin(), all.end(), wanted) != all.end();
+  for (const char letter : word) {
+    if (!is_word_letter(letter)) return false;
+  }
+  return !word.empty() && !is_digit(word[0]);
 }
 
 /// A function or a macro.
@@ -43,13 +40,13 @@ struct source_item {
   bool is_function = false;
 
   [[nodiscard]] bool is_kernel() const {
-    return has_token(head, "kernel") || has_token(head, "__kernel");
+    return head.contains("kernel") || head.contains("__kernel");
   }
 };
 
 struct source_outline {
-  std::vector<source_item> items;
-  std::vector<tokens> typedefs;  // each from the word after `typedef` to the semicolon
+  light_vector<source_item> items;
+  light_vector<tokens> typedefs;  // each from the word after `typedef` to the semicolon
   bool has_include = false;
   bool pastes_tokens = false;
 };
@@ -78,7 +75,7 @@ CLESPAN_HOST_CONTROL inline void note_directive(const tokens& line, source_outli
   if (line.size() > 1 && line[1] == "include") outline.has_include = true;
   if (line.size() > 2 && line[1] == "define") {
     outline.items.push_back({line[2], {}, {}, tokens(line.begin() + 3, line.end()), false});
-    outline.pastes_tokens = outline.pastes_tokens || has_token(line, "##");
+    outline.pastes_tokens = outline.pastes_tokens || line.contains("##");
   }
 }
 
@@ -120,8 +117,7 @@ inline std::size_t before_attributes(const tokens& code, std::size_t end) {
 }
 
 inline tokens tokens_between(const tokens& code, std::size_t begin, std::size_t end) {
-  const auto part = std::span(code).subspan(begin, end - begin);
-  return {part.begin(), part.end()};
+  return tokens(code.data() + begin, code.data() + end);
 }
 
 /// Notes the function, if it is one, whose body (or semicolon) runs from `body` to `end`.
@@ -167,12 +163,12 @@ CLESPAN_HOST_CONTROL inline source_outline outline_of(std::string_view source) {
 }
 
 /// The items of that name, and all that they use, however indirectly.
-CLESPAN_HOST_CONTROL inline std::vector<const source_item*> items_used_by(
+CLESPAN_HOST_CONTROL inline light_vector<const source_item*> items_used_by(
     const source_outline& outline, std::string_view name) {
-  std::vector<const source_item*> used;
+  light_vector<const source_item*> used;
   const auto add = [&](std::string_view word) {
     for (const source_item& item : outline.items) {
-      if (item.name == word && std::find(used.begin(), used.end(), &item) == used.end()) {
+      if (item.name == word && !used.contains(&item)) {
         used.push_back(&item);
       }
     }

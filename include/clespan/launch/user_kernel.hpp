@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <map>
-#include <memory>
+#include <cstdint>
 #include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <clespan/array/device_copy.hpp>
+#include <clespan/base/light_vector.hpp>
 #include <clespan/kernels/preamble.hpp>
 #include <clespan/launch/user_source.hpp>
 
@@ -19,38 +18,38 @@ namespace clespan::detail {
 /// A user's kernel as compiled for one device and, in the dialect, one set of array types.
 struct kernel_variant {
   compiled_kernel* code = nullptr;
-  std::vector<parameter> parameters;  // those that the user passes
+  light_vector<parameter> parameters;  // those that the user passes
   std::size_t group_limit = 0;
   triple required_group{};  // zeros unless the kernel has reqd_work_group_size
   std::size_t own_local_bytes = 0;
 };
 
-template <class Names>
-std::string list_names(const Names& names) {
+CLESPAN_HOST_CONTROL inline std::string list_names(const tokens& names) {
   std::string list;
-  for (const auto& name : names) list += text({list.empty() ? "" : ", ", name});
+  for (const std::string_view name : names) append_text(list, {list.empty() ? "" : ", ", name});
   return list.empty() ? "none" : list;
 }
 
 /// The kernels that a source spells out, in its order.
-CLESPAN_HOST_CONTROL inline std::vector<std::string> kernel_names_in(const user_source& source) {
-  std::vector<std::string> names;
+CLESPAN_HOST_CONTROL inline tokens kernel_names_in(const user_source& source) {
+  tokens names;
   for (const source_item& item : source.outline().items) {
-    if (item.is_kernel() && std::find(names.begin(), names.end(), item.name) == names.end()) {
-      names.emplace_back(item.name);
+    if (item.is_kernel() && !names.contains(item.name)) {
+      names.push_back(item.name);
     }
   }
   return names;
 }
 
-[[noreturn]] CLESPAN_HOST_CONTROL inline void fail_no_kernel(
-    const user_source& source, std::string_view name, const std::vector<std::string>& known) {
+[[noreturn]] CLESPAN_HOST_CONTROL inline void fail_no_kernel(const user_source& source,
+                                                             std::string_view name,
+                                                             const tokens& known) {
   fail<argument_error>(
       {"program ", source.name(), " has no kernel '", name, "'; it has: ", list_names(known)});
 }
 
 /// How many axes of the range the code tells apart; all three where that is unclear.
-CLESPAN_HOST_CONTROL inline std::size_t axes_read_by(const std::vector<const source_item*>& used) {
+CLESPAN_HOST_CONTROL inline std::size_t axes_read_by(const light_vector<const source_item*>& used) {
   std::size_t axes = 0;
   for (const source_item* item : used) {
     const tokens& body = item->body;
@@ -65,17 +64,20 @@ CLESPAN_HOST_CONTROL inline std::size_t axes_read_by(const std::vector<const sou
 }
 
 /// One kernel of a user's source, and the variants of it that have been compiled.
-class user_kernel {
+class user_kernel : public counted {
  public:
   /// Throws argument_error if the source cannot have such a kernel.
   CLESPAN_HOST_CONTROL user_kernel(const user_source& source, std::string_view name)
       : source_(&source), name_(name) {
-    const std::vector<const source_item*> used = items_used_by(source.outline(), name);
-    const auto function = std::find_if(used.begin(), used.end(), [&](const source_item* item) {
-      return item->is_function && item->name == name && has_token(item->body, "{");
-    });
-    if (function != used.end()) {
-      dialect_ = read_dialect_kernel(**function, used);
+    const light_vector<const source_item*> used = items_used_by(source.outline(), name);
+    const source_item* function = nullptr;
+    for (const source_item* item : used) {
+      if (function == nullptr && item->is_function && item->name == name &&
+          item->body.contains("{"))
+        function = item;
+    }
+    if (function != nullptr) {
+      dialect_ = read_dialect_kernel(*function, used);
       if (!source.outline().has_include) axes_read_ = axes_read_by(used);
     } else if (!source.may_generate(name)) {
       fail_no_kernel(source, name, kernel_names_in(source));
@@ -90,22 +92,24 @@ class user_kernel {
 
   /// Compiles on first use. `arrays` are those of the dialect's parameters.
   CLESPAN_HOST_CONTROL const kernel_variant& variant(device_state& owner,
-                                                     const std::vector<dialect_array>& arrays) {
-    std::pair<const device_state*, std::string> key{&owner, {}};
+                                                     const light_vector<dialect_array>& arrays) {
+    std::string key = text({reinterpret_cast<std::uintptr_t>(&owner), ";"});
     for (const dialect_array& array : arrays) {
-      key.second += variant_key(array, dialect_.needs_literal_extents);
+      key += variant_key(array, dialect_.needs_literal_extents);
     }
     std::unique_lock lock(mutex_);
-    if (const auto known = variants_.find(key); known != variants_.end()) return known->second;
+    kernel_variant& known = variants_[key];
+    if (known.code != nullptr) return known;
     lock.unlock();
     kernel_variant built = compile(owner, arrays);
     lock.lock();
-    return variants_.try_emplace(std::move(key), std::move(built)).first->second;
+    if (known.code == nullptr) known = std::move(built);
+    return known;
   }
 
  private:
   [[nodiscard]] CLESPAN_HOST_CONTROL std::string preamble(
-      const device_info& device, const std::vector<dialect_array>& arrays) const {
+      const device_info& device, const light_vector<dialect_array>& arrays) const {
     if (!is_dialect()) return {};
     std::string lines;
     const auto enable = [&](std::string_view extension, const dialect_array& array) {
@@ -113,7 +117,7 @@ class user_kernel {
         fail<unsupported_error>(
             {name_, ": ", array.name, " needs ", extension, ", which ", device.name, " lacks"});
       }
-      lines += text({"#pragma OPENCL EXTENSION ", extension, " : enable\n"});
+      append_text(lines, {"#pragma OPENCL EXTENSION ", extension, " : enable\n"});
     };
     std::string_view real = "float";
     std::string macros;
@@ -130,24 +134,33 @@ class user_kernel {
     return text({lines, "#define CLESPAN_REAL ", real, "\n", kernels::clij_cl.text(), macros});
   }
 
+  [[nodiscard]] bool matches_dialect(const light_vector<parameter>& compiled) const {
+    if (compiled.size() != dialect_.parameters.size()) return false;
+    for (std::size_t index = 0; index < compiled.size(); ++index) {
+      const dialect_parameter& written = dialect_.parameters[index];
+      if (written.is_array && compiled[index].name != written.name) return false;
+    }
+    return true;
+  }
+
   CLESPAN_HOST_CONTROL kernel_variant compile(device_state& owner,
-                                              const std::vector<dialect_array>& arrays) const {
-    const auto [program, kernels] = source_->build(owner, preamble(owner.info, arrays), name_);
-    const auto found = kernels->find(name_);
-    if (found == kernels->end()) {
-      std::vector<std::string> known;
-      for (const auto& kernel : *kernels) known.push_back(kernel.first);
+                                              const light_vector<dialect_array>& arrays) const {
+    const built_source source = source_->build(owner, preamble(owner.info, arrays), name_);
+    compiled_program* const program = source.program;
+    const signature* found = nullptr;
+    tokens known;
+    for (const signature& each : source.described->kernels) {
+      if (each.kernel == name_) found = &each;
+      known.push_back(each.kernel);
+    }
+    if (found == nullptr) {
       fail_no_kernel(*source_, name_, source_->uses_dialect() ? kernel_names_in(*source_) : known);
     }
     kernel_variant built;
-    for (const parameter& each : found->second) {
+    for (const parameter& each : found->parameters) {
       if (!is_dialect() || !each.name.starts_with(hidden_prefix)) built.parameters.push_back(each);
     }
-    if (is_dialect() &&
-        !std::equal(built.parameters.begin(), built.parameters.end(), dialect_.parameters.begin(),
-                    dialect_.parameters.end(), [](const parameter& a, const dialect_parameter& b) {
-                      return !b.is_array || a.name == b.name;
-                    })) {
+    if (is_dialect() && !matches_dialect(built.parameters)) {
       fail<unsupported_error>({name_,
                                ": macros or conditionals change its list of parameters, "
                                "which a kernel in the CLIJ dialect must spell out"});
@@ -169,26 +182,28 @@ class user_kernel {
   dialect_kernel dialect_;
   std::size_t axes_read_ = 3;
   std::mutex mutex_;
-  std::map<std::pair<const device_state*, std::string>, kernel_variant> variants_;
+  name_table<kernel_variant> variants_;
 };
 
 /// What the copies of a program and their kernels share. It owns no driver handle.
-class program_state {
+class program_state : public counted {
  public:
-  program_state(const std::vector<source_file>& files, const program_options& options)
+  program_state(const light_vector<source_file>& files, const program_options& options)
       : source_(files, options) {}
 
   [[nodiscard]] const user_source& source() const { return source_; }
 
   CLESPAN_HOST_CONTROL user_kernel& kernel(std::string_view name) {
     const std::lock_guard lock(mutex_);
-    return kernels_.try_emplace(std::string(name), source_, name).first->second;
+    if (const shared<user_kernel>* known = kernels_.find(name)) return **known;
+    const shared<user_kernel> added(new user_kernel(source_, name));
+    return *(kernels_[name] = added);
   }
 
  private:
   user_source source_;
   std::mutex mutex_;
-  std::map<std::string, user_kernel> kernels_;
+  name_table<shared<user_kernel>> kernels_;
 };
 
 }  // namespace clespan::detail

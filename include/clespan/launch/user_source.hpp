@@ -1,18 +1,14 @@
 #pragma once
 
-#include <algorithm>
 #include <atomic>
-#include <charconv>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
+#include <clespan/base/sort.hpp>
 #include <clespan/launch/program_options.hpp>
 #include <clespan/launch/signature.hpp>
 
@@ -32,10 +28,10 @@ CLESPAN_HOST_CONTROL inline std::string string_literal(std::string_view words) {
     if (byte >= ' ') {
       literal += letter;
     } else {
-      literal += text({"\\0", byte / 8, byte % 8});
+      append_text(literal, {"\\0", byte / 8, byte % 8});
     }
   }
-  return literal + '"';
+  return text({literal, "\""});
 }
 
 /// The text with line feeds for line ends, and no byte-order mark.
@@ -53,7 +49,9 @@ CLESPAN_HOST_CONTROL inline std::string plain_lines(const source_file& file) {
 }
 
 inline std::size_t count_lines(std::string_view source) {
-  return static_cast<std::size_t>(std::count(source.begin(), source.end(), '\n'));
+  std::size_t lines = 0;
+  for (const char letter : source) lines += letter == '\n' ? 1 : 0;
+  return lines;
 }
 
 /// A comment that no other source has, in this process or an earlier one.
@@ -63,21 +61,33 @@ CLESPAN_SHARED inline std::string unique_comment() {
       {"// ", std::chrono::system_clock::now().time_since_epoch().count(), " ", ++count, "\n"});
 }
 
+struct placed_text {
+  std::size_t place;
+  std::string words;
+};
+
+struct built_source {
+  compiled_program* program;
+  const signatures* described;
+};
+
 /// A user's defines and files as one text, with its outline.
 class user_source {
  public:
-  CLESPAN_HOST_CONTROL user_source(const std::vector<source_file>& files,
+  CLESPAN_HOST_CONTROL user_source(const light_vector<source_file>& files,
                                    const program_options& options) {
     if (files.empty()) fail<argument_error>({"program: the list of sources is empty"});
     for (const define& macro : options.defines) text_ += access::state(macro);
     for (const source_file& file : files) {
-      name_ += text({name_.empty() ? "" : " + ", file.name});
-      text_ += text({"#line 1 ", string_literal(file.name), "\n"});
-      starts_.emplace_back(count_lines(text_), file.name);
-      text_ += text({plain_lines(file), "\n\n"});  // the second outlasts a final backslash
+      append_text(name_, {name_.empty() ? "" : " + ", file.name});
+      append_text(text_, {"#line 1 ", string_literal(file.name), "\n"});
+      starts_.push_back({count_lines(text_), file.name});
+      append_text(text_, {plain_lines(file), "\n\n"});  // the second outlasts a final backslash
     }
     outline_ = outline_of(text_);
-    uses_dialect_ = std::any_of(outline_.items.begin(), outline_.items.end(), takes_dialect_arrays);
+    for (const source_item& item : outline_.items) {
+      uses_dialect_ = uses_dialect_ || takes_dialect_arrays(item);
+    }
     const bool wants_warnings = options.flags.find("-Werror") != std::string::npos;
     flags_ = text({wants_warnings ? "" : "-w ", options.flags});
     // An included file may have changed, which no cache of ours or the driver's would notice.
@@ -97,17 +107,18 @@ class user_source {
   /// Whether macros or included files could make a kernel that the outline does not show.
   [[nodiscard]] CLESPAN_HOST_CONTROL bool may_generate(std::string_view kernel) const {
     if (uses_dialect_) return false;
+    for (const source_item& item : outline_.items) {
+      if (item.body.contains(kernel)) return true;
+    }
     source_outline ignored;
     return outline_.has_include || outline_.pastes_tokens ||
-           flags_.find("-D") != std::string::npos || has_token(code_of(text_, ignored), kernel) ||
-           std::any_of(outline_.items.begin(), outline_.items.end(),
-                       [&](const source_item& item) { return has_token(item.body, kernel); });
+           flags_.find("-D") != std::string::npos || code_of(text_, ignored).contains(kernel);
   }
 
   /// Compiles the text after `preamble`. In the dialect, where each kernel has macros of its own,
   /// the functions that `kernel` does not use are left out. Throws build_error.
-  CLESPAN_HOST_CONTROL std::pair<compiled_program*, const signatures*> build(
-      device_state& owner, std::string_view preamble, std::string_view kernel) const {
+  CLESPAN_HOST_CONTROL built_source build(device_state& owner, std::string_view preamble,
+                                          std::string_view kernel) const {
     const std::string own = uses_dialect_ ? text_for(kernel) : text_;
     const program_text described{name_, text({preamble, with_probes(own), ending_}),
                                  text({"-cl-kernel-arg-info ", flags_})};
@@ -137,14 +148,16 @@ class user_source {
     for (std::size_t at = log.find(unnamed); at != std::string_view::npos; at = log.find(unnamed)) {
       const std::size_t digits = at + unnamed.size();
       std::size_t line = 0;
-      const char* end = std::from_chars(log.data() + digits, log.data() + log.size(), line).ptr;
-      const auto length = static_cast<std::size_t>(end - log.data());
+      std::size_t length = digits;
+      for (; length < log.size() && is_digit(log[length]); ++length) {
+        line = (10 * line) + static_cast<std::size_t>(log[length] - '0');
+      }
       std::string place(log.substr(at, length - at));
       for (const auto& [lines_before, name] : starts_) {
         const std::size_t start = preamble_lines + lines_before;
         if (line > start) place = text({name, ":", line - start});
       }
-      result += text({log.substr(0, at), place});
+      append_text(result, {log.substr(0, at), place});
       log.remove_prefix(length);
     }
     return text({result, log});
@@ -157,10 +170,10 @@ class user_source {
 
   // Spaces take the place of other functions, so that all else stays where it is.
   [[nodiscard]] CLESPAN_HOST_CONTROL std::string text_for(std::string_view kernel) const {
-    const std::vector<const source_item*> used = items_used_by(outline_, kernel);
+    const light_vector<const source_item*> used = items_used_by(outline_, kernel);
     std::string kept = text_;
     for (const source_item& item : outline_.items) {
-      if (!item.is_function || std::find(used.begin(), used.end(), &item) != used.end()) continue;
+      if (!item.is_function || used.contains(&item)) continue;
       for (const tokens* part : {&item.head, &item.parameters, &item.body}) {
         for (const std::string_view token : *part) {
           for (std::size_t at = 0; at < token.size(); ++at) {
@@ -182,24 +195,31 @@ class user_source {
              !word.starts_with("__") && !word.starts_with("image") && word != "sampler_t" &&
              word != "event_t" && word != "size_t";
     };
-    std::map<std::size_t, std::string, std::greater<>> insertions;
+    light_vector<placed_text> insertions;
     for (const source_item& item : outline_.items) {
       const tokens& list = item.parameters;
       const bool is_void = list.size() == 3 && list[1] == "void";
       if (!item.is_kernel() || (list.size() != 2 && !is_void)) continue;
       if (source[offset_of(list[0])] != '(') continue;  // left out of this program
       if (is_void) source.replace(offset_of(list[1]), 4, 4, ' ');
-      insertions[offset_of(list.back())] = text({"int ", placeholder_parameter});
+      insertions.push_back({offset_of(list.back()), text({"int ", placeholder_parameter})});
     }
     for (std::size_t index = 0; index < outline_.typedefs.size(); ++index) {
       const tokens& words = outline_.typedefs[index];
-      if (words.size() < 3 || !std::all_of(words.begin(), words.end() - 1, is_simple)) continue;
+      std::size_t simple = 0;
+      while (simple < words.size() && is_simple(words[simple])) ++simple;
+      if (words.size() < 3 || simple + 1 < words.size()) continue;
       std::string probe =
           text({" kernel void ", typedef_probe, index, "_", words[words.size() - 2], "(global"});
-      for (std::size_t at = 0; at + 2 < words.size(); ++at) probe += text({" ", words[at]});
-      insertions[offset_of(words.back()) + 1] = probe + "* clespan_value) {}";
+      for (std::size_t at = 0; at + 2 < words.size(); ++at) append_text(probe, {" ", words[at]});
+      insertions.push_back({offset_of(words.back()) + 1, text({probe, "* clespan_value) {}"})});
     }
-    for (const auto& [offset, words] : insertions) source.insert(offset, words);
+    const auto later = [&](std::size_t a, std::size_t b) {
+      return insertions[a].place > insertions[b].place;
+    };
+    for (const std::size_t next : sorted_positions(insertions.size(), later)) {
+      source.insert(insertions[next].place, insertions[next].words);
+    }
     return source;
   }
 
@@ -207,7 +227,7 @@ class user_source {
   std::string text_;
   std::string ending_;
   std::string flags_;
-  std::vector<std::pair<std::size_t, std::string>> starts_;  // lines before each file, and its name
+  light_vector<placed_text> starts_;  // the lines before each file, and its name
   source_outline outline_;
   bool uses_dialect_ = false;
 };

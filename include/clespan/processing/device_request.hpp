@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <clespan/runtime/device.hpp>
 
@@ -35,8 +34,8 @@ CLESPAN_HOST_CONTROL inline std::string describe(const device_request& request) 
   if (request.type == device_type::cpu) words += "CPU ";
   words += "device";
   if (request.type == device_type::other) words += " that is no GPU or CPU";
-  if (!request.platform.empty()) words += text({" on platform '", request.platform, "'"});
-  if (request.index) words += text({" at index ", *request.index});
+  if (!request.platform.empty()) append_text(words, {" on platform '", request.platform, "'"});
+  if (request.index) append_text(words, {" at index ", *request.index});
   return words;
 }
 
@@ -53,9 +52,9 @@ CLESPAN_HOST_CONTROL inline device_state& choose_device(
       return true;
     } catch (const out_of_memory& failure) {
       lacks_room = true;
-      reasons += text({"\n  ", failure.what()});
+      append_text(reasons, {"\n  ", failure.what()});
     } catch (const unsupported_error& failure) {
-      reasons += text({"\n  ", failure.what()});
+      append_text(reasons, {"\n  ", failure.what()});
     }
     return false;
   };

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include <clespan/array/transfer.hpp>
+#include <clespan/base/light_vector.hpp>
 #include <clespan/processing/pipeline_plan.hpp>
 #include <clespan/runtime/profiler.hpp>
 
@@ -47,7 +47,7 @@ CLESPAN_HOST_CONTROL inline void compile_for_pipeline(const pipeline_kernel& ent
 /// lets an output be read too.
 CLESPAN_HOST_CONTROL inline void require_unread(const kernel& code,
                                                 std::span<const bool> is_write_only) {
-  const std::vector<dialect_parameter>& parameters = access::state(code)->dialect().parameters;
+  const light_vector<dialect_parameter>& parameters = access::state(code)->dialect().parameters;
   if (parameters.size() != is_write_only.size()) return;
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     if (is_write_only[index] && parameters[index].is_read) {
@@ -206,7 +206,7 @@ class pipeline {
  private:
   CLESPAN_HOST_CONTROL pipeline(const clespan::stream& line,
                                 const detail::pipeline_buffers& buffers,
-                                std::vector<detail::pipeline_kernel> kernels,
+                                detail::light_vector<detail::pipeline_kernel> kernels,
                                 std::size_t spare_bytes)
       : stream_(line), profiler_(line), kernels_(std::move(kernels)), spare_bytes_(spare_bytes) {
     profiler_.stop();
@@ -282,7 +282,7 @@ class pipeline {
   clespan::stream stream_;
   clespan::profiler profiler_;
   detail::pipeline_buffers buffers_;
-  std::vector<detail::pipeline_kernel> kernels_;
+  detail::light_vector<detail::pipeline_kernel> kernels_;
   std::size_t spare_bytes_;
 };
 

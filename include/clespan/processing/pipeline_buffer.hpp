@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <clespan/array/device_copy.hpp>
+#include <clespan/base/light_vector.hpp>
 
 namespace clespan {
 
@@ -49,7 +49,7 @@ struct pipeline_buffer {
   [[nodiscard]] std::string purpose() const { return text({"pipeline: buffer '", name, "'"}); }
 };
 
-using pipeline_buffers = std::vector<pipeline_buffer>;
+using pipeline_buffers = light_vector<pipeline_buffer>;
 
 inline std::string describe(buffer_access access, pixel_type type, std::size_t rank) {
   constexpr std::array<std::string_view, 3> words{"read-write", "read-only", "write-only"};

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/launch/program.hpp>
 #include <clespan/processing/device_request.hpp>
 #include <clespan/processing/pipeline_buffer.hpp>
@@ -21,20 +21,19 @@ struct pipeline_kernel {
 
 /// The position of the entry called `name`. Throws argument_error, listing those that there are.
 template <class Entry>
-CLESPAN_HOST_CONTROL std::size_t position_of(const std::vector<Entry>& entries,
+CLESPAN_HOST_CONTROL std::size_t position_of(const light_vector<Entry>& entries,
                                              std::string_view what, std::string_view name) {
   for (std::size_t position = 0; position < entries.size(); ++position) {
     if (entries[position].name == name) return position;
   }
-  std::vector<std::string> names;
-  names.reserve(entries.size());
+  tokens names;
   for (const Entry& entry : entries) names.push_back(entry.name);
   fail<argument_error>(
       {"pipeline: there is no ", what, " '", name, "'; it has: ", list_names(names)});
 }
 
 template <class Entry>
-CLESPAN_HOST_CONTROL void add_named(std::vector<Entry>& entries, std::string_view what,
+CLESPAN_HOST_CONTROL void add_named(light_vector<Entry>& entries, std::string_view what,
                                     Entry entry) {
   for (const Entry& known : entries) {
     if (known.name == entry.name) {
@@ -96,7 +95,7 @@ class pipeline_plan {
 
   /// Adds each of the program's kernel_names(), or none if one of them is taken.
   CLESPAN_HOST_CONTROL void add_program(const program& code) {
-    std::vector<detail::pipeline_kernel> all = kernels_;
+    detail::light_vector<detail::pipeline_kernel> all = kernels_;
     for (const std::string& name : code.kernel_names()) {
       detail::add_named(all, "kernel", {name, code[name], {}});
     }
@@ -138,10 +137,7 @@ class pipeline_plan {
   template <class T, memory_type M, buffer_access Access, std::size_t Rank>
   buffer_key<T, Rank, Access> declare(std::string_view name, const shape<Rank>& extents) {
     static_assert(M == memory_type::buffer || Rank <= 3, "clespan: an image has 1 to 3 axes");
-    add({std::string(name),
-         Access,
-         M,
-         {nullptr, pixel_type_of<T>, detail::dims_of(extents), 0, {}}});
+    add({std::string(name), Access, M, {nullptr, pixel_type_of<T>, detail::dims_of(extents)}});
     return buffer_key<T, Rank, Access>(name);
   }
 
@@ -152,7 +148,7 @@ class pipeline_plan {
 
   device_request request_;
   detail::pipeline_buffers buffers_;
-  std::vector<detail::pipeline_kernel> kernels_;
+  detail::light_vector<detail::pipeline_kernel> kernels_;
 };
 
 }  // namespace clespan

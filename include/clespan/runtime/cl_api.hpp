@@ -31,7 +31,7 @@ constexpr bool means_out_of_memory(cl_int status) {
   return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
 }
 
-constexpr std::string_view meaning_of(cl_int status) {
+constexpr const char* meaning_of(cl_int status) {
   constexpr cl_int nvidia_illegal_access = -9999;
   switch (status) {
     case nvidia_illegal_access:
@@ -62,7 +62,7 @@ constexpr std::string_view meaning_of(cl_int status) {
   }
 }
 
-[[noreturn]] CLESPAN_HOST_CONTROL inline void fail_driver(cl_int status, std::string_view doing) {
+[[noreturn]] CLESPAN_HOST_CONTROL inline void fail_driver(cl_int status, const text_piece& doing) {
   const std::string message =
       text({doing, ": ", meaning_of(status), " (OpenCL status ", status, ")"});
   if (means_out_of_memory(status)) throw out_of_memory(message);
@@ -70,13 +70,13 @@ constexpr std::string_view meaning_of(cl_int status) {
 }
 
 /// The one checker of driver calls.
-inline void check(cl_int status, std::string_view doing) {
+CLESPAN_OUT_OF_LINE inline void check(cl_int status, const text_piece& doing) {
   if (status != CL_SUCCESS) fail_driver(status, doing);
 }
 
 /// Reads a fixed-size property with one of the clGet*Info functions.
 template <class T, class Query, class... Keys>
-T query(Query get_info, Keys... keys) {
+CLESPAN_HOST_CONTROL T query(Query get_info, Keys... keys) {
   T value{};
   // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
   check(get_info(keys..., sizeof(T), static_cast<void*>(&value), nullptr), "querying the driver");
@@ -89,13 +89,14 @@ CLESPAN_HOST_CONTROL inline std::string read_driver_text(
   check(get_info(0, nullptr, &size), "querying the driver");
   std::string value(size, '\0');
   if (size > 0) check(get_info(size, value.data(), nullptr), "querying the driver");
-  value.erase(value.find_last_not_of(std::string_view("\0 \n", 3)) + 1);
-  return value;
+  while (size > 0 && (value[size - 1] == '\0' || value[size - 1] == ' ' || value[size - 1] == '\n'))
+    --size;
+  return text({std::string_view(value.data(), size)});
 }
 
 /// Reads a text property with one of the clGet*Info functions.
 template <class Query, class... Keys>
-std::string query_text(Query get_info, Keys... keys) {
+CLESPAN_HOST_CONTROL std::string query_text(Query get_info, Keys... keys) {
   return read_driver_text([&](std::size_t size, void* value, std::size_t* needed) {
     return get_info(keys..., size, value, needed);
   });
@@ -109,7 +110,7 @@ std::string query_text(Query get_info, Keys... keys) {
 #pragma warning(push)
 #pragma warning(disable : 4996)
 #endif
-inline cl::CommandQueue create_queue(cl_context context, cl_device_id device) {
+CLESPAN_HOST_CONTROL inline cl::CommandQueue create_queue(cl_context context, cl_device_id device) {
   cl_int status = CL_SUCCESS;
   cl::CommandQueue queue(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status));
   check(status, "creating a stream");

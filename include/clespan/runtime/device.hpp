@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstring>
 #include <exception>
 #include <mutex>
 #include <ostream>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include <clespan/base/access.hpp>
+#include <clespan/base/light_vector.hpp>
 #include <clespan/runtime/device_state.hpp>
 
 namespace clespan {
@@ -64,8 +66,8 @@ namespace detail {
 struct device_list {
   std::mutex mutex;
   bool listed = false;
-  std::vector<device_state*> found;
-  std::vector<device_state*> borrowed;
+  light_vector<device_state*> found;
+  light_vector<device_state*> borrowed;
   device_state* selected = nullptr;
 };
 
@@ -74,45 +76,45 @@ CLESPAN_SHARED inline device_list& known_devices() {
   return *list;
 }
 
-/// The ids that a clGet*IDs function lists; none where it answers `none_found`.
-template <class Id, class List>
-std::vector<Id> list_ids(const List& list, cl_int none_found) {
+/// The devices of a platform, or without one the platforms.
+CLESPAN_HOST_CONTROL inline light_vector<void*> list_ids(cl_platform_id platform) {
+  constexpr cl_int no_platform = -1001;  // CL_PLATFORM_NOT_FOUND_KHR
+  const auto list = [platform](cl_uint size, void* ids, cl_uint* count) {
+    return platform == nullptr ? clGetPlatformIDs(size, static_cast<cl_platform_id*>(ids), count)
+                               : clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, size,
+                                                static_cast<cl_device_id*>(ids), count);
+  };
   cl_uint count = 0;
   const cl_int status = list(0, nullptr, &count);
-  if (status == none_found) return {};
+  if (status == (platform == nullptr ? no_platform : CL_DEVICE_NOT_FOUND)) return {};
   check(status, "listing devices");
-  std::vector<Id> ids(count);
-  if (count > 0) check(list(count, ids.data(), nullptr), "listing devices");
+  light_vector<void*> ids(count);
+  if (count > 0) check(list(count, static_cast<void*>(ids.data()), nullptr), "listing devices");
   return ids;
 }
 
 /// One broken driver or device does not hide the others.
-CLESPAN_HOST_CONTROL inline std::vector<device_state*> discover_devices() {
-  constexpr cl_int no_platform = -1001;  // CL_PLATFORM_NOT_FOUND_KHR
-  std::vector<device_state*> found;
+CLESPAN_HOST_CONTROL inline light_vector<device_state*> discover_devices() {
+  light_vector<device_state*> found;
   std::exception_ptr failure;
-  const auto attempt = [&](function_ref<void()> step) {
+  for (void* platform : list_ids(nullptr)) {
     try {
-      step();
+      for (void* id : list_ids(static_cast<cl_platform_id>(platform))) {
+        try {
+          found.push_back(new device_state(static_cast<cl_device_id>(id), found.size()));
+        } catch (const error&) {
+          failure = std::current_exception();
+        }
+      }
     } catch (const error&) {
       failure = std::current_exception();
     }
-  };
-  for (cl_platform_id platform : list_ids<cl_platform_id>(clGetPlatformIDs, no_platform)) {
-    const auto list = [platform](cl_uint size, cl_device_id* ids, cl_uint* count) {
-      return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, size, ids, count);
-    };
-    attempt([&] {
-      for (cl_device_id id : list_ids<cl_device_id>(list, CL_DEVICE_NOT_FOUND)) {
-        attempt([&] { found.push_back(new device_state(id, found.size())); });
-      }
-    });
   }
   if (found.empty() && failure) std::rethrow_exception(failure);
   return found;
 }
 
-CLESPAN_HOST_CONTROL inline const std::vector<device_state*>& listed_devices() {
+CLESPAN_HOST_CONTROL inline const light_vector<device_state*>& listed_devices() {
   device_list& list = known_devices();
   const std::lock_guard lock(list.mutex);
   if (!list.listed) list.found = discover_devices();
@@ -120,8 +122,8 @@ CLESPAN_HOST_CONTROL inline const std::vector<device_state*>& listed_devices() {
   return list.found;
 }
 
-inline std::string lower_case(std::string_view words) {
-  std::string lower(words);
+CLESPAN_HOST_CONTROL inline std::string lower_case(std::string_view words) {
+  std::string lower = text({words});
   for (char& letter : lower) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
@@ -129,21 +131,22 @@ inline std::string lower_case(std::string_view words) {
 }
 
 /// A number of one or two digits is an index; a longer one, such as 4090, is part of a name.
-inline bool matches(const device_state& candidate, const std::string& wanted) {
-  if (wanted == "gpu") return candidate.info.type == device_type::gpu;
-  if (wanted == "cpu") return candidate.info.type == device_type::cpu;
+CLESPAN_HOST_CONTROL inline bool matches(const device_state& candidate, const std::string& wanted) {
+  const std::string_view name = wanted;
+  if (name == "gpu") return candidate.info.type == device_type::gpu;
+  if (name == "cpu") return candidate.info.type == device_type::cpu;
   if (!wanted.empty() && wanted.size() <= 2 &&
-      wanted.find_first_not_of("0123456789") == std::string::npos) {
-    return wanted == text({candidate.index});
+      std::strspn(wanted.c_str(), "0123456789") == wanted.size()) {
+    return name == text({candidate.index});
   }
-  return lower_case(text({candidate.info.name, "\n", candidate.info.platform})).find(wanted) !=
-         std::string::npos;
+  return contains_text({lower_case(candidate.info.name), "\n", lower_case(candidate.info.platform)},
+                       {wanted});
 }
 
 /// The best device that `accepts` takes. Throws device_error, listing the devices that there are.
 CLESPAN_HOST_CONTROL inline device_state& best_device(
     function_ref<bool(const device_state&)> accepts, std::string_view wanted) {
-  const std::vector<device_state*>& all = listed_devices();
+  const light_vector<device_state*>& all = listed_devices();
   if (all.empty()) {
     fail<device_error>(
         {"no OpenCL device was found. Install the OpenCL driver for your GPU (NVIDIA's driver, "
@@ -156,8 +159,8 @@ CLESPAN_HOST_CONTROL inline device_state& best_device(
     if (accepts(*candidate) && (best == nullptr || is_better_device(candidate->info, best->info))) {
       best = candidate;
     }
-    listing += text({"\n  ", candidate->index, ": ", candidate->info.name, " (",
-                     candidate->info.platform, ")"});
+    append_text(listing, {"\n  ", candidate->index, ": ", candidate->info.name, " (",
+                          candidate->info.platform, ")"});
   }
   if (best == nullptr) fail<device_error>({"no device matches ", wanted, "; there are:", listing});
   return *best;

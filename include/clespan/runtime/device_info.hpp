@@ -31,8 +31,7 @@ struct device_info {
   std::size_t local_memory_bytes = 0;
 
   [[nodiscard]] bool has_extension(std::string_view extension) const {
-    return detail::text({" ", extensions, " "}).find(detail::text({" ", extension, " "})) !=
-           std::string::npos;
+    return detail::contains_text({" ", extensions, " "}, {" ", extension, " "});
   }
 };
 
@@ -43,16 +42,14 @@ CLESPAN_HOST_CONTROL inline device_info describe_device(cl_device_id id) {
   const auto word = [id](cl_device_info key) { return query<cl_uint>(clGetDeviceInfo, id, key); };
   const auto wide = [id](cl_device_info key) { return query<cl_ulong>(clGetDeviceInfo, id, key); };
 
-  device_info info;
-  info.name = words(CL_DEVICE_NAME);
-  info.vendor = words(CL_DEVICE_VENDOR);
-  info.platform =
-      query_text(clGetPlatformInfo,
-                 query<cl_platform_id>(clGetDeviceInfo, id, cl_device_info{CL_DEVICE_PLATFORM}),
-                 cl_platform_info{CL_PLATFORM_NAME});
-  info.version = words(CL_DEVICE_VERSION);
-  info.driver_version = words(CL_DRIVER_VERSION);
-  info.extensions = words(CL_DEVICE_EXTENSIONS);
+  auto* const platform =
+      query<cl_platform_id>(clGetDeviceInfo, id, cl_device_info{CL_DEVICE_PLATFORM});
+  device_info info{words(CL_DEVICE_NAME),
+                   words(CL_DEVICE_VENDOR),
+                   query_text(clGetPlatformInfo, platform, cl_platform_info{CL_PLATFORM_NAME}),
+                   words(CL_DEVICE_VERSION),
+                   words(CL_DRIVER_VERSION),
+                   words(CL_DEVICE_EXTENSIONS)};
   const cl_ulong type = wide(CL_DEVICE_TYPE);
   if ((type & CL_DEVICE_TYPE_GPU) != 0) {
     info.type = device_type::gpu;

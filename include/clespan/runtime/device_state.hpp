@@ -9,8 +9,8 @@
 #include <mutex>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/runtime/device_info.hpp>
 #include <clespan/runtime/memory_pool.hpp>
 #include <clespan/runtime/pinned_memory.hpp>
@@ -48,25 +48,26 @@ inline kernel_tuning choose_tuning(const device_info& info) {
 }
 
 /// What users' streams share. When the last of them goes, the queue is abandoned.
-class stream_state {
+class stream_state : public counted {
  public:
-  explicit stream_state(std::shared_ptr<queue_state> queue) : queue_(std::move(queue)) {}
+  explicit stream_state(shared<queue_state> queue) noexcept : queue_(std::move(queue)) {}
   stream_state(const stream_state&) = delete;
   stream_state(stream_state&&) = delete;
   stream_state& operator=(const stream_state&) = delete;
   stream_state& operator=(stream_state&&) = delete;
-  ~stream_state() { queue_->abandoned = true; }
+  ~stream_state() override { queue_->abandoned = true; }
 
-  [[nodiscard]] const std::shared_ptr<queue_state>& queue() const { return queue_; }
+  [[nodiscard]] const shared<queue_state>& queue() const { return queue_; }
 
  private:
-  std::shared_ptr<queue_state> queue_;
+  shared<queue_state> queue_;
 };
 
 /// Everything that belongs to one device in one context. It is never destroyed: drivers may be gone
 /// by the time that statics are.
 struct device_state {
-  device_state(cl_device_id device, std::size_t position, cl::Context borrowed = {})
+  CLESPAN_HOST_CONTROL device_state(cl_device_id device, std::size_t position,
+                                    cl::Context borrowed = {})
       : id(device),
         index(position),
         info(describe_device(device)),
@@ -99,16 +100,16 @@ struct device_state {
     return context_() == other;
   }
 
-  CLESPAN_HOST_CONTROL std::shared_ptr<stream_state> open_stream(cl::CommandQueue handle = {}) {
+  CLESPAN_HOST_CONTROL shared<stream_state> open_stream(cl::CommandQueue handle = {}) {
     release_retired();
-    auto queue = make_retirable<queue_state>();
+    const shared<queue_state> queue(new queue_state);
     queue->device = this;
     queue->handle = handle() != nullptr ? std::move(handle) : create_queue(context()(), id);
     queue->number = queue_count_++;
-    return std::make_shared<stream_state>(std::move(queue));
+    return shared<stream_state>(new stream_state(queue));
   }
 
-  CLESPAN_HOST_CONTROL std::shared_ptr<stream_state> default_stream() {
+  CLESPAN_HOST_CONTROL shared<stream_state> default_stream() {
     const std::lock_guard lock(default_stream_mutex_);
     if (!default_stream_) default_stream_ = open_stream();
     return default_stream_;
@@ -117,13 +118,15 @@ struct device_state {
   /// The observer is told of commands until it expires or is removed.
   void add_observer(const std::shared_ptr<command_observer>& observer) {
     const std::lock_guard lock(mutex_);
-    observers_.emplace_back(observer);
+    observers_.push_back(observer);
     observed_ = true;
   }
 
   void remove_observer(const command_observer* observer) {
     const std::lock_guard lock(mutex_);
-    std::erase_if(observers_, [&](const auto& known) { return known.lock().get() == observer; });
+    for (std::size_t position = observers_.size(); position-- > 0;) {
+      if (observers_[position].lock().get() == observer) observers_.erase_at(position);
+    }
     observed_ = !observers_.empty();
   }
 
@@ -146,11 +149,11 @@ struct device_state {
  private:
   std::mutex mutex_;
   cl::Context context_;
-  std::vector<std::weak_ptr<command_observer>> observers_;
+  light_vector<std::weak_ptr<command_observer>> observers_;
   std::atomic<bool> observed_{false};
   std::atomic<std::uint64_t> queue_count_{0};
   std::mutex default_stream_mutex_;
-  std::shared_ptr<stream_state> default_stream_;
+  shared<stream_state> default_stream_;
 };
 
 }  // namespace clespan::detail

@@ -11,9 +11,13 @@
 namespace clespan::detail {
 
 /// The value of an environment variable; empty if it is not set.
-inline std::string_view environment(const char* name) {
+CLESPAN_HOST_CONTROL inline std::string_view environment(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): clespan never sets one
   return value == nullptr ? "" : value;
+}
+
+CLESPAN_HOST_CONTROL inline std::filesystem::path cache_path_of(const std::string& name) {
+  return name;
 }
 
 /// Where compiled programs are kept; empty if there is no such place.
@@ -22,9 +26,10 @@ CLESPAN_HOST_CONTROL inline std::string cache_directory() {
   for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"}) {
     if (const auto root = environment(variable); !root.empty()) return text({root, "/clespan"});
   }
-  const auto home = environment("HOME");
+  const std::string home = text({environment("HOME")});
   std::error_code missing;
-  return std::filesystem::is_directory(home, missing) ? text({home, "/.cache/clespan"}) : "";
+  if (!std::filesystem::is_directory(cache_path_of(home), missing)) return {};
+  return text({home, "/.cache/clespan"});
 }
 
 /// One compiled program on disk. The file holds the whole key, the binary's checksum and the
@@ -41,8 +46,8 @@ class cache_file {
       const std::string stored = read_file(path());
       const std::size_t line_end = stored.find('\n', key_.size());
       if (line_end == std::string::npos) return {};
-      std::string binary = stored.substr(line_end + 1);
-      return stored == contents(binary) ? binary : std::string();
+      const std::string_view binary(&stored[line_end + 1], stored.size() - line_end - 1);
+      return text({stored == contents(binary) ? binary : ""});
     } catch (const io_error&) {
       return {};
     }
@@ -52,7 +57,7 @@ class cache_file {
   CLESPAN_HOST_CONTROL bool store(function_ref<std::string()> binary) const {
     if (directory_.empty()) return false;
     std::error_code problem;
-    std::filesystem::create_directories(directory_, problem);
+    std::filesystem::create_directories(cache_path_of(directory_), problem);
     if (problem) return false;
     try {
       write_file(path(), contents(binary()));
@@ -63,10 +68,10 @@ class cache_file {
   }
 
  private:
-  [[nodiscard]] std::string path() const {
-    return text({directory_, "/", hash_text(key_), ".bin"});
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::filesystem::path path() const {
+    return cache_path_of(text({directory_, "/", hash_text(key_), ".bin"}));
   }
-  [[nodiscard]] std::string contents(std::string_view binary) const {
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::string contents(std::string_view binary) const {
     return text({key_, hash_text(binary), "\n", binary});
   }
 

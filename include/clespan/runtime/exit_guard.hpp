@@ -1,8 +1,8 @@
 #pragma once
 
-#include <memory>
-#include <vector>
+#include <cstddef>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/runtime/queue.hpp>
 
 namespace clespan::detail {
@@ -12,14 +12,14 @@ namespace clespan::detail {
 /// before any static does, so one of them waits for the queues that the thread left so.
 class exit_guard {
  public:
-  CLESPAN_HOST_CONTROL static void watch(const std::shared_ptr<queue_state>& queue) {
+  CLESPAN_HOST_CONTROL static void watch(const shared<queue_state>& queue) {
     if (has_run()) return;
     thread_local exit_guard guard;
     for (const watched& known : guard.queues_) {
       if (known.queue == queue) return;
     }
-    for (auto known = guard.queues_.begin(); known != guard.queues_.end();) {
-      known = is_over(*known) ? guard.queues_.erase(known) : known + 1;
+    for (std::size_t position = guard.queues_.size(); position-- > 0;) {
+      if (is_over(guard.queues_[position])) guard.queues_.erase_at(position);
     }
     guard.queues_.push_back({queue, {}});
   }
@@ -29,14 +29,14 @@ class exit_guard {
   exit_guard(exit_guard&&) = delete;
   exit_guard& operator=(const exit_guard&) = delete;
   exit_guard& operator=(exit_guard&&) = delete;
-  ~exit_guard() {
+  CLESPAN_HOST_CONTROL ~exit_guard() {
     has_run() = true;
     for (const watched& known : queues_) drain(*known.queue);
   }
 
  private:
   struct watched {
-    std::shared_ptr<queue_state> queue;
+    shared<queue_state> queue;
     cl::Event end;
   };
 
@@ -46,13 +46,13 @@ class exit_guard {
   }
 
   // Failures stay with the queue, for whoever else waits on it.
-  static void drain(queue_state& queue) noexcept {
+  CLESPAN_HOST_CONTROL static void drain(queue_state& queue) noexcept {
     for (const auto& job : queue.current_jobs()) job->wait_quietly();
     clFinish(queue.handle());
   }
 
   // An abandoned queue gets no more work, so one marker tells when it can be forgotten.
-  static bool is_over(watched& known) {
+  CLESPAN_HOST_CONTROL static bool is_over(watched& known) {
     if (!known.queue->abandoned) return false;
     try {
       if (known.end() == nullptr) known.end = known.queue->mark();
@@ -63,7 +63,7 @@ class exit_guard {
     }
   }
 
-  std::vector<watched> queues_;
+  light_vector<watched> queues_;
 };
 
 }  // namespace clespan::detail

@@ -4,10 +4,10 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <list>
 #include <memory>
 #include <mutex>
 #include <string_view>
+#include <utility>
 
 #include <clespan/base/shape.hpp>
 #include <clespan/runtime/device_info.hpp>
@@ -27,22 +27,23 @@ struct memory_report {
 
 namespace detail {
 
-struct memory_block {
+struct memory_block : counted {
   cl::Memory handle;
   std::size_t bytes = 0;
   bool reusable = false;  // a buffer of ours; images and borrowed memory are not
   bool borrowed = false;
   queue_uses uses;
   std::shared_ptr<memory_allowance> charged_to;
+  shared<memory_block> next_idle;
 };
 
-/// A list of at most one block: moving it between owners neither allocates nor calls the driver.
-using block_holder = std::list<memory_block>;
+/// Handing a block to the pool neither allocates nor calls the driver.
+using block_holder = shared<memory_block>;
 
 /// Recycles whole buffers by size class, within a budget.
 class memory_pool {
  public:
-  explicit memory_pool(const device_info& info) : info_(&info) {
+  explicit memory_pool(const device_info& info) noexcept : info_(&info) {
     report_.budget_bytes = info.memory_bytes;
   }
 
@@ -56,18 +57,18 @@ class memory_pool {
                                                 std::size_t bytes, std::string_view purpose) {
     const std::size_t wanted = size_class(bytes);
     block_holder taken = take_cached(queue, wanted);
-    if (!taken.empty()) return taken;
+    if (taken) return taken;
     taken = take_new(wanted, purpose, [&](cl_int* status) {
       return clCreateBuffer(context, CL_MEM_READ_WRITE, wanted, nullptr, status);
     });
-    taken.front().reusable = true;
+    taken->reusable = true;
     return taken;
   }
 
   /// Accounts for memory that `create` allocates.
   CLESPAN_HOST_CONTROL block_holder take_new(std::size_t bytes, std::string_view purpose,
                                              function_ref<cl_mem(cl_int*)> create) {
-    block_holder taken(1);
+    block_holder taken(new memory_block);
     const std::lock_guard lock(mutex_);
     require_room(bytes, purpose);
     evict(room() - bytes);
@@ -80,23 +81,24 @@ class memory_pool {
     if (status != CL_SUCCESS) {
       fail_driver(status, text({purpose, ": allocating ", bytes, " bytes"}));
     }
-    taken.front().handle = cl::Memory(handle, false);
-    taken.front().bytes = bytes;
+    taken->handle = cl::Memory(handle, false);
+    taken->bytes = bytes;
     ++report_.allocations;
-    count_used(taken.front());
+    count_used(*taken);
     return taken;
   }
 
-  void give_back(block_holder& held) noexcept {
-    if (held.empty()) return;
-    memory_block& block = held.front();
+  CLESPAN_HOST_CONTROL void give_back(block_holder& held) noexcept {
+    if (!held) return;
+    memory_block& block = *held;
     const std::lock_guard lock(mutex_);
     if (block.charged_to) block.charged_to->used -= block.bytes;
     block.charged_to.reset();
     if (!block.borrowed) report_.used_bytes -= block.bytes;
     if (block.reusable) report_.cached_bytes += block.bytes;
     block_holder& list = block.reusable ? cached_ : spent_;
-    list.splice(list.begin(), held);
+    block.next_idle = std::move(list);
+    list = std::move(held);
   }
 
   /// Returns all idle memory to the driver.
@@ -108,7 +110,7 @@ class memory_pool {
   /// Releases idle images and borrowed handles, which destructors could only set aside.
   CLESPAN_HOST_CONTROL void release_spent() {
     const std::lock_guard lock(mutex_);
-    spent_.clear();
+    release_all(spent_);
   }
 
   CLESPAN_HOST_CONTROL void set_budget(std::size_t bytes) {
@@ -132,25 +134,26 @@ class memory_pool {
     block_holder taken;
     const std::lock_guard lock(mutex_);
     if (bytes > room()) return taken;
-    for (auto block = cached_.begin(); block != cached_.end(); ++block) {
-      if (block->bytes != bytes || !block->uses.suits(queue)) continue;
-      taken.splice(taken.begin(), cached_, block);
+    for (block_holder* link = &cached_; *link; link = &(*link)->next_idle) {
+      if ((*link)->bytes != bytes || !(*link)->uses.suits(queue)) continue;
+      taken = std::move(*link);
+      *link = std::move(taken->next_idle);
       report_.cached_bytes -= bytes;
-      count_used(taken.front());
+      count_used(*taken);
       break;
     }
     return taken;
   }
 
   // What this thread may still take.
-  [[nodiscard]] std::size_t room() const {
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::size_t room() const {
     const auto left = [](std::size_t all, std::size_t used) { return all - (std::min)(all, used); };
     const auto allowance = allowance_scope::current(this);
     return (std::min)(left(report_.budget_bytes, report_.used_bytes),
                       allowance ? left(allowance->limit, allowance->used) : SIZE_MAX);
   }
 
-  void require_room(std::size_t bytes, std::string_view purpose) const {
+  CLESPAN_HOST_CONTROL void require_room(std::size_t bytes, std::string_view purpose) const {
     if (bytes > info_->max_buffer_bytes) {
       fail<out_of_memory>({purpose, ": needs ", bytes, " bytes in one array, but ", info_->name,
                            " allows ", info_->max_buffer_bytes});
@@ -168,19 +171,27 @@ class memory_pool {
 
   // Frees the longest idle first. The caps keep searches short, and leave room for other programs
   // when images of ever new sizes would each leave their blocks behind.
-  void evict(std::size_t keep_bytes) {
+  CLESPAN_HOST_CONTROL void evict(std::size_t keep_bytes) {
     constexpr std::size_t most_blocks = 512;
     constexpr std::size_t always_allowed = std::size_t{256} << 20U;
-    spent_.clear();
-    keep_bytes = (std::min)(
-        {keep_bytes, info_->memory_bytes / 2, (std::max)(always_allowed, 4 * most_ever_used_)});
-    while (report_.cached_bytes > keep_bytes || cached_.size() > most_blocks) {
-      report_.cached_bytes -= cached_.back().bytes;
-      cached_.pop_back();
+    release_all(spent_);
+    keep_bytes = (std::min)((std::min)(keep_bytes, info_->memory_bytes / 2),
+                            (std::max)(always_allowed, 4 * most_ever_used_));
+    block_holder* link = &cached_;
+    report_.cached_bytes = 0;
+    for (std::size_t kept = 0; *link && kept < most_blocks; ++kept, link = &(*link)->next_idle) {
+      if (report_.cached_bytes + (*link)->bytes > keep_bytes) break;
+      report_.cached_bytes += (*link)->bytes;
     }
+    release_all(*link);
   }
 
-  void count_used(memory_block& block) {
+  // One by one, since a long list would otherwise be destroyed by deep recursion.
+  static void release_all(block_holder& list) {
+    while (list) list = std::move(list->next_idle);
+  }
+
+  CLESPAN_HOST_CONTROL void count_used(memory_block& block) {
     block.charged_to = allowance_scope::current(this);
     if (memory_allowance* allowance = block.charged_to.get()) {
       allowance->peak = (std::max)(allowance->peak, allowance->used += block.bytes);

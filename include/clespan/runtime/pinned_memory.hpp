@@ -3,18 +3,17 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <list>
 #include <memory>
 #include <mutex>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/runtime/queue.hpp>
 
 namespace clespan::detail {
 
 /// Page-locked host memory, which the device reads and writes at the full rate of its bus.
 struct pinned_block : retirable {
-  std::shared_ptr<queue_state> queue;
+  shared<queue_state> queue;
   cl::Buffer buffer;
   void* data = nullptr;
   std::size_t bytes = 0;
@@ -24,7 +23,7 @@ struct pinned_block : retirable {
   pinned_block(pinned_block&&) = delete;
   pinned_block& operator=(const pinned_block&) = delete;
   pinned_block& operator=(pinned_block&&) = delete;
-  ~pinned_block() override {
+  CLESPAN_HOST_CONTROL ~pinned_block() override {
     if (data == nullptr) return;
     clEnqueueUnmapMemObject(queue->handle(), buffer(), data, 0, nullptr, nullptr);
     clFinish(queue->handle());
@@ -38,22 +37,23 @@ class pinned_memory {
   static constexpr std::size_t most_chunks = 32;
 
   struct chunk {
-    std::shared_ptr<pinned_block> block;
+    shared<pinned_block> block;
     cl::Event last_use;
+    chunk* next_idle = nullptr;
   };
 
   /// Holds one staging chunk, which no earlier transfer uses any more.
   class lease {
    public:
-    lease(pinned_memory& owner, cl_context context, cl_device_id device) : owner_(&owner) {
-      owner.take_chunk(held_);
+    CLESPAN_HOST_CONTROL lease(pinned_memory& owner, cl_context context, cl_device_id device)
+        : owner_(&owner), held_(&owner.take_chunk()) {
       try {
-        chunk& taken = held_.front();
+        chunk& taken = *held_;
         if (!taken.block) taken.block = owner.map_block(context, device, chunk_bytes);
         wait_out(taken.last_use);
         taken.last_use = cl::Event();
       } catch (...) {
-        owner.return_chunk(held_);
+        owner.return_chunk(*held_);
         throw;
       }
     }
@@ -61,10 +61,10 @@ class pinned_memory {
     lease(lease&&) = delete;
     lease& operator=(const lease&) = delete;
     lease& operator=(lease&&) = delete;
-    ~lease() { owner_->return_chunk(held_); }
+    ~lease() { owner_->return_chunk(*held_); }
 
-    [[nodiscard]] void* data() const { return held_.front().block->data; }
-    [[nodiscard]] cl::Event& last_use() { return held_.front().last_use; }
+    [[nodiscard]] void* data() const { return held_->block->data; }
+    [[nodiscard]] cl::Event& last_use() { return held_->last_use; }
 
    private:
     // A failure of the previous transfer is reported on its own stream, not to the next user.
@@ -75,27 +75,29 @@ class pinned_memory {
     }
 
     pinned_memory* owner_;
-    std::list<chunk> held_;
+    chunk* held_;
   };
 
   /// Memory for a user's array. Transfers recognise it, and skip the staging.
   CLESPAN_HOST_CONTROL std::shared_ptr<void> allocate(cl_context context, cl_device_id device,
                                                       std::size_t bytes) {
-    const std::shared_ptr<pinned_block> block = map_block(context, device, bytes);
+    const shared<pinned_block> block = map_block(context, device, bytes);
+    void* const data = block->data;
+    // The deleter lasts as long as any weak pointer, and so lets go of the block itself.
+    std::shared_ptr<void> pixels(data, [held = block](void*) mutable { held = nullptr; });
     const std::lock_guard lock(mutex_);
-    std::erase_if(arrays_, [](const auto& array) { return array.expired(); });
-    arrays_.emplace_back(block);
-    return {block, block->data};
+    for (std::size_t position = arrays_.size(); position-- > 0;) {
+      if (arrays_[position].pixels.expired()) arrays_.erase_at(position);
+    }
+    arrays_.push_back({pixels, reinterpret_cast<std::uintptr_t>(data), bytes});
+    return pixels;
   }
 
   CLESPAN_HOST_CONTROL bool contains(const void* pointer) {
     const auto address = reinterpret_cast<std::uintptr_t>(pointer);
     const std::lock_guard lock(mutex_);
-    for (const auto& array : arrays_) {
-      const auto block = array.lock();
-      if (block && address - reinterpret_cast<std::uintptr_t>(block->data) < block->bytes) {
-        return true;
-      }
+    for (const user_array& array : arrays_) {
+      if (address - array.address < array.bytes && !array.pixels.expired()) return true;
     }
     return false;
   }
@@ -106,16 +108,21 @@ class pinned_memory {
   }
 
  private:
-  CLESPAN_HOST_CONTROL std::shared_ptr<pinned_block> map_block(cl_context context,
-                                                               cl_device_id device,
-                                                               std::size_t bytes) {
-    auto block = make_retirable<pinned_block>();
+  struct user_array {
+    std::weak_ptr<void> pixels;
+    std::uintptr_t address;
+    std::size_t bytes;
+  };
+
+  CLESPAN_HOST_CONTROL shared<pinned_block> map_block(cl_context context, cl_device_id device,
+                                                      std::size_t bytes) {
+    shared<pinned_block> block(new pinned_block);
     {
       const std::lock_guard lock(mutex_);
       if (!mapping_queue_) {
-        auto queue = make_retirable<queue_state>();
+        const shared<queue_state> queue(new queue_state);
         queue->handle = create_queue(context, device);
-        mapping_queue_ = std::move(queue);
+        mapping_queue_ = queue;
       }
       block->queue = mapping_queue_;
     }
@@ -133,29 +140,33 @@ class pinned_memory {
   }
 
   // Takes the longest idle chunk if the device is done with it, else a new one while any is left.
-  CLESPAN_HOST_CONTROL void take_chunk(std::list<chunk>& held) {
+  CLESPAN_HOST_CONTROL chunk& take_chunk() {
     std::unique_lock lock(mutex_);
-    if (chunk_count_ < most_chunks && (idle_.empty() || !has_ended(idle_.front().last_use))) {
-      held.emplace_back();
-      ++chunk_count_;
-      return;
+    if (chunk_count_ < most_chunks && (idle_ == nullptr || !has_ended(idle_->last_use))) {
+      return chunks_[chunk_count_++];
     }
-    returned_.wait(lock, [this] { return !idle_.empty(); });
-    held.splice(held.begin(), idle_, idle_.begin());
+    while (idle_ == nullptr) returned_.wait(lock);
+    chunk& taken = *idle_;
+    idle_ = taken.next_idle;
+    return taken;
   }
 
-  void return_chunk(std::list<chunk>& held) noexcept {
+  CLESPAN_HOST_CONTROL void return_chunk(chunk& held) noexcept {
     const std::lock_guard lock(mutex_);
-    idle_.splice(idle_.end(), held);
+    chunk** last = &idle_;
+    while (*last != nullptr) last = &(*last)->next_idle;
+    held.next_idle = nullptr;
+    *last = &held;
     returned_.notify_one();
   }
 
   std::mutex mutex_;
   std::condition_variable returned_;
-  std::shared_ptr<queue_state> mapping_queue_;  // never busy, so mapping waits for no kernel
-  std::list<chunk> idle_;
+  shared<queue_state> mapping_queue_;  // never busy, so mapping waits for no kernel
+  chunk chunks_[most_chunks];
+  chunk* idle_ = nullptr;  // the longest idle first
   std::size_t chunk_count_ = 0;
-  std::vector<std::weak_ptr<pinned_block>> arrays_;
+  light_vector<user_array> arrays_;
 };
 
 }  // namespace clespan::detail

@@ -11,7 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include <clespan/base/function_ref.hpp>
+#include <clespan/base/light_vector.hpp>
+#include <clespan/base/sort.hpp>
 #include <clespan/base/text.hpp>
 
 namespace clespan {
@@ -67,20 +68,6 @@ constexpr std::string_view word_for(profile_kind kind) {
   return words[static_cast<std::size_t>(kind)];
 }
 
-/// The positions 0 to `count` in the order of `before`; ties keep theirs. Every sort of a profile
-/// comes here, so that users' builds instantiate one.
-CLESPAN_HOST_CONTROL inline std::vector<std::size_t> sorted_positions(
-    std::size_t count, function_ref<bool(std::size_t, std::size_t)> before) {
-  std::vector<std::size_t> positions(count);
-  for (std::size_t position = 0; position < count; ++position) positions[position] = position;
-  const auto precedes = [before](std::size_t a, std::size_t b) {
-    return before(a, b) || (a < b && !before(b, a));
-  };
-  std::make_heap(positions.begin(), positions.end(), precedes);
-  std::sort_heap(positions.begin(), positions.end(), precedes);
-  return positions;
-}
-
 /// Fills in the times of `row` from its durations, in milliseconds and ascending.
 inline void describe_durations(const std::vector<double>& sorted, profile_statistics& row) {
   const std::size_t count = sorted.size();
@@ -90,7 +77,7 @@ inline void describe_durations(const std::vector<double>& sorted, profile_statis
   row.minimum = profile_time(sorted.front());
   row.median = profile_time((sorted[(count - 1) / 2] + sorted[count / 2]) / 2);
   row.maximum = profile_time(sorted.back());
-  row.mean = row.total / static_cast<double>(count);
+  row.mean = profile_time(row.total.count() / static_cast<double>(count));
   double squares = 0;
   for (const double duration : sorted) {
     squares += (duration - row.mean.count()) * (duration - row.mean.count());
@@ -131,7 +118,7 @@ CLESPAN_HOST_CONTROL inline std::string profile_table(const std::vector<profile_
       table += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
     }
     if (row.timed_count < row.count)
-      table += text({" (", row.count - row.timed_count, " untimed)"});
+      append_text(table, {" (", row.count - row.timed_count, " untimed)"});
     table += '\n';
   }
   return table;
@@ -145,17 +132,18 @@ CLESPAN_HOST_CONTROL inline std::string profile_table(const std::vector<profile_
   const auto by_name_then_duration = [&](std::size_t first, std::size_t second) {
     const profile_record& a = records[first];
     const profile_record& b = records[second];
-    if (a.name != b.name) return a.name < b.name;
-    return a.kind != b.kind ? a.kind < b.kind : a.duration < b.duration;
+    if (a.name != b.name) return a.name.compare(b.name) < 0;
+    return a.kind != b.kind ? a.kind < b.kind : a.duration.count() < b.duration.count();
   };
   const auto order = detail::sorted_positions(records.size(), by_name_then_duration);
-  std::vector<profile_statistics> rows;
-  for (auto next = order.begin(); next != order.end();) {
-    profile_statistics& row = rows.emplace_back();
+  detail::light_vector<profile_statistics> rows;
+  const std::size_t* const end = order.data() + order.size();
+  for (const std::size_t* next = order.data(); next != end;) {
+    profile_statistics& row = rows.push_back({});
     row.name = records[*next].name;
     row.kind = records[*next].kind;
     std::vector<double> durations;
-    for (; next != order.end(); ++next) {
+    for (; next != end; ++next) {
       const profile_record& call = records[*next];
       if (call.name != row.name || call.kind != row.kind) break;
       ++row.count;
@@ -164,10 +152,13 @@ CLESPAN_HOST_CONTROL inline std::string profile_table(const std::vector<profile_
     }
     detail::describe_durations(durations, row);
   }
-  const auto by_total = [&](std::size_t a, std::size_t b) { return rows[a].total > rows[b].total; };
-  std::vector<profile_statistics> ranked;
+  const auto by_total = [&](std::size_t a, std::size_t b) {
+    return rows[a].total.count() > rows[b].total.count();
+  };
+  std::vector<profile_statistics> ranked(rows.size());
+  std::size_t rank = 0;
   for (const std::size_t position : detail::sorted_positions(rows.size(), by_total)) {
-    ranked.emplace_back() = rows[position];
+    ranked[rank++] = rows[position];
   }
   return ranked;
 }

@@ -29,8 +29,9 @@ class clock_alignment {
 
   /// Needs at least one pair.
   [[nodiscard]] double on_host(double time) const {
-    const auto next = static_cast<std::size_t>(
-        std::upper_bound(times_.begin(), times_.end(), time) - times_.begin());
+    const double* const first = times_.data();
+    const auto next =
+        static_cast<std::size_t>(std::upper_bound(first, first + times_.size(), time) - first);
     if (next == 0) return time + offsets_.front();
     if (next == times_.size()) return time + offsets_.back();
     const double share = (time - times_[next - 1]) / (times_[next] - times_[next - 1]);

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/runtime/device_state.hpp>
 #include <clespan/runtime/profile_clock.hpp>
 
@@ -68,14 +69,14 @@ class profile_log : public command_observer {
     if (id < cleared_) return;
     profile_record& call = entries_[id - cleared_].record;
     call.end = end;
-    call.duration = end - call.start;
+    call.duration = profile_time(end.count() - call.start.count());
     call.timed = true;
   }
 
   CLESPAN_HOST_CONTROL void clear() {
     const std::lock_guard lock(mutex_);
     cleared_ += entries_.size();
-    entries_ = std::vector<entry>();
+    entries_ = light_vector<entry>();
     pending_.clear();
     queues_.clear();
     threads_.clear();
@@ -85,7 +86,7 @@ class profile_log : public command_observer {
   /// Waits for the commands recorded so far, while other threads go on recording.
   CLESPAN_HOST_CONTROL std::vector<profile_record> records() {
     std::unique_lock lock(mutex_);
-    std::vector<cl::Event> waiting;
+    light_vector<cl::Event> waiting;
     waiting.reserve(pending_.size());
     for (const std::size_t position : pending_) {
       cl_event event = entries_[position].event();
@@ -131,7 +132,7 @@ class profile_log : public command_observer {
     call.record.kind = kind;
     call.record.track = track;
     call.record.start = call.record.end = seen;
-    return entries_.emplace_back(std::move(call));
+    return entries_.push_back(std::move(call));
   }
 
   // Drivers hand out a dead queue's handle again, so the newest match counts, and numbers decide.
@@ -194,17 +195,20 @@ class profile_log : public command_observer {
       host_times.push_back(call.record.start.count() * 1e6);
     }
     const clock_alignment clocks(device_times, host_times);
-    std::vector<profile_record> aligned;
+    std::vector<profile_record> aligned(count);
+    std::size_t kept = 0;
     for (std::size_t position = 0; position < count; ++position) {
       const entry& call = entries_[position];
       const bool on_host = call.record.kind == profile_kind::host_scope;
       if (on_host && !call.record.timed) continue;  // still open
-      profile_record& record = aligned.emplace_back(call.record);
+      profile_record& record = aligned[kept++];
+      record = call.record;
       if (on_host || !record.timed) continue;
       record.start = profile_time((std::max)(0.0, clocks.on_host(call.started)) / 1e6);
       record.end = profile_time((std::max)(0.0, clocks.on_host(call.ended)) / 1e6);
       record.duration = profile_time((call.ended - call.started) / 1e6);
     }
+    while (aligned.size() > kept) aligned.pop_back();
     return aligned;
   }
 
@@ -213,13 +217,13 @@ class profile_log : public command_observer {
   std::chrono::steady_clock::time_point origin_ = std::chrono::steady_clock::now();
 
   std::mutex mutex_;
-  std::vector<entry> entries_;
-  std::size_t cleared_ = 0;           // the id of the first entry
-  std::vector<std::size_t> pending_;  // the entries that hold an event
+  light_vector<entry> entries_;
+  std::size_t cleared_ = 0;            // the id of the first entry
+  light_vector<std::size_t> pending_;  // the entries that hold an event
   std::size_t next_sweep_ = least_sweep;
   cl_ulong device_origin_ = 0;  // stamps may count from 1970, which a double cannot hold exactly
-  std::vector<known_queue> queues_;
-  std::vector<std::thread::id> threads_;
+  light_vector<known_queue> queues_;
+  light_vector<std::thread::id> threads_;
 };
 
 }  // namespace clespan::detail

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/runtime/profile.hpp>
 
 namespace clespan::detail {
@@ -41,15 +42,15 @@ CLESPAN_HOST_CONTROL inline std::string json_string(std::string_view words) {
     if (length == 0) {
       out += "\xEF\xBF\xBD";
     } else if (const std::size_t at = special.find(words.front()); at != std::string_view::npos) {
-      out += text({"\\", escapes.substr(at, 1)});
+      append_text(out, {"\\", escapes.substr(at, 1)});
     } else if (lead < ' ') {
-      out += text({"\\u00", hex.substr(lead / 16, 1), hex.substr(lead % 16, 1)});
+      append_text(out, {"\\u00", hex.substr(lead / 16, 1), hex.substr(lead % 16, 1)});
     } else {
       out += words.substr(0, length);
     }
     words.remove_prefix(length == 0 ? 1 : length);
   }
-  return out + '"';
+  return text({out, "\""});
 }
 
 /// Writes the Trace Event Format, with the host and the device as two processes.
@@ -67,15 +68,15 @@ class trace_writer {
     const double end = nanoseconds(call.end);
     const int process = call.kind == profile_kind::host_scope ? host_process : device_process;
     const std::size_t thread = place(process, call.track, start, end);
-    json_ += text({",\n{\"name\":", json_string(call.name), R"(,"cat":")", word_for(call.kind),
-                   R"(","pid":)", process, R"(,"tid":)", thread, R"(,"ts":)",
-                   with_three_decimals(start / 1000)});
+    append_text(json_, {",\n{\"name\":", json_string(call.name), R"(,"cat":")", word_for(call.kind),
+                        R"(","pid":)", process, R"(,"tid":)", thread, R"(,"ts":)",
+                        with_three_decimals(start / 1000)});
     json_ += call.timed ? text({R"(,"ph":"X","dur":)", with_three_decimals((end - start) / 1000)})
                         : R"(,"ph":"i","s":"t")";
     json_ += call.bytes > 0 ? text({R"(,"args":{"bytes":)", call.bytes, "}}"}) : "}";
   }
 
-  [[nodiscard]] std::string finish() const { return json_ + "\n]}\n"; }
+  [[nodiscard]] std::string finish() const { return text({json_, "\n]}\n"}); }
 
  private:
   static constexpr int host_process = 1;
@@ -86,7 +87,7 @@ class trace_writer {
   struct lane {
     int process = 0;
     std::size_t track = 0;
-    std::vector<double> open_ends;  // of the slices around the present, outermost first
+    light_vector<double> open_ends;  // of the slices around the present, outermost first
   };
 
   static double nanoseconds(profile_time time) { return std::round(time.count() * 1e6); }
@@ -103,21 +104,22 @@ class trace_writer {
     std::size_t position = 0;
     for (; position < lanes_.size(); ++position) {
       if (lanes_[position].process != process || lanes_[position].track != track) continue;
-      std::vector<double>& ends = lanes_[position].open_ends;
+      light_vector<double>& ends = lanes_[position].open_ends;
       while (!ends.empty() && ends.back() <= start) ends.pop_back();
       if (ends.empty() || end <= ends.back()) break;
     }
     if (position == lanes_.size()) {
       lanes_.push_back({process, track, {}});
-      json_ += ",\n" + label("thread_name", process, first_thread + position,
-                             text({process == host_process ? "thread " : "stream ", track}));
+      append_text(json_,
+                  {",\n", label("thread_name", process, first_thread + position,
+                                text({process == host_process ? "thread " : "stream ", track}))});
     }
     lanes_[position].open_ends.push_back(end);
     return first_thread + position;
   }
 
   std::string json_;
-  std::vector<lane> lanes_;
+  light_vector<lane> lanes_;
 };
 
 CLESPAN_HOST_CONTROL inline std::string profile_trace(const std::vector<profile_record>& records,
@@ -125,7 +127,8 @@ CLESPAN_HOST_CONTROL inline std::string profile_trace(const std::vector<profile_
   const auto outermost_first = [&](std::size_t first, std::size_t second) {
     const profile_record& a = records[first];
     const profile_record& b = records[second];
-    return a.start != b.start ? a.start < b.start : a.end > b.end;
+    return a.start.count() != b.start.count() ? a.start.count() < b.start.count()
+                                              : a.end.count() > b.end.count();
   };
   trace_writer writer(device_name);
   for (const std::size_t position : sorted_positions(records.size(), outermost_first)) {

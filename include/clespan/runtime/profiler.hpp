@@ -126,7 +126,7 @@ class profiler {
 
  private:
   CLESPAN_HOST_CONTROL profiler(detail::device_state& owner, std::uint64_t queue_number)
-      : log_(detail::make_retirable<detail::profile_log>()) {
+      : log_(new detail::profile_log, detail::retire) {
     detail::release_retired();
     log_->attach(owner, queue_number);
     start();

@@ -2,12 +2,14 @@
 
 #include <atomic>
 #include <cstddef>
-#include <map>
+#include <cstring>
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
+#include <clespan/base/name_table.hpp>
+#include <clespan/base/shape.hpp>
 #include <clespan/runtime/device_info.hpp>
 #include <clespan/runtime/disk_cache.hpp>
 
@@ -42,9 +44,9 @@ class compiled_program {
 
   CLESPAN_HOST_CONTROL compiled_kernel& kernel(std::string_view name) {
     const std::lock_guard lock(mutex_);
-    compiled_kernel& found = kernels_[std::string(name)];
+    compiled_kernel& found = kernels_[name];
     if (found.handle() == nullptr) {
-      found.name = name;
+      if (found.name.empty()) append_text(found.name, {name});
       cl_int status = CL_SUCCESS;
       found.handle = cl::Kernel(clCreateKernel(handle_(), found.name.c_str(), &status));
       check(status, text({"creating kernel ", name}));
@@ -52,18 +54,28 @@ class compiled_program {
     return found;
   }
 
+  /// What is known of a user's program beyond its code. `describe` is called until it succeeds.
+  CLESPAN_HOST_CONTROL const counted& description(function_ref<counted*()> describe) {
+    const std::lock_guard lock(description_mutex_);
+    if (!description_) description_ = shared<counted>(describe());
+    return *description_;
+  }
+
  private:
   friend class program_cache;
 
   std::mutex mutex_;
   cl::Program handle_;
-  std::map<std::string, compiled_kernel> kernels_;
+  name_table<compiled_kernel> kernels_;
+  std::mutex description_mutex_;
+  shared<counted> description_;
 };
 
 /// Builds each program once: from memory, else from disk, else from source.
 class program_cache {
  public:
-  program_cache(cl_device_id device, const device_info& info) : device_(device), info_(&info) {}
+  program_cache(cl_device_id device, const device_info& info) noexcept
+      : device_(device), info_(&info) {}
 
   /// `key` must determine the text, which is only put together on a miss. Throws build_error.
   CLESPAN_HOST_CONTROL compiled_program& get(cl_context context, const std::string& key,
@@ -96,11 +108,10 @@ class program_cache {
     return program;
   }
 
-  static bool has_include(std::string_view source) {
-    for (std::size_t hash = source.find('#'); hash != std::string_view::npos;
-         hash = source.find('#', hash + 1)) {
-      const std::size_t word = source.find_first_not_of(" \t", hash + 1);
-      if (word != std::string_view::npos && source.substr(word).starts_with("include")) return true;
+  static bool has_include(const std::string& source) {
+    for (const char* hash = std::strchr(source.c_str(), '#'); hash != nullptr;
+         hash = std::strchr(hash + 1, '#')) {
+      if (std::strncmp(hash + 1 + std::strspn(hash + 1, " \t"), "include", 7) == 0) return true;
     }
     return false;
   }
@@ -144,31 +155,31 @@ class program_cache {
   CLESPAN_HOST_CONTROL std::string binary_of(cl_program program) const {
     const auto count =
         query<cl_uint>(clGetProgramInfo, program, cl_program_info{CL_PROGRAM_NUM_DEVICES});
-    const auto read = [&](cl_program_info key, auto& values) {
-      check(clGetProgramInfo(program, key, count * sizeof(void*), static_cast<void*>(values.data()),
-                             nullptr),
+    const auto read = [&](cl_program_info key, void* values) {
+      check(clGetProgramInfo(program, key, count * sizeof(void*), values, nullptr),
             "saving a program");
     };
-    std::vector<cl_device_id> devices(count);
-    std::vector<std::size_t> sizes(count);
-    read(CL_PROGRAM_DEVICES, devices);
-    read(CL_PROGRAM_BINARY_SIZES, sizes);
-    std::vector<std::string> binaries(count);
-    std::vector<char*> targets(count);
-    std::size_t ours = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      binaries[i].resize(sizes[i]);
-      targets[i] = binaries[i].data();
-      if (devices[i] == device_) ours = i;
+    light_vector<void*> devices(count);
+    dims sizes(count);
+    read(CL_PROGRAM_DEVICES, static_cast<void*>(devices.data()));
+    read(CL_PROGRAM_BINARY_SIZES, sizes.data());
+    std::size_t total = 0;
+    for (std::size_t i = 0; i < count; ++i) total += sizes[i];
+    std::string binaries(total, '\0');
+    light_vector<void*> targets(count);
+    std::string_view ours;
+    for (std::size_t i = 0, start = 0; i < count; start += sizes[i++]) {
+      targets[i] = &binaries[start];
+      if (devices[i] == device_) ours = {&binaries[start], sizes[i]};
     }
-    read(CL_PROGRAM_BINARIES, targets);
-    return binaries[ours];
+    read(CL_PROGRAM_BINARIES, static_cast<void*>(targets.data()));
+    return text({ours});
   }
 
   cl_device_id device_;
   const device_info* info_;
   std::mutex mutex_;
-  std::map<std::string, compiled_program> programs_;
+  name_table<compiled_program> programs_;
   std::atomic<std::size_t> compiled_{0};
   std::atomic<std::size_t> loaded_{0};
 };

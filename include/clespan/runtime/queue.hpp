@@ -2,72 +2,75 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <memory>
 #include <mutex>
 #include <thread>
-#include <utility>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/runtime/cl_api.hpp>
 #include <clespan/runtime/retire.hpp>
 
 namespace clespan::detail {
 
 /// A transfer that a background thread stages while the caller goes on.
-class host_job {
+class host_job : public counted {
  public:
   /// Does the work on the calling thread, and keeps its failure for those who wait.
   CLESPAN_HOST_CONTROL void run(function_ref<void()> work) noexcept {
+    std::unique_lock lock(mutex_);
     worker_ = std::this_thread::get_id();
+    lock.unlock();
     try {
       work();
     } catch (...) {
       failure_ = std::current_exception();
     }
+    lock.lock();
     worker_ = std::thread::id();
-    const std::lock_guard lock(mutex_);
     done_ = true;
     ended_.notify_all();
   }
 
-  [[nodiscard]] bool runs_here() const { return worker_.load() == std::this_thread::get_id(); }
+  [[nodiscard]] bool runs_here() {
+    const std::lock_guard lock(mutex_);
+    return worker_ == std::this_thread::get_id();
+  }
   [[nodiscard]] bool done() const { return done_; }
   /// Whether nobody needs to wait for it any more: it succeeded, or its failure has been thrown.
   [[nodiscard]] bool settled() const { return done_ && (!failure_ || reported_); }
 
   CLESPAN_HOST_CONTROL void wait_quietly() {
     std::unique_lock lock(mutex_);
-    ended_.wait(lock, [this] { return done(); });
+    while (!done_) ended_.wait(lock);
   }
 
-  /// Waits, and gives the failure, if any, to a caller who will throw it.
-  [[nodiscard]] std::exception_ptr take_failure() {
+  /// Waits, and then throws the failure, if any.
+  CLESPAN_HOST_CONTROL void wait() {
     wait_quietly();
-    reported_ = true;
-    return failure_;
+    mark_reported();
+    if (failure_) std::rethrow_exception(failure_);
   }
+
+  void mark_reported() { reported_ = true; }
 
  private:
   std::mutex mutex_;
   std::condition_variable ended_;
-  std::atomic<std::thread::id> worker_;
+  std::thread::id worker_;
   std::atomic<bool> done_{false};
   std::atomic<bool> reported_{false};
   std::exception_ptr failure_;
 };
 
-using host_jobs = std::vector<std::shared_ptr<host_job>>;
+using host_jobs = light_vector<shared<host_job>>;
 
 /// Waits for every job, then throws the first failure, which stands for the others too.
 CLESPAN_HOST_CONTROL inline void wait_for(const host_jobs& jobs) {
-  std::exception_ptr first;
-  for (const auto& job : jobs) {
-    const std::exception_ptr failure = job->take_failure();
-    if (!first) first = failure;
-  }
-  if (first) std::rethrow_exception(first);
+  for (const auto& job : jobs) job->wait_quietly();
+  for (const auto& job : jobs) job->mark_reported();
+  for (const auto& job : jobs) job->wait();
 }
 
 struct device_state;
@@ -97,7 +100,9 @@ struct queue_state : retirable {
   /// The jobs that still run, or whose failure nobody has seen.
   CLESPAN_HOST_CONTROL host_jobs current_jobs() {
     const std::lock_guard lock(mutex);
-    std::erase_if(jobs, [](const auto& job) { return job->settled(); });
+    for (std::size_t position = jobs.size(); position-- > 0;) {
+      if (jobs[position]->settled()) jobs.erase_at(position);
+    }
     return jobs;
   }
 
@@ -111,11 +116,11 @@ struct queue_state : retirable {
 
 /// The queues that may still be using a piece of memory.
 struct queue_uses {
-  std::shared_ptr<queue_state> writer;
-  std::vector<std::shared_ptr<queue_state>> users;  // the writer, and the readers that follow it
+  shared<queue_state> writer;
+  light_vector<shared<queue_state>> users;  // the writer, and the readers that follow it
 
   /// Makes `queue` wait for whatever its next command must not overtake.
-  CLESPAN_HOST_CONTROL void order(const std::shared_ptr<queue_state>& queue, bool writes) {
+  CLESPAN_HOST_CONTROL void order(const shared<queue_state>& queue, bool writes) {
     bool known = false;
     for (const auto& user : users) {
       if (user == queue) {
@@ -126,7 +131,9 @@ struct queue_uses {
     }
     if (writes) {
       writer = queue;
-      users.assign(1, queue);
+      if (known && users.size() == 1) return;
+      users.clear();
+      users.push_back(queue);
     } else if (!known) {
       if (writer) queue->follow(writer->mark());
       adopt_abandoned(*queue);
@@ -145,13 +152,10 @@ struct queue_uses {
  private:
   // Keeps the list short when one array is read by stream after stream.
   void adopt_abandoned(const queue_state& queue) {
-    for (auto user = users.begin(); user != users.end();) {
-      if (*user != writer && (*user)->abandoned) {
-        queue.follow((*user)->mark());
-        user = users.erase(user);
-      } else {
-        ++user;
-      }
+    for (std::size_t position = users.size(); position-- > 0;) {
+      if (users[position] == writer || !users[position]->abandoned) continue;
+      queue.follow(users[position]->mark());
+      users.erase_at(position);
     }
   }
 };

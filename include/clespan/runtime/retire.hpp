@@ -1,23 +1,18 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
 
-#include <clespan/base/config.hpp>
+#include <clespan/base/shared.hpp>
 
 namespace clespan::detail {
 
 /// The base of whatever owns driver handles on a user's behalf. Its last owner may be a static that
 /// outlives the driver, so it is only retired then, and destroyed by the next call that does work.
-struct retirable {
-  retirable() = default;
-  retirable(const retirable&) = delete;
-  retirable(retirable&&) = delete;
-  retirable& operator=(const retirable&) = delete;
-  retirable& operator=(retirable&&) = delete;
-  virtual ~retirable() = default;
-
+struct retirable : counted {
   retirable* next_retired = nullptr;
+
+ private:
+  inline void dispose() noexcept override;
 };
 
 CLESPAN_SHARED inline std::atomic<retirable*>& retired_list() {
@@ -32,18 +27,16 @@ inline void retire(retirable* object) noexcept {
   }
 }
 
-template <class T>
-std::shared_ptr<T> make_retirable() {
-  return {new T(), retire};
-}
+inline void retirable::dispose() noexcept { retire(this); }
 
 /// Destroys all that has been retired, and what that retires in turn.
-inline void release_retired() noexcept {
+CLESPAN_OUT_OF_LINE inline void release_retired() noexcept {
   std::atomic<retirable*>& head = retired_list();
   while (head.load(std::memory_order_relaxed) != nullptr) {
     for (retirable* object = head.exchange(nullptr); object != nullptr;) {
-      const std::unique_ptr<retirable> doomed(object);
+      const retirable* const doomed = object;
       object = doomed->next_retired;
+      delete doomed;
     }
   }
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <optional>
 #include <utility>
 
 #include <clespan/runtime/device.hpp>
@@ -51,9 +49,9 @@ class event {
   friend struct detail::access;
   friend class stream;
 
-  explicit event(std::shared_ptr<detail::event_state> state) : state_(std::move(state)) {}
+  explicit event(detail::shared<detail::event_state> state) : state_(std::move(state)) {}
 
-  std::shared_ptr<detail::event_state> state_;
+  detail::shared<detail::event_state> state_;
 };
 
 /// An in-order queue of work on one device. Copies refer to the same queue. Work on different
@@ -84,7 +82,7 @@ class stream {
   /// An event that happens when all that is queued now is complete.
   [[nodiscard]] CLESPAN_HOST_CONTROL event record() const {
     detail::release_retired();
-    auto point = detail::make_retirable<detail::event_state>();
+    detail::shared<detail::event_state> point(new detail::event_state);
     point->device = state_->queue()->device;
     point->jobs = state_->queue()->current_jobs();
     point->marker = state_->queue()->mark();
@@ -111,9 +109,9 @@ class stream {
  private:
   friend struct detail::access;
 
-  explicit stream(std::shared_ptr<detail::stream_state> state) : state_(std::move(state)) {}
+  explicit stream(detail::shared<detail::stream_state> state) : state_(std::move(state)) {}
 
-  std::shared_ptr<detail::stream_state> state_;
+  detail::shared<detail::stream_state> state_;
 };
 
 inline stream device::default_stream() const {
@@ -124,20 +122,21 @@ inline stream device::default_stream() const {
 class placement {
  public:
   placement() = default;
-  placement(const clespan::stream& queue) : stream_(queue) {}
-  placement(const device& owner) : stream_(owner.default_stream()) {}
+  placement(const clespan::stream& queue) : state_(detail::access::state(queue)) {}
+  placement(const device& owner) : placement(owner.default_stream()) {}
 
-  [[nodiscard]] clespan::stream stream() const {
-    return stream_ ? *stream_ : default_device().default_stream();
+  [[nodiscard]] CLESPAN_OUT_OF_LINE clespan::stream stream() const {
+    return state_ ? detail::access::make<clespan::stream>(state_)
+                  : default_device().default_stream();
   }
 
  private:
-  std::optional<clespan::stream> stream_;
+  detail::shared<detail::stream_state> state_;  // null for the default
 };
 
 namespace detail {
 
-inline const std::shared_ptr<queue_state>& queue_of(const stream& line) {
+inline const shared<queue_state>& queue_of(const stream& line) {
   return access::state(line)->queue();
 }
 

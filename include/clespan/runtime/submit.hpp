@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <utility>
 
 #include <clespan/runtime/stream.hpp>
@@ -12,7 +11,7 @@ namespace clespan::detail {
 CLESPAN_HOST_CONTROL inline void submit(const stream& line, const command& what,
                                         function_ref<cl_int(cl_command_queue, cl_event*)> enqueue,
                                         cl::Event* completion = nullptr) {
-  const std::shared_ptr<queue_state>& queue = queue_of(line);
+  const shared<queue_state>& queue = queue_of(line);
   device_state& owner = *queue->device;
   const bool observed = owner.observed();
   cl::Event event;

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/ops/filter/stencil.hpp>
 
 namespace clespan {
@@ -57,7 +57,7 @@ CLESPAN_HOST_CONTROL inline void filter_hessian(const filter_call& call,
                                                 const filter_options& options) {
   const operation& op = call.op;
   const pixel_type work = call.real_type();
-  std::vector<array_ref> targets;
+  light_vector<array_ref> targets;
   for (const array_ref& dst : outputs) {
     require_shape(op.name(), "dst", dst.extents, call.src.extents);
     if (dst.memory && &dst.memory->device() != &op.device()) {

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/ops/filter/stencil.hpp>
 
 namespace clespan::detail {
@@ -47,14 +47,14 @@ CLESPAN_HOST_CONTROL inline void require_few(const operation& op, std::uint64_t 
 }
 
 /// The rows of a footprint as (half width, dy, dz).
-CLESPAN_HOST_CONTROL inline std::vector<int4> rows_of(const operation& op, const footprint& area) {
+CLESPAN_HOST_CONTROL inline light_vector<int4> rows_of(const operation& op, const footprint& area) {
   require_few(op, area.side(1) * area.side(2), "rows");
   const auto [rx, ry, rz] = area.radii;
   const auto square = [](cl_int value) { return static_cast<double>(value) * value; };
   // Whole numbers up to the one division, so that pixels exactly on the surface are inside.
   const double y_scale = square((std::max)(ry, 1));
   const double z_scale = square((std::max)(rz, 1));
-  std::vector<int4> rows;
+  light_vector<int4> rows;
   for (cl_int dz = -rz; dz <= rz; ++dz) {
     for (cl_int dy = -ry; dy <= ry; ++dy) {
       const double room = (y_scale * z_scale) - (square(dy) * z_scale) - (square(dz) * y_scale);
@@ -69,17 +69,15 @@ CLESPAN_HOST_CONTROL inline std::vector<int4> rows_of(const operation& op, const
   return rows;
 }
 
-inline std::uint64_t pixels_in(const std::vector<int4>& rows) {
+inline std::uint64_t pixels_in(const light_vector<int4>& rows) {
   std::uint64_t pixels = 0;
   for (const int4& row : rows) pixels += (2 * static_cast<std::uint64_t>(row[0])) + 1;
   return pixels;
 }
 
 CLESPAN_HOST_CONTROL inline array_ref upload_offsets(const operation& op,
-                                                     const std::vector<int4>& offsets) {
-  std::vector<cl_int> numbers;
-  for (const int4& offset : offsets) numbers.insert(numbers.end(), offset.begin(), offset.end());
-  return upload(op.line(), numbers, op.name());
+                                                     const light_vector<int4>& offsets) {
+  return upload(op.line(), pixel_type::int32, offsets.data(), 4 * offsets.size(), op.name());
 }
 
 }  // namespace clespan::detail

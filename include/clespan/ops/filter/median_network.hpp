@@ -4,9 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <string>
-#include <utility>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/base/text.hpp>
 
 namespace clespan::detail {
@@ -28,7 +27,7 @@ class median_network {
       const candidates pair = merge_in(shared, {1, last, y * last, (y * last) + 1});
       for (std::size_t x = 0; x < 2; ++x) {
         const candidates one = merge_in(pair, {x * last, (x * last) + 1, y, y + last});
-        code_ += text({"MEDIAN_IS(", (2 * y) + x, ",", one.keys.at(0), ")"});
+        append_text(code_, {"MEDIAN_IS(", (2 * y) + x, ",", one.keys.front(), ")"});
       }
     }
   }
@@ -36,8 +35,13 @@ class median_network {
   [[nodiscard]] const std::string& code() const { return code_; }
 
  private:
-  using sorted_keys = std::vector<std::string>;
+  using sorted_keys = light_vector<std::string>;
   using rectangle = std::array<std::size_t, 4>;  // x from, x to, y from, y to; through all planes
+
+  struct sorted_area {
+    rectangle area;
+    sorted_keys keys;
+  };
 
   struct candidates {
     sorted_keys keys;
@@ -76,7 +80,7 @@ class median_network {
       keys = sorted(before);
       keys = merge(keys, sorted(after));
     }
-    sorted_.emplace_back(area, keys);
+    sorted_.push_back({area, keys});
     return keys;
   }
 
@@ -110,7 +114,7 @@ class median_network {
   void append_pair(sorted_keys& keys, const std::string& a, const std::string& b) {
     const std::string low = text({"lo", pairs_});
     const std::string high = text({"hi", pairs_++});
-    code_ += text({"SORT_PAIR(", low, ",", high, ",", a, ",", b, ")"});
+    append_text(code_, {"SORT_PAIR(", low, ",", high, ",", a, ",", b, ")"});
     keys.push_back(low);
     keys.push_back(high);
   }
@@ -119,7 +123,7 @@ class median_network {
   std::size_t planes_;
   std::size_t pixels_;
   std::size_t pairs_ = 0;
-  std::vector<std::pair<rectangle, sorted_keys>> sorted_;
+  light_vector<sorted_area> sorted_;
   std::string code_;
 };
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <span>
 #include <string>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/ops/filter/footprint.hpp>
 #include <clespan/ops/filter/median_network.hpp>
 
@@ -50,7 +50,7 @@ CLESPAN_HOST_CONTROL inline void filter_median(const filter_call& call,
       stencil(op, call.src, program, edge).run("median_by_network", out, 128, {}, 2);
       return;
     }
-    const std::vector<int4> rows = rows_of(op, area);
+    const light_vector<int4> rows = rows_of(op, area);
     const std::uint64_t pixels = pixels_in(rows);
     require_few(op, pixels, "pixels");
     const array_ref table = upload_offsets(op, rows);
@@ -65,7 +65,7 @@ CLESPAN_HOST_CONTROL inline void filter_median(const filter_call& call,
 CLESPAN_HOST_CONTROL inline void filter_mode(const filter_call& call, std::span<const double> radii,
                                              connectivity shape) {
   const operation& op = call.op;
-  const std::vector<int4> rows = rows_of(op, footprint_of(call, radii, shape, border::nearest));
+  const light_vector<int4> rows = rows_of(op, footprint_of(call, radii, shape, border::nearest));
   const std::uint64_t pixels = pixels_in(rows);
   require_few(op, pixels, "pixels");
   call.write_as(call.src.type, rounding::toward_zero, [&](const array_ref& out) {

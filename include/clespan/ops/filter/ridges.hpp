@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/expr/store.hpp>
 #include <clespan/ops/filter/gaussian_derivative.hpp>
 
@@ -23,7 +23,7 @@ CLESPAN_HOST_CONTROL inline axis_weights composed(const axis_weights& first,
 }
 
 /// The Hessian's eigenvalues over the last `axes` axes, from the greatest to the least.
-CLESPAN_HOST_CONTROL inline std::vector<array_ref> gaussian_eigenvalues(
+CLESPAN_HOST_CONTROL inline light_vector<array_ref> gaussian_eigenvalues(
     const filter_call& call, std::size_t axes, double sigma, const filter_options& options) {
   const operation& op = call.op;
   const bool valid = sigma > 0 && sigma <= 1000;
@@ -44,7 +44,7 @@ CLESPAN_HOST_CONTROL inline std::vector<array_ref> gaussian_eigenvalues(
     filter_separably(op, call.src, values, along, options);
     return values;
   };
-  std::vector<array_ref> diagonal(axes);
+  light_vector<array_ref> diagonal(axes);
   for (std::size_t axis = 0; axis < axes; ++axis) diagonal[axis] = element(axis, axis);
   if (axes == 1 || call.src.size() == 0) return diagonal;
 
@@ -66,7 +66,7 @@ CLESPAN_HOST_CONTROL inline term ridge_strength(const filter_call& call, double 
                                                 const filter_options& options) {
   const std::size_t rank = call.src.extents.size();
   const std::size_t axes = rank == 3 && !call.spans(2, options.border) ? 2 : rank;
-  const std::vector<array_ref> found = gaussian_eigenvalues(call, axes, sigma, options);
+  const light_vector<array_ref> found = gaussian_eigenvalues(call, axes, sigma, options);
   const pixel_type real = call.real_type();
   const term depth = axes == 3
                          ? formula(real, "a >= 0 ? 0 : sqrt(-a) * sqrt(-b)", {found[1], found[2]})

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/kernels/filter.hpp>
 #include <clespan/ops/filter/border.hpp>
 #include <clespan/ops/pointwise/map.hpp>
@@ -107,16 +107,16 @@ class stencil {
     }
 
     const argument size = vector_argument(int4{size_.width, size_.height, size_.depth, 1});
-    std::vector<argument> arguments{reads(src_),
-                                    writes(dst),
-                                    size,
-                                    fill_,
-                                    work_fill_,
-                                    vector_argument(cells),
-                                    vector_argument(shifts)};
+    light_vector<argument> arguments{reads(src_),
+                                     writes(dst),
+                                     size,
+                                     fill_,
+                                     work_fill_,
+                                     vector_argument(cells),
+                                     vector_argument(shifts)};
     const std::size_t tiles_index = arguments.size();
     arguments.emplace_back(0);
-    arguments.insert(arguments.end(), parameters);
+    arguments.append(parameters);
 
     constexpr std::uint64_t reads_per_unit = std::uint64_t{1} << 28U;
     const std::uint64_t per_unit = (reads_per_unit >> shifts[3]) / (cost + 1);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
+#include <clespan/base/sort.hpp>
 #include <clespan/ops/filter/box.hpp>
 #include <clespan/ops/filter/footprint.hpp>
 
@@ -46,8 +46,8 @@ class summary_plan {
     }
   }
 
-  [[nodiscard]] const std::vector<int4>& taps() const { return taps_; }
-  [[nodiscard]] const std::vector<pass>& passes() const { return passes_; }
+  [[nodiscard]] const light_vector<int4>& taps() const { return taps_; }
+  [[nodiscard]] const light_vector<pass>& passes() const { return passes_; }
   [[nodiscard]] std::uint64_t pixels() const { return pixels_; }
 
  private:
@@ -71,12 +71,18 @@ class summary_plan {
     }
   }
 
-  void plan_ball(std::vector<int4> rows) {
-    std::sort(rows.begin(), rows.end());
+  void plan_ball(const light_vector<int4>& unsorted) {
+    const auto narrower = [&](std::size_t a, std::size_t b) {
+      return unsorted[a][0] != unsorted[b][0] ? unsorted[a][0] < unsorted[b][0]
+                                              : unsorted[a][1] < unsorted[b][1];
+    };
+    light_vector<int4> rows;
+    for (const std::size_t next : sorted_positions(unsorted.size(), narrower))
+      rows.push_back(unsorted[next]);
     cl_int reached = -1;
     std::uint64_t in_line = 0;
     std::uint64_t in_ball = 0;
-    for (auto row = rows.begin(); row != rows.end();) {
+    for (const int4* row = rows.begin(); row != rows.end();) {
       const cl_int half_width = (*row)[0];
       while (half_width > 0 && reached < half_width) {
         taps_.push_back({++reached, 0, 0, 0});
@@ -90,8 +96,8 @@ class summary_plan {
     }
   }
 
-  std::vector<int4> taps_;
-  std::vector<pass> passes_;
+  light_vector<int4> taps_;
+  light_vector<pass> passes_;
   std::uint64_t pixels_ = 1;
 };
 

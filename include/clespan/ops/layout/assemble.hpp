@@ -99,7 +99,7 @@ CLESPAN_HOST_CONTROL inline index_map plane_map(std::string_view name, const dim
                                                 std::size_t axis, std::int64_t index) {
   require_plane(name, "slice_index", index, extents, axis);
   index_map map(name, extents);
-  map.axes.erase(map.axes.begin() + static_cast<std::ptrdiff_t>(axis));
+  map.axes.erase_at(axis);
   map.dropped = {axis, 1, index};
   return map;
 }

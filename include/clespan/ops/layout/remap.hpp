@@ -8,8 +8,8 @@
 #include <cstring>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/kernels/layout.hpp>
 #include <clespan/launch/operation.hpp>
 #include <clespan/ops/pointwise/copy.hpp>
@@ -43,7 +43,7 @@ struct index_map {
 
   std::string_view name;
   dims source;
-  std::vector<axis_map> axes;
+  light_vector<axis_map> axes;
   axis_map dropped;  // if its count is 1, an axis that the result lacks
   outside_rule outside = outside_rule::nearest;
   double value = 0;

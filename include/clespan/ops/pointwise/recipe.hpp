@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/expr/expression.hpp>
 
 // What the named pointwise operations share: each is a recipe for a term.
@@ -27,7 +27,7 @@ struct recipe {
 /// What a recipe makes its term from.
 struct pointwise_call {
   recipe how;
-  std::vector<term> operands;  // the first is an image
+  light_vector<term> operands;  // the first is an image
   pixel_type dst;
   pixel_type real;  // to compute in
 
@@ -88,7 +88,7 @@ template <class A, class B>
 using common_for = type_named<common_type(operand_type_of<A>(), operand_type_of<B>())>;
 
 CLESPAN_HOST_CONTROL inline term make_arithmetic(const pointwise_call& call) {
-  std::vector<term> operands;
+  light_vector<term> operands;
   bool exact = !call.how.integer_code.empty() && !is_real(call.dst);
   // Float holds one sum or product of small integers wherever a small dst does.
   bool float_suffices = call.operands.size() <= 2 && facts(call.dst).bytes <= 2;

@@ -8,6 +8,7 @@
 #include <limits>
 #include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/ops/reduce/histogram.hpp>
 
 namespace clespan {
@@ -74,7 +75,7 @@ class radix_selection {
 
   const operation* op_;
   const array_ref* src_;
-  std::vector<digits> steps_;
+  light_vector<digits> steps_;
 };
 
 CLESPAN_HOST_CONTROL inline double percentile(const array_ref& src, double percent) {

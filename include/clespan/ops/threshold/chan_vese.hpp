@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/kernels/threshold.hpp>
 #include <clespan/ops/reduce/sums.hpp>
 
@@ -95,10 +96,9 @@ class contour {
     constexpr cl_int block_width = 1024;
     const auto width = static_cast<std::size_t>(size_.width);
     const std::size_t blocks = divide_up(width, block_width);
-    std::vector<argument> all{reads(mask_), writes(next_)};
-    all.insert(all.end(), own);
-    all.insert(all.end(),
-               {size_.width, size_.height, size_.depth, static_cast<cl_uint>(blocks), block_width});
+    light_vector<argument> all{reads(mask_), writes(next_)};
+    all.append(own);
+    all.append({size_.width, size_.height, size_.depth, static_cast<cl_uint>(blocks), block_width});
     op_->run(*program_, kernel, blocks * (mask_.size() / width), all);
     std::swap(mask_, next_);
   }

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/kernels/transform.hpp>
 #include <clespan/ops/layout/remap.hpp>
 #include <clespan/ops/transform/affine_map.hpp>
@@ -129,7 +129,7 @@ struct fixed_sampling {
 /// Runs a kernel whose last argument is its first block, in launches that a watchdog allows.
 CLESPAN_HOST_CONTROL inline void run_in_parts(const operation& op, compiled_program& program,
                                               std::string_view kernel, std::size_t blocks,
-                                              std::vector<argument> arguments) {
+                                              light_vector<argument> arguments) {
   constexpr std::size_t part = std::size_t{1} << 17;
   if (blocks > 0xffffffffU)
     fail<shape_error>({op.name(), ": the array is too large for its width"});
