@@ -74,6 +74,9 @@ def agrees(row: str, saved: Path, result: Any, peer: Peer) -> bool:
     theirs = np.asarray(peer.to_host(result)).ravel()
     if row.startswith("label"):
         return same_partition(np.fromfile(saved, "uint32"), theirs)
+    if row == "expand":  # libraries differ where two labels are equally near
+        ours = np.fromfile(saved, "uint32")
+        return bool(np.array_equal(ours != 0, theirs != 0) and np.mean(ours != theirs) < 0.02)
     if row == "rotate":
         # scipy's fastest mode cuts the outer half pixel off, and a sampler's weights have 8 bits.
         error = np.abs(np.fromfile(saved, "float32") - theirs)

@@ -15,6 +15,7 @@
 
 #include "inputs.hpp"
 #include "row.hpp"
+#include "rows/distance.hpp"
 #include "rows/expressions.hpp"
 #include "rows/geometry.hpp"
 #include "rows/reductions.hpp"
@@ -142,6 +143,7 @@ void save_arrays(const bench::inputs& in, const std::filesystem::path& folder) {
   bench::save_reductions(in, save);
   bench::save_stencils(in, save);
   bench::save_geometry(in, save);
+  bench::save_distances(in, save);
   save_table("stats", cle::labels_statistics(in.labels, in.volume));
   save_table("pipeline", pipeline(in.volume));
 }
@@ -164,6 +166,7 @@ int main(int argc, char** argv) try {
   bench::add_reductions(in);
   bench::add_stencils(in);
   bench::add_geometry(in);
+  bench::add_distances(in);
   add_transfers(in);
   round_trip trip(in);
   row("pinned_both_ways", [&] { trip.both_ways(); });

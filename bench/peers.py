@@ -94,6 +94,17 @@ def geometry_rows(ndimage: Any, floats: Any) -> dict[str, Work]:
     }
 
 
+def distance_rows(transform: Callable[[Any], Any], mask: Any, plane: Any) -> dict[str, Work]:
+    background, plane_background = ~mask, plane <= 1000
+    one_zero = np.ones_like(mask)
+    one_zero[0, 0, 0] = False
+    return {
+        "edt": lambda: transform(background),
+        "edt_one_zero": lambda: transform(one_zero),
+        "edt_2d": lambda: transform(plane_background),
+    }
+
+
 def cupy(inputs: Inputs) -> Peer:
     cp = import_module("cupy")
     ndimage = import_module("cupyx.scipy.ndimage")
@@ -104,6 +115,11 @@ def cupy(inputs: Inputs) -> Peer:
         **gaussian_rows(ndimage, floats, plane),
         **stencil_rows(ndimage, volume, plane),
         **geometry_rows(ndimage, floats),
+        **distance_rows(
+            lambda array: ndimage.distance_transform_edt(array, float64_distances=False),
+            mask,
+            plane,
+        ),
         **transfer_rows(inputs, cp.asarray),
         "pull": lambda: floats.get(out=host),
         "add": lambda: floats + 1,
@@ -136,6 +152,10 @@ def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work
         blurred = ndimage.gaussian_filter(volume, 2, mode="nearest", output="float32")
         return measure_objects(measure.label(blurred > filters.threshold_otsu(blurred)))
 
+    expand_labels = import_module(f"{package}.segmentation").expand_labels
+    distances = (
+        import_module("cucim.core.operations.morphology") if package != "skimage" else ndimage
+    )
     words = plane.astype("uint16")
     cube = np.ones_like(mask, shape=(3, 3, 3))  # in the arrays' own library
     square = np.ones_like(mask, shape=(5, 5))
@@ -143,6 +163,8 @@ def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work
         **gaussian_rows(ndimage, floats, plane),
         **stencil_rows(ndimage, volume, plane),
         **geometry_rows(ndimage, floats),
+        **distance_rows(distances.distance_transform_edt, mask, plane),
+        "expand": lambda: expand_labels(labels, 10),
         "median3d": lambda: filters.median(volume, cube),
         "median2d_r2": lambda: filters.median(words, square),
         "pipeline": pipeline,
