@@ -107,6 +107,12 @@ TEST_CASE("the table of mini_blobs agrees with ImageJ's") {
   }
 }
 
+TEST_CASE("a stack that ImageJ saved gives its spacing") {
+  const cle::tiff_info info = cle::read_tiff_info(support::data_file("mini-t1-head.tif"));
+  REQUIRE(info.unit == "mm");
+  for (std::size_t axis = 0; axis < 3; ++axis) REQUIRE(std::abs(info.spacing[axis] - 1.5) < 1e-5);
+}
+
 TEST_CASE("the example in docs/files.md") {
   const support::scratch_folder folder;
   const auto path = support::data_file("IXMtest_A02_s9.tif");

@@ -10,6 +10,8 @@
 
 #include <clespan/io/raw.hpp>
 #include <clespan/io/tiff.hpp>
+#include <clespan/ops/filter/gaussian.hpp>
+#include <clespan/tiles/apply.hpp>
 
 #include "tiff_maker.hpp"
 
@@ -182,6 +184,29 @@ TEST_CASE_METHOD(in_folder, "boxes in any order give the file that one write giv
   write_boxes(sink, pixels, {2, 150, 97}, 1);
   sink.commit();
   REQUIRE((read_file(path) == bytes_of(pixels)));
+}
+
+TEST_CASE_METHOD(in_folder, "tiles run from file to file") {
+  const auto pixels = support::random_pixels<word>(cle::shape{30, 90, 101}, 7);
+  cle::write_tiff(folder / "volume.tif", pixels, {.spacing = {4, 0.5, 0.5}, .unit = "nm"});
+  const auto blur = [](const auto& tile) { return cle::gaussian_blur(tile, 1); };
+  const std::size_t budget = 2 * pixels.size();
+  const std::vector<float> expected = support::values_of(cle::pull(blur(cle::push(pixels))));
+
+  cle::tiff_source<std::uint16_t> source(folder / "volume.tif");
+  cle::tiff_sink<float> sink(folder / "blurred.tif", source.shape(),
+                             {.spacing = source.info().spacing, .unit = source.info().unit});
+  cle::apply_tiled(source, sink, blur, {.memory_budget = budget, .halo = cle::halo::gaussian(1)});
+  REQUIRE((support::values_of(cle::read_tiff<float>(folder / "blurred.tif")) == expected));
+  REQUIRE(cle::read_tiff_info(folder / "blurred.tif").spacing == cle::voxel_spacing(4, 0.5, 0.5));
+
+  write_file(path, bytes_of(pixels));
+  cle::apply_tiled(cle::raw_source<word>(path, pixels.shape()),
+                   cle::raw_sink<float>(path, pixels.shape()), blur,
+                   {.memory_budget = budget, .halo = cle::halo::gaussian(1)});
+  cle::host_array<float, 3> blurred(pixels.shape());
+  cle::raw_source<float>(path, pixels.shape()).read({}, blurred.view());
+  REQUIRE((support::values_of(blurred) == expected));
 }
 
 TEST_CASE_METHOD(in_folder, "a plane is written and read with rank 2") {

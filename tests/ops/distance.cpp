@@ -68,10 +68,9 @@ TEST_CASE("a spacing scales each axis, whether or not its ratios are simple") {
       }
     }
   }
-  auto column = cle::create<std::uint8_t>(cle::shape{2, 1, 2});
-  cle::push(std::vector<std::uint8_t>{0, 0, 1, 1}, column.reshape(cle::shape{4}));
-  CHECK(pulled(cle::distance_transform(column, {.spacing = {4, 0.5, 0.5}})) ==
-        std::vector<float>{0, 0, 4, 4});
+  const auto mask = cle::push(cle::mdspan(std::array<std::uint8_t, 4>{0, 1, 1, 1}.data(), 2, 1, 2));
+  const auto depth = cle::distance_transform(mask, {.spacing = {4, 0.5, 0.5}});  // z, y, x
+  CHECK(pulled(depth) == std::vector<float>{0, 0.5, 4, std::sqrt(16.25F)});
 }
 
 TEST_CASE("a feature can hide the sites of many bands") {
