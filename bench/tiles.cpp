@@ -4,14 +4,17 @@
 #include <chrono>
 #include <cstddef>
 #include <exception>
+#include <filesystem>
 #include <iostream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include <clespan/array/transfer.hpp>
+#include <clespan/io/raw.hpp>
 #include <clespan/ops/filter/gaussian.hpp>
 #include <clespan/tiles/apply.hpp>
 
@@ -109,11 +112,36 @@ void time_host_volume(std::size_t planes, const cle::tile_options& options) {
   require_right(src, dst);
 }
 
+/// Blurs one raw file into another, and removes both.
+void time_file(const std::filesystem::path& folder, std::size_t planes,
+               const cle::tile_options& options) {
+  const cle::shape<3> extents{planes, side, side};
+  const std::filesystem::path input = folder / "clespan-bench-input.raw";
+  const std::filesystem::path output = folder / "clespan-bench-output.raw";
+  cle::raw_sink<float> draft(input, extents);
+  const volume plane = patterned(1);
+  for (std::size_t z = 0; z < planes; ++z) draft.write({z, 0, 0}, plane.view());
+  draft.commit();
+
+  cle::default_device().reset_peak_memory();
+  const double seconds = seconds_of(1, [&] {
+    cle::apply_tiled(cle::raw_source<float>(input, extents), cle::raw_sink<float>(output, extents),
+                     blur, options);
+  });
+  report("file of " + std::to_string(planes * plane_bytes >> 20U) + " MiB", planes * plane_bytes,
+         seconds);
+  std::cout << "  with a peak of " << (cle::default_device().memory().peak_bytes >> 20U)
+            << " MiB\n";
+  std::filesystem::remove(input);
+  std::filesystem::remove(output);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 3) {
-    std::cerr << "usage: clespan_bench_tiles VOLUME_MIB BUDGET_MIB\n";
+  if (argc != 3 && argc != 4) {
+    std::cerr << "usage: clespan_bench_tiles VOLUME_MIB BUDGET_MIB [FOLDER]\n"
+              << "With a folder: from file to file, at that size and at ten times it.\n";
     return 2;
   }
   const std::size_t planes = std::max<std::size_t>(1, (std::stoull(argv[1]) << 20U) / plane_bytes);
@@ -121,7 +149,13 @@ int main(int argc, char** argv) try {
                                   .halo = cle::halo::gaussian(sigma)};
   std::cout.precision(3);
   std::cout << cle::default_device() << '\n';
-  time_host_volume(planes, options);
+  blur(cle::push(patterned(2))).stream().finish();  // builds the kernels
+  if (argc == 3) {
+    time_host_volume(planes, options);
+  } else {
+    time_file(argv[3], planes, options);
+    time_file(argv[3], 10 * planes, options);
+  }
   return 0;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';

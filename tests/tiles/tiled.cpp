@@ -227,6 +227,10 @@ TEST_CASE("tiles are whole planes and rows where they can be, and fit one buffer
   const auto rows = cle::plan_tiles(huge, unchanged, options);
   CHECK(rows.core_shape[2] == 1024);
   CHECK(rows.tile_shape.size() < rows.core_shape.size() * 14 / 10);
+  for (const std::size_t depth : {400U, 4000U}) {
+    const auto shorter = cle::plan_tiles(zeros{{depth, 512, 1024}}, unchanged, options);
+    CHECK(shorter.peak_bytes == rows.peak_bytes);
+  }
   options.halo = 4;
   CHECK(cle::plan_tiles(huge, unchanged, options).core_shape[1] < 512);
   CHECK(cle::plan_tiles(zeros{huge.extents, {1, 512, 1024}}, unchanged, options).core_shape[1] ==

@@ -2,10 +2,8 @@
 
 #include <atomic>
 #include <cstddef>
-#include <memory>
-#include <utility>
 
-#include <clespan/base/config.hpp>
+#include <clespan/base/shared.hpp>
 
 namespace clespan::detail {
 
@@ -13,7 +11,7 @@ class memory_pool;
 
 /// A share of one pool. It is charged for what a thread allocates within an allowance_scope, until
 /// any thread gives that back.
-struct memory_allowance {
+struct memory_allowance : counted {
   const memory_pool* pool = nullptr;
   std::size_t limit = 0;
   std::size_t peak = 0;
@@ -22,8 +20,9 @@ struct memory_allowance {
 
 class allowance_scope {
  public:
-  explicit allowance_scope(const std::shared_ptr<memory_allowance>& allowance)
-      : outer_(std::exchange(innermost(), &allowance)) {}
+  explicit allowance_scope(const shared<memory_allowance>& allowance) : outer_(innermost()) {
+    innermost() = allowance.get();
+  }
   allowance_scope(const allowance_scope&) = delete;
   allowance_scope(allowance_scope&&) = delete;
   allowance_scope& operator=(const allowance_scope&) = delete;
@@ -31,18 +30,18 @@ class allowance_scope {
   ~allowance_scope() { innermost() = outer_; }
 
   /// What this thread's allocations from `pool` are charged to, if anything.
-  static std::shared_ptr<memory_allowance> current(const memory_pool* pool) {
-    const auto* allowance = innermost();
-    return allowance != nullptr && (*allowance)->pool == pool ? *allowance : nullptr;
+  static memory_allowance* current(const memory_pool* pool) {
+    memory_allowance* allowance = innermost();
+    return allowance != nullptr && allowance->pool == pool ? allowance : nullptr;
   }
 
  private:
-  CLESPAN_SHARED static const std::shared_ptr<memory_allowance>*& innermost() {
-    thread_local const std::shared_ptr<memory_allowance>* allowance = nullptr;
+  CLESPAN_SHARED static memory_allowance*& innermost() {
+    thread_local memory_allowance* allowance = nullptr;
     return allowance;
   }
 
-  const std::shared_ptr<memory_allowance>* outer_;
+  memory_allowance* outer_;
 };
 
 }  // namespace clespan::detail

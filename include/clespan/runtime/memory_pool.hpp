@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <string_view>
 #include <utility>
@@ -33,7 +32,7 @@ struct memory_block : counted {
   bool reusable = false;  // a buffer of ours; images and borrowed memory are not
   bool borrowed = false;
   queue_uses uses;
-  std::shared_ptr<memory_allowance> charged_to;
+  shared<memory_allowance> charged_to;
   shared<memory_block> next_idle;
 };
 
@@ -93,7 +92,7 @@ class memory_pool {
     memory_block& block = *held;
     const std::lock_guard lock(mutex_);
     if (block.charged_to) block.charged_to->used -= block.bytes;
-    block.charged_to.reset();
+    block.charged_to = nullptr;
     if (!block.borrowed) report_.used_bytes -= block.bytes;
     if (block.reusable) report_.cached_bytes += block.bytes;
     block_holder& list = block.reusable ? cached_ : spent_;
@@ -148,7 +147,7 @@ class memory_pool {
   // What this thread may still take.
   [[nodiscard]] CLESPAN_HOST_CONTROL std::size_t room() const {
     const auto left = [](std::size_t all, std::size_t used) { return all - (std::min)(all, used); };
-    const auto allowance = allowance_scope::current(this);
+    const auto* allowance = allowance_scope::current(this);
     return (std::min)(left(report_.budget_bytes, report_.used_bytes),
                       allowance ? left(allowance->limit, allowance->used) : SIZE_MAX);
   }
@@ -163,7 +162,7 @@ class memory_pool {
                            " of the budget of ", report_.budget_bytes, " on ", info_->name,
                            " are in use"});
     }
-    if (const auto allowance = allowance_scope::current(this); allowance && bytes > room()) {
+    if (const auto* allowance = allowance_scope::current(this); allowance && bytes > room()) {
       fail<out_of_memory>({purpose, ": needs ", bytes, " bytes, but ", allowance->used.load(),
                            " of the tiles' budget of ", allowance->limit, " are in use"});
     }
@@ -192,7 +191,7 @@ class memory_pool {
   }
 
   CLESPAN_HOST_CONTROL void count_used(memory_block& block) {
-    block.charged_to = allowance_scope::current(this);
+    block.charged_to = shared<memory_allowance>(allowance_scope::current(this));
     if (memory_allowance* allowance = block.charged_to.get()) {
       allowance->peak = (std::max)(allowance->peak, allowance->used += block.bytes);
     }

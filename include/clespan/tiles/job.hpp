@@ -4,11 +4,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <clespan/tiles/walk.hpp>
 
@@ -19,18 +17,19 @@ class tile_job {
  public:
   CLESPAN_HOST_CONTROL tile_job(std::string_view name, volume_ref source,
                                 const tile_options& options)
-      : setup_{name, options, std::move(source), {}, {}, {}},
-        region_(box_over(setup_.source.extents)) {
+      : setup_{name, options.progress, options.cancel, std::move(source), {}, {}, {}},
+        region_(box_over(setup_.source.extents)),
+        measures_(options.working_bytes_per_pixel == 0) {
     dense_bytes(region_.extents, widest_pixel);  // refuses a size that overflows
     planner_.name = name;
     planner_.volume = region_.extents;
     planner_.source_bytes = setup_.source.pixel_bytes();
     planner_.block.assign(rank(), 1);
     heed_blocks(setup_.source);
-    take_options();
+    take_options(options);
     planner_.budget = options.memory_budget == 0 ? SIZE_MAX : options.memory_budget;
-    if (options.devices.empty()) add_lane(default_device());
-    for (const device& each : options.devices) add_lane(each);
+    if (options.devices.empty()) add_lane(default_device(), options);
+    for (const device& each : options.devices) add_lane(each, options);
     for (const tile_lane& lane : setup_.lanes) lane.allowance->limit = planner_.budget;
     planner_.pool = setup_.lanes.front().allowance->pool;
     planner_.lanes = lanes();
@@ -61,13 +60,13 @@ class tile_job {
   /// The tiles for `work`, which is only called on probes. Throws out_of_memory if none fit.
   [[nodiscard]] CLESPAN_HOST_CONTROL tile_grid plan(tile_work work) {
     setup_.require_not_cancelled();
-    const tile_grid smallest = planner_.smallest(region_);
+    tile_grid smallest = planner_.smallest(region_);
     if (smallest.size() == 0) return smallest;
     // Larger tiles would save next to nothing, and take longer to fill and drain the pipeline.
     const std::size_t least = tile_planner::pixels_of(smallest);
     const std::size_t ample = (std::max)(std::size_t{1} << 21U, least);
     if (ample < most_pixels_ / 64) most_pixels_ = 64 * ample;
-    if (setup_.options.working_bytes_per_pixel == 0) measure(smallest, work);
+    if (measures_) measure(smallest, work);
     return planner_.choose(region_, most_pixels_);
   }
 
@@ -100,7 +99,7 @@ class tile_job {
   CLESPAN_HOST_CONTROL void run(tile_work work) {
     tile_grid grid = plan(work);
     start_progress();
-    for (std::vector<box> left;; left.pop_back()) {
+    for (light_vector<box> left;; left.pop_back()) {
       tile_walk pass(setup_, grid, work, !setup_.sink.extents.empty());
       try {
         pass.run();
@@ -126,8 +125,7 @@ class tile_job {
 
   void start_progress() { setup_.progress.total = passes_ * region_.size(); }
 
-  void take_options() {
-    const tile_options& options = setup_.options;
+  void take_options(const tile_options& options) {
     if (options.halo.rank() != 0 && options.halo.rank() != rank()) {
       fail<shape_error>({setup_.name, ": the halo is for ", options.halo.rank(),
                          " axes, but src has shape ", planner_.volume});
@@ -136,8 +134,9 @@ class tile_job {
       planner_.halo.push_back((std::min)(options.halo[axis], planner_.volume[axis]));
     }
     planner_.largest = options.largest_tile.empty() ? dims(rank(), SIZE_MAX) : options.largest_tile;
-    if (planner_.largest.size() != rank() ||
-        *std::min_element(planner_.largest.begin(), planner_.largest.end()) == 0) {
+    bool has_zero = false;
+    for (const std::size_t extent : planner_.largest) has_zero = has_zero || extent == 0;
+    if (planner_.largest.size() != rank() || has_zero) {
       fail<shape_error>({setup_.name, ": largest_tile is ", planner_.largest, ", but must have ",
                          rank(), " extents of 1 or more"});
     }
@@ -159,18 +158,18 @@ class tile_job {
     }
   }
 
-  void add_lane(const device& owner) {
+  void add_lane(const device& owner, const tile_options& options) {
     for (const tile_lane& lane : setup_.lanes) {
       if (lane.compute.device() == owner) {
         fail<argument_error>({setup_.name, ": devices lists ", owner.name(), " twice"});
       }
     }
-    setup_.lanes.push_back(
-        {stream(owner), stream(owner), stream(owner), std::make_shared<memory_allowance>()});
+    setup_.lanes.push_back({stream(owner), stream(owner), stream(owner),
+                            shared<memory_allowance>(new memory_allowance)});
     setup_.lanes.back().allowance->pool = &access::state(owner)->pool;
     const memory_report memory = owner.memory();
     std::size_t room = memory.budget_bytes - (std::min)(memory.budget_bytes, memory.used_bytes);
-    if (setup_.options.memory_budget == 0) room -= room / 4;
+    if (options.memory_budget == 0) room -= room / 4;
     planner_.budget = (std::min)(planner_.budget, room);
     most_pixels_ = (std::min)(most_pixels_, owner.info().max_buffer_bytes / widest_pixel);
   }
@@ -232,6 +231,7 @@ class tile_job {
   tile_setup setup_;
   tile_planner planner_;
   box region_;
+  bool measures_;
   std::size_t passes_ = 1;
   std::size_t most_pixels_ = SIZE_MAX;  // of a tile with its halo
 };

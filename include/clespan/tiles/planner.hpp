@@ -73,7 +73,7 @@ struct tile_planner {
   /// The best tiles within the budget, and if possible within `most_pixels`. Throws out_of_memory.
   [[nodiscard]] CLESPAN_HOST_CONTROL tile_grid choose(const box& region,
                                                       std::size_t most_pixels) const {
-    const tile_grid largest_grid = cut(region, SIZE_MAX);
+    tile_grid largest_grid = cut(region, SIZE_MAX);
     if (largest_grid.size() == 0) return largest_grid;
     // Several tiles for each device even out their speeds.
     const std::size_t most_core = lanes == 1 ? SIZE_MAX : divide_up(region.size(), 4 * lanes);
@@ -112,6 +112,17 @@ struct tile_planner {
            (axis > 0 && grid.counts[axis] > 1 ? scattering : 1);
   }
 
+  // The faster axes are cut evenly. The slowest steps down a fixed ladder, so that the tiles, and
+  // the memory that they take, are the same for a volume of any depth.
+  static std::size_t next_shorter(const tile_grid& grid, std::size_t axis) {
+    const std::size_t extent = grid.core[axis];
+    const std::size_t whole = grid.region.extents[axis];
+    if (axis > 0) return divide_up(whole, divide_up(whole, extent - (extent / 8)));
+    const std::size_t most = extent == whole ? divide_up(whole, 2) : extent - 1;
+    const std::size_t rung = divide_up(std::bit_floor(most), 8);
+    return most / rung * rung;
+  }
+
   // Shortens the cores along the axis where that adds the least reading for the memory it saves.
   CLESPAN_HOST_CONTROL bool narrow(tile_grid& grid) const {
     const auto bulk = [](const tile_grid& of) {
@@ -121,12 +132,9 @@ struct tile_planner {
     tile_grid best;
     double best_price = 0;
     for (std::size_t axis = 0; axis < volume.size(); ++axis) {
-      const std::size_t extent = grid.core[axis];
-      if (extent <= shortest_core) continue;
-      const std::size_t whole = grid.region.extents[axis];
-      const std::size_t even = divide_up(whole, divide_up(whole, extent - (extent / 8)));
+      if (grid.core[axis] <= shortest_core) continue;
       tile_grid narrower = grid;
-      narrower.set_core(axis, (std::max)(even, shortest_core));
+      narrower.set_core(axis, (std::max)(next_shorter(grid, axis), shortest_core));
       const double price = std::log(reads(narrower, axis) / reads(grid, axis)) /
                            std::log(bulk(grid) / bulk(narrower));
       if (best.core.empty() || price < best_price) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -36,8 +37,10 @@ CLESPAN_HOST_CONTROL inline void require_sink(std::string_view name, const volum
   const host_extent& from = source.memory;
   const host_extent& to = sink.memory;
   if (from.end <= to.begin || to.end <= from.begin || interleave(source, sink)) return;
-  const bool same_layout = from.first == to.first && from.end == to.end && from.steps == to.steps &&
-                           (!from.steps.empty() || sink.commit);
+  const bool same_layout =
+      from.first == to.first && from.end == to.end &&
+      std::equal(from.steps.begin(), from.steps.end(), to.steps.begin(), to.steps.end()) &&
+      (!from.steps.empty() || sink.commit);
   if (!same_layout || reads_neighbours) {
     fail<argument_error>({name,
                           ": dst overlaps src, which is only possible if they are the same pixels "

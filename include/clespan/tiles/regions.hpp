@@ -8,7 +8,6 @@
 #include <functional>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include <clespan/array/device_array.hpp>
 #include <clespan/array/host_pixels.hpp>
@@ -90,7 +89,7 @@ struct host_extent {
   std::uintptr_t first = 0;  // the pixel at index 0, or the source or sink itself
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
-  std::vector<std::ptrdiff_t> steps;  // in bytes; empty unless it is strided memory
+  light_vector<std::ptrdiff_t> steps;  // in bytes; empty unless it is strided memory
 };
 
 /// A source or sink without its static types. It refers to the original.
@@ -109,10 +108,11 @@ struct volume_ref {
   [[nodiscard]] std::size_t pixel_bytes() const { return facts(type).bytes; }
 };
 
-CLESPAN_HOST_CONTROL inline void attach_host(volume_ref& volume, direction way, host_ref host) {
+template <direction Way>
+void attach_host(volume_ref& volume, host_ref host) {
   volume.concurrent = !host.one_thread;
   volume.dense = host.dense;
-  volume.move = [host = std::move(host), way, extents = volume.extents,
+  volume.move = [host = std::move(host), extents = volume.extents,
                  pixel_bytes = volume.pixel_bytes()](const box& part, void* pixels) {
     if (part.size() == 0) return;
     const box_runs runs(extents, part);
@@ -121,7 +121,7 @@ CLESPAN_HOST_CONTROL inline void attach_host(volume_ref& volume, direction way, 
     runs.for_each([&](std::size_t first) {
       if (host.dense == nullptr) {
         host.move(first, runs.length(), packed);
-      } else if (way == direction::to_device) {
+      } else if constexpr (Way == direction::to_device) {
         std::memcpy(packed, host.dense + (first * pixel_bytes), bytes);
       } else {
         std::memcpy(host.dense + (first * pixel_bytes), packed, bytes);
@@ -194,7 +194,7 @@ volume_ref erase_volume(Volume& original) {
     if (shape_of(view).size() == 0) return volume;
     volume.memory = host_extent_of(view);
     volume.repeats = !reading && repeats_pixels(view);
-    if (!volume.repeats) attach_host(volume, Way, erase_view<Way, value>(view));
+    if (!volume.repeats) attach_host<Way>(volume, erase_view<Way, value>(view));
   }
   return volume;
 }

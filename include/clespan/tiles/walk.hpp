@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <exception>
-#include <memory>
+#include <functional>
 #include <mutex>
 #include <string_view>
 #include <thread>
-#include <vector>
 
 #include <clespan/tiles/options.hpp>
 #include <clespan/tiles/planner.hpp>
@@ -26,20 +26,21 @@ struct tile_lane {
   stream up;
   stream compute;
   stream down;
-  std::shared_ptr<memory_allowance> allowance;
+  shared<memory_allowance> allowance;
 };
 
 /// What all the walks of a job share.
 struct tile_setup {
   std::string_view name;
-  tile_options options;
+  std::function<void(const tile_progress&)> report;
+  const std::atomic<bool>* cancel = nullptr;
   volume_ref source;
   volume_ref sink;
-  std::vector<tile_lane> lanes;
+  light_vector<tile_lane> lanes;
   tile_progress progress;
 
   void require_not_cancelled() const {
-    if (options.cancel != nullptr && *options.cancel) fail<cancelled>({name, ": cancelled"});
+    if (cancel != nullptr && *cancel) fail<cancelled>({name, ": cancelled"});
   }
 
   /// What goes into the sink, of an array that a callable returned.
@@ -74,17 +75,19 @@ class tile_walk {
 
   /// Throws the first failure, once all threads and devices have stopped.
   CLESPAN_HOST_CONTROL void run() {
-    std::vector<std::thread> threads(3 * lanes_.size());
+    light_vector<worker> workers(3 * lanes_.size());
     attempt(true, [&] {
       for (std::size_t lane = 0; lane < lanes_.size(); ++lane) allocate_buffers(lane);
-      for (std::size_t role = 1; role < threads.size(); ++role) {
-        threads[role] = std::thread(&tile_walk::play, this, role);
+      for (std::size_t role = 1; role < workers.size(); ++role) {
+        worker& next = workers[role] = {this, role, {}};
+        next.thread = start_thread(worker::run, &next);
+        if (!next.thread.joinable()) fail<error>({setup_->name, ": cannot start a thread"});
       }
     });
     if (!lanes_.empty()) play(0);
     await(true, [&] { return open_.empty() && next_ == grid_->size(); });
-    for (std::thread& thread : threads) {
-      if (thread.joinable()) thread.join();
+    for (worker& each : workers) {
+      if (each.thread.joinable()) each.thread.join();
     }
     for (const tile_lane& lane : setup_->lanes) clFinish(lane.compute.native_handle());
     if (failure_) std::rethrow_exception(failure_);
@@ -94,14 +97,14 @@ class tile_walk {
   [[nodiscard]] bool may_resume() const { return may_resume_; }
 
   /// After a failure: adds the boxes that are not finished, the first of them last.
-  CLESPAN_HOST_CONTROL void list_unfinished(std::vector<box>& boxes) const {
-    const auto position = static_cast<std::ptrdiff_t>(boxes.size());
+  CLESPAN_HOST_CONTROL void list_unfinished(light_vector<box>& boxes) const {
+    const std::size_t position = boxes.size();
     const auto add = [&](const box& tiles, std::size_t) {
-      boxes.insert(boxes.begin() + position, grid_->cores_of(tiles));
+      boxes.insert_at(position, grid_->cores_of(tiles));
     };
     // Open tiles just before the untouched ones join those, which makes fewer and larger boxes.
     std::size_t first = next_;
-    while (first > 0 && std::find(open_.begin(), open_.end(), first - 1) != open_.end()) --first;
+    while (first > 0 && open_.contains(first - 1)) --first;
     for (const std::size_t index : open_) {
       if (index < first) for_each_piece(box_over(grid_->counts), index, 1, add);
     }
@@ -119,6 +122,17 @@ class tile_walk {
     std::size_t uploaded = 0;
     std::size_t computed = 0;
     std::size_t downloaded = 0;
+  };
+
+  struct worker {
+    tile_walk* walk = nullptr;
+    std::size_t role = 0;
+    std::thread thread;
+
+    static void run(void* erased) {
+      const auto* self = static_cast<const worker*>(erased);
+      self->walk->play(self->role);
+    }
   };
 
   static array_ref shaped(const array_ref& buffer, const box& part) {
@@ -216,7 +230,9 @@ class tile_walk {
   }
 
   void finish(const tile_place& place) {
-    std::erase(open_, place.index);
+    for (std::size_t position = open_.size(); position-- > 0;) {
+      if (open_[position] == place.index) open_.erase_at(position);
+    }
     setup_->progress.done += place.core.size();
   }
 
@@ -240,7 +256,7 @@ class tile_walk {
         reported_ = progress.done;
         lock.unlock();
         attempt(false, [&] {
-          if (setup_->options.progress) setup_->options.progress(progress);
+          if (setup_->report) setup_->report(progress);
           setup_->require_not_cancelled();
         });
         lock.lock();
@@ -286,9 +302,9 @@ class tile_walk {
 
   std::mutex mutex_;  // guards the lanes' counts, the job's progress, and all below
   std::condition_variable changed_;
-  std::vector<lane_state> lanes_;
+  light_vector<lane_state> lanes_;
   std::size_t next_ = 0;
-  dims open_;  // the tiles that are taken but not finished
+  light_vector<std::size_t> open_;  // the tiles that are taken but not finished
   std::size_t reported_;
   std::exception_ptr failure_;
   bool may_resume_ = false;
