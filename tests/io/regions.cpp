@@ -8,6 +8,7 @@
 #include <random>
 #include <thread>
 
+#include <clespan/array/transfer.hpp>
 #include <clespan/io/raw.hpp>
 #include <clespan/io/tiff.hpp>
 #include <clespan/ops/filter/gaussian.hpp>
