@@ -325,6 +325,6 @@ TEST_CASE_METHOD(in_folder, "a raw file is read past 4 GiB, and does not stay in
   };
   const long before = peak_kibibytes();
   read(source, {{}, {100, 1024, 1}});  // touches each page of 200 MiB
-  REQUIRE(peak_kibibytes() - before < 50 * 1024);
+  REQUIRE(peak_kibibytes() - before < 50L * 1024);
 #endif
 }

@@ -137,7 +137,7 @@ TEST_CASE("distances take boxes, expressions and their own input as the output")
   CHECK(first_difference(cle::pull(box), nearest_by_trial(labels, false).distances, 1e-5) == -1);
   cle::expand_labels(array, array, 5);
   CHECK(pulled(array) == expanded_by_trial(labels, 5));
-  CHECK(cle::distance_transform(cle::create<std::uint8_t>(cle::shape{3, 0})).size() == 0);
+  CHECK(cle::distance_transform(cle::create<std::uint8_t>(cle::shape{3, 0})).empty());
 }
 
 TEST_CASE("wrong arguments for distances are named") {

@@ -37,9 +37,10 @@ CLESPAN_HOST_CONTROL inline void require_second_output(const operation& op, cons
 /// Whether `To` has a value of its own for each label of type `From`.
 template <class From, class To>
 inline constexpr bool holds_every_label =
-    std::same_as<From, To> ||
-    (std::is_integral_v<From> && (std::is_signed_v<To> || !std::is_signed_v<From>) &&
-     std::numeric_limits<To>::digits >= std::numeric_limits<From>::digits);
+    std::is_integral_v<From> && (std::is_signed_v<To> || !std::is_signed_v<From>) &&
+    std::numeric_limits<To>::digits >= std::numeric_limits<From>::digits;
+template <class T>
+inline constexpr bool holds_every_label<T, T> = true;
 
 CLESPAN_HOST_CONTROL inline void expand_by(const operation& op, const array_ref& labels,
                                            const array_ref& dst, double distance,
