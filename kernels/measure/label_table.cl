@@ -31,3 +31,11 @@ uint slot_of(uint label, global uint* table, uint capacity) {
   raise_to(table + HIGHEST_UNPLACED_LABEL, label);
   return NO_SLOT;
 }
+
+// Gives the records of ranks their ids.
+KERNEL name_records(global uint* table, global const uint* restrict ids, ulong count) {
+  FOR_ITEMS(item, NAMES_PER_GROUP) {
+    const ulong rank = (ulong)BLOCK * NAMES_PER_GROUP + item;
+    if (rank < count) RECORD(table, rank)[RECORD_WORDS - 1] = ids[rank];
+  }
+}

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <clespan/array/transfer.hpp>
+#include <clespan/ops/measure/statistics.hpp>
 
 namespace cle = clespan;
 
@@ -27,4 +28,13 @@ void mistakes(cle::device_array<float, 2>& array, const std::vector<float>& cons
   static_cast<void>(cle::per_axis<float, 3>(1.0F, 2.0F));
   // error: give true or false for each axis, not the number of an axis
   static_cast<void>(cle::per_axis<bool, 3>(0));
+}
+
+void swapped(const cle::device_array<std::uint32_t, 2>& labels,
+             const cle::device_array<float, 2>& reals,
+             const cle::device_array<std::uint16_t, 2>& words) {
+  // error: labels are integers
+  static_cast<void>(cle::labels_statistics(reals, labels));
+  // error: the labels and the intensity look swapped
+  static_cast<void>(cle::labels_statistics(words, labels));
 }

@@ -67,3 +67,55 @@ TEST_CASE("a table that cannot be written is an io_error") {
   const support::scratch_folder folder;
   REQUIRE_FAILS(cle::write_csv<2>(folder / "absent/table.csv", {}), cle::io_error, "table.csv");
 }
+
+TEST_CASE("the volume and further columns follow the usual ones") {
+  const support::scratch_folder folder;
+  const std::vector<cle::label_statistics<1>> objects{{.label = 7, .area = 3, .voxel_volume = 0.5}};
+  cle::write_csv(folder / "table.csv", objects,
+                 {.volume = true, .columns = {{"neighbours", {100000}}, {"share", {0.25}}}});
+  REQUIRE(cle::detail::read_file(folder / "table.csv") ==
+          std::string(header.substr(0, header.size() - 1)) +
+              ",volume,neighbours,share\n"
+              "7,3,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,1,1,1,1.5,100000,0.25\n");
+}
+
+TEST_CASE("each extended measurement is in its column") {
+  const support::scratch_folder folder;
+  const cle::extended_label_statistics<2> object{{.label = 7, .area = 3, .voxel_volume = 2},
+                                                 {1, 2},
+                                                 {3, 4},
+                                                 5,
+                                                 6,
+                                                 9,
+                                                 11,
+                                                 4,
+                                                 13,
+                                                 {},
+                                                 {15, 14},
+                                                 {{{0.6, 0.8}, {0.8, -0.6}}}};
+  cle::write_csv(folder / "table.csv", std::vector{object});
+  REQUIRE(
+      cle::detail::read_file(folder / "table.csv") ==
+      std::string(header.substr(0, header.size() - 1)) +
+          ",volume,sum_x,sum_y,sum_z,sum_intensity_times_x,sum_intensity_times_y,"
+          "sum_intensity_times_z,sum_distance_to_centroid,mean_distance_to_centroid,"
+          "max_distance_to_centroid,mean_max_distance_to_centroid_ratio,"
+          "sum_distance_to_mass_center,mean_distance_to_mass_center,max_distance_to_mass_center,"
+          "mean_max_distance_to_mass_center_ratio,axis_1_length,axis_1_x,axis_1_y,axis_1_z,"
+          "axis_2_length,axis_2_x,axis_2_y,axis_2_z,axis_3_length,axis_3_x,axis_3_y,axis_3_z\n"
+          "7,3,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,1,1,1,6,2,1,0,4,3,0,5,6,9,1.5,11,4,13,3.25,"
+          "15,0.8,0.6,0,14,-0.6,0.8,0,0,0,0,0\n");
+}
+
+TEST_CASE("a column's name stays text, and a column of another length leaves the old file") {
+  const support::scratch_folder folder;
+  const auto path = folder / "table.csv";
+  cle::write_csv(path, {{"a,\"b\"\n", {-1}}, {"=1+1", {1e300}}, {"", {0.5}}});
+  const std::string written = "\"a,\"\"b\"\"\n\",'=1+1,\"\"\n-1,1e+300,0.5\n";
+  REQUIRE(cle::detail::read_file(path) == written);
+  REQUIRE_FAILS(cle::write_csv(path, {{"a", {1}}, {"b", {1, 2}}}), cle::shape_error,
+                "the column 'b' has 2 values, but the table has 1 rows");
+  REQUIRE_FAILS(cle::write_csv(path, std::vector<cle::csv_column>()), cle::argument_error,
+                "no columns");
+  REQUIRE(cle::detail::read_file(path) == written);
+}

@@ -32,6 +32,26 @@ TEST_CASE("past 2^31 and 2^32 voxels, an object in the last slice is found and m
   }
 }
 
+TEST_CASE("past 2^32 voxels, labels in the last slice are located and edited") {
+  if (!support::full()) SKIP("only under --full");
+  if (cle::default_device().info().max_buffer_bytes < (std::size_t{17} << 30U)) {
+    SKIP("the device is too small");
+  }
+  auto labels = cle::create<std::uint8_t>(cle::shape{1027, 2047, 2049});
+  cle::set(labels, 0);
+  cle::set(labels.region({1026, 2000, 2030}, {1, 2, 3}), 2);
+  cle::set(labels.region({600, 7, 9}, {426, 1, 1}), 1);
+  CHECK(pulled(cle::labelled_spots_to_pointlist(labels)) ==
+        std::vector<std::uint32_t>{600, 7, 9, 1026, 2000, 2030});
+  const auto table = cle::extended_labels_statistics(labels);
+  CHECK(table.at(0).max_distance_to_centroid == 212.5);
+  CHECK(table.at(1).covariance[1][1] == 0.25);
+  CHECK(cle::maximum_of_all_pixels(cle::label_spots(labels)) == 432);
+  cle::remove_labels_on_edges(labels, labels);
+  CHECK(cle::sum_of_all_pixels(labels) == 426);
+  cle::default_device().trim();
+}
+
 TEST_CASE("past 2^32 voxels, the last slice is moved and resampled") {
   if (!support::full()) SKIP("only under --full");
   if (cle::default_device().info().max_buffer_bytes < (std::size_t{5} << 30U)) {

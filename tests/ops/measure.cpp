@@ -3,17 +3,15 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <map>
 #include <random>
 #include <vector>
 
-#include "reference.hpp"
+#include "objects_reference.hpp"
 
 using namespace reference;
 
 namespace {
 
-using label_image = cle::host_array<std::uint32_t, 3>;
 constexpr float nan_value = std::numeric_limits<float>::quiet_NaN();
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
@@ -70,10 +68,7 @@ template <class T>
 void check_table(const label_image& labels, const cle::host_array<T, 3>& intensity,
                  bool with_background = false) {
   CAPTURE(labels.shape(), with_background);
-  std::map<std::uint32_t, std::vector<std::size_t>> objects;
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (labels[i] != 0 || with_background) objects[labels[i]].push_back(i);
-  }
+  const auto objects = pixels_by_label(labels, with_background);
   const auto table = cle::labels_statistics(cle::push(labels), cle::push(intensity),
                                             {.include_background = with_background});
   REQUIRE(table.size() == objects.size());
@@ -90,18 +85,6 @@ void check_table(const label_image& labels, const cle::host_array<T, 3>& intensi
                     << expected[column]);
     }
   }
-}
-
-/// Boxes of `side` pixels with labels from 0 to `highest`, some of which recur far apart.
-label_image patches(const cle::shape<3>& extents, std::ptrdiff_t side, std::uint32_t highest) {
-  const auto drawn = support::random_pixels<std::uint32_t>(extents, 1, 0, highest);
-  const grid space(extents);
-  label_image labels(extents);
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    const point p = space.at(i);
-    labels[i] = drawn[space.position({p[0] / side, p[1] / side, p[2] / side})];
-  }
-  return labels;
 }
 
 template <class T>
@@ -149,6 +132,8 @@ TEST_CASE("more objects than the first guess at the table") {
   label_image labels(cle::shape{1, 400, 500});
   for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = static_cast<std::uint32_t>(i);
   check_table(labels, support::random_pixels<float>(labels.shape(), 4, 1, 9));
+  check_table(patches({1, 100, 200}, 1, UINT32_MAX),
+              support::random_pixels<float>(cle::shape{1, 100, 200}, 4, 1, 9), true);
 }
 
 TEST_CASE("nothing is lost to rounding") {
@@ -206,4 +191,26 @@ TEST_CASE("no objects give no rows, and bad labels or shapes are refused") {
                 "labels must be from 0 to 4294967295");
   REQUIRE_FAILS(cle::labels_statistics(row_of<std::uint32_t>({1}), row_of<float>({1, 2})),
                 cle::shape_error, "intensity has shape (2), but must have (1)");
+}
+
+TEST_CASE("the number of voxels and the physical volume have different names") {
+  auto labels = cle::create<std::uint32_t>(cle::shape{1, 2, 5});
+  cle::set(labels, 3);
+  const auto plain = cle::labels_statistics(labels).at(0);
+  CHECK(cle::labels_statistics(labels, {.spacing = {4, 0.5, 0.5}}).at(0).volume() == 10);
+  const auto scaled = cle::labels_statistics(labels, {.spacing = {4, 3, 0.5}}).at(0);
+  CHECK((scaled.area == 10 && scaled.volume() == 60 && plain.volume() == 10));
+  CHECK(scaled.centroid == plain.centroid);
+  CHECK(scaled.bbox_extents() == std::array<std::uint64_t, 3>{1, 2, 5});
+  CHECK(cle::labels_statistics(labels.slice(0, 0), {.spacing = 3}).at(0).volume() == 90);
+  REQUIRE_FAILS(cle::labels_statistics(labels, {.spacing = {1, 2}}), cle::argument_error,
+                "labels_statistics: spacing is given for 2 axes");
+}
+
+TEST_CASE("an expression that is both labels and intensity is evaluated once") {
+  const auto labels = row_of<std::uint32_t>({0, 5, 5});
+  const cle::profiler profile(cle::default_device());
+  CHECK(cle::labels_statistics(cle::where(labels > 0, labels, 1)).size() == 2);
+  CHECK(std::ranges::count_if(profile.records(),
+                              [](const auto& call) { return call.name == "map_pixels"; }) == 1);
 }

@@ -4,4 +4,8 @@
 /// Operations that make label images, and that edit them.
 
 #include <clespan/ops/label/components.hpp>
+#include <clespan/ops/label/edges.hpp>
 #include <clespan/ops/label/gauss_otsu.hpp>
+#include <clespan/ops/label/relabel.hpp>
+#include <clespan/ops/label/remove.hpp>
+#include <clespan/ops/label/spots.hpp>

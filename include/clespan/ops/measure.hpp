@@ -3,4 +3,7 @@
 /// \file
 /// Measurements of labelled objects, as tables and as maps.
 
+#include <clespan/ops/measure/extended_statistics.hpp>
+#include <clespan/ops/measure/locations.hpp>
+#include <clespan/ops/measure/maps.hpp>
 #include <clespan/ops/measure/statistics.hpp>

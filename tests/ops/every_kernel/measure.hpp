@@ -3,25 +3,25 @@
 #include <cstdint>
 #include <vector>
 
-#include <clespan/ops/label/index.hpp>
+#include <clespan/ops/label.hpp>
+#include <clespan/ops/measure.hpp>
 
 #include "../reference.hpp"
 
 namespace reference {
 
-inline void run_label_index() {
-  namespace detail = cle::detail;
-  const auto labels = cle::push(std::vector<std::uint32_t>{9, 0, 4'000'000'000, 2, 9, 9});
-  const detail::operation op("run_label_index", detail::ref_of(labels));
-  const detail::label_index index(op, detail::ref_of(labels));
-  CHECK(detail::download<std::uint32_t>(op.line(), index.ids()) ==
-        std::vector<std::uint32_t>{0, 2, 9, 4'000'000'000});
-  CHECK(detail::download<std::uint32_t>(op.line(), index.ranks()) ==
-        std::vector<std::uint32_t>{2, 0, 3, 1, 2, 2});
-  CHECK(detail::download<std::uint64_t>(op.line(), index.areas()) ==
-        std::vector<std::uint64_t>{0, 1, 3, 1});
-}
+inline void run_measure() {
+  using ids = std::vector<std::uint32_t>;
+  const auto sparse = row_of<std::uint32_t>({9, 0, 4'000'000'000, 2, 9, 9});
+  CHECK(pulled(cle::remove_large_labels(sparse, 1, {.ids = cle::label_ids::keep})) ==
+        ids{0, 0, 4'000'000'000, 2, 0, 0});
 
-inline void run_measure() { run_label_index(); }
+  const auto labels = row_of<std::uint32_t>({3, 0, 1, 1, 3, 3});
+  CHECK(pulled(cle::remove_labels_on_edges(labels)) == ids{0, 0, 1, 1, 0, 0});
+  CHECK(pulled(cle::reduce_labels_to_label_edges(labels)) == ids{3, 0, 1, 1, 3, 0});
+  CHECK(pulled(cle::labelled_spots_to_pointlist(labels)) == ids{2, 0, 0});
+  const auto table = cle::extended_labels_statistics(labels.reshape(cle::shape{2, 3}));
+  CHECK((table.at(1).label == 3 && table.at(0).covariance[0][1] == -0.5));
+}
 
 }  // namespace reference

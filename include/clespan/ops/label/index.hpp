@@ -1,11 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -62,6 +63,7 @@ class label_index {
   /// The number of objects.
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] std::uint32_t highest() const { return tree_.highest; }
+  [[nodiscard]] bool has_background() const { return has_background_; }
   /// Whether the ids are 1 to count(), and so their own ranks.
   [[nodiscard]] bool is_sequential() const { return count_ == tree_.highest; }
 
@@ -83,6 +85,38 @@ class label_index {
     op_->run(program(), "count_areas", groups(4),
              arguments({reads(labels_), pixels(), writes(counts)}));
     return counts;
+  }
+
+  /// The raster index of each rank's first pixel, as int64; -1 for a background that is absent.
+  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref first_pixels() const {
+    constexpr std::uint64_t most_at_once = std::uint64_t{1} << 31U;  // for 32-bit atomics
+    array_ref firsts = op_->temporary(pixel_type::int64, {count_ + 1});
+    if (pixels() == 0) store(*op_, -1, firsts);
+    for (std::uint64_t start = 0; start < pixels(); start += most_at_once) {
+      const std::uint64_t count = (std::min)(pixels() - start, most_at_once);
+      const array_ref found = op_->zeros(pixel_type::uint32, count_ + 1);
+      op_->run(program(), "find_first_pixels", divide_up(count, pixels_per_group(4)),
+               arguments({reads(labels_), start, count, writes(found)}));
+      const term here = formula(pixel_type::int64, "a == 0 ? -1L : (long)(b + ~a)", {found, start});
+      store(*op_, start == 0 ? here : choose(term(firsts) < 0, here, firsts), firsts);
+    }
+    return firsts;
+  }
+
+  /// By rank, as uint32: 1 for the objects with a pixel at either end of one of `axes`. An axis of
+  /// extent 1 has no ends.
+  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref at_ends(std::span<const bool> axes) const {
+    array_ref flags = op_->zeros(pixel_type::uint32, count_ + 1);
+    const dims strides = dense_strides(labels_.extents);
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+      const std::uint64_t extent = labels_.extents[axis];
+      if (!axes[axis] || extent <= 1) continue;
+      const std::uint64_t face = pixels() / extent;
+      op_->run(
+          program(), "flag_faces", divide_up(face, words_per_group()),
+          arguments({reads(labels_), face, std::uint64_t{strides[axis]}, extent, writes(flags)}));
+    }
+    return flags;
   }
 
   /// Gives each pixel of `dst`, which is any array of the labels' shape, its object's entry in
@@ -130,8 +164,11 @@ class label_index {
   [[nodiscard]] std::size_t lanes(std::size_t value_bytes) const {
     return 16 / (std::max)(labels_.pixel_bytes(), value_bytes);
   }
+  [[nodiscard]] std::size_t pixels_per_group(std::size_t value_bytes) const {
+    return op_->tuning().group * packs_per_item() * lanes(value_bytes);
+  }
   [[nodiscard]] std::size_t groups(std::size_t value_bytes) const {
-    return divide_up(labels_.size(), op_->tuning().group * packs_per_item() * lanes(value_bytes));
+    return divide_up(labels_.size(), pixels_per_group(value_bytes));
   }
 
   /// Painting only moves bits, so values of one size share a program.
@@ -141,7 +178,9 @@ class label_index {
     definitions.set("LABEL_PACK", lanes(value_bytes) * labels_.pixel_bytes());
     definitions.set("VALUE_PACK", lanes(value_bytes) * value_bytes);
     definitions.set("PACKS_PER_ITEM", packs_per_item()).set("WORDS_PER_GROUP", words_per_group());
-    return op_->build({&kernels::label_rank_cl, &kernels::label_index_cl}, definitions);
+    return op_->build(
+        {&kernels::label_rank_cl, &kernels::label_index_cl, &kernels::label_objects_cl},
+        definitions);
   }
 
   /// One pass over the labels for each level of the tree.
@@ -152,20 +191,21 @@ class label_index {
       const std::size_t words = std::size_t{roots} + tree_.inner_bits;
       const std::size_t known = level_ends_.back();
       bits_ = extended(bits_, known, words);
-      bits_before_ = extended(bits_before_, known, words + 3);  // the total, then the report
+      bits_before_ = extended(bits_before_, known, words + 4);  // the total, then the report
       level_ends_.push_back(words);
       op_->run(program(), "mark_ids", (std::max)(groups(4), std::size_t{1}),
-               {reads(labels_.memory ? labels_ : bits_), pixels(), shift, writes(bits_),
+               {reads(pixels() > 0 ? labels_ : bits_), pixels(), shift, writes(bits_),
                 writes(bits_before_), tree_argument(), static_cast<cl_uint>(words + 1)});
       prefix_sums(*op_, formula(pixel_type::uint32, "popcount(a)", {bits_}))
           .write_offsets(bits_before_);
       const auto found =
-          download<cl_uint>(op_->line(), box_of(bits_before_, {words}, {3}, op_->name()));
-      if (found[2] != 0) fail_invalid_label(*op_);
+          download<cl_uint>(op_->line(), box_of(bits_before_, {words}, {4}, op_->name()));
+      if (found[3] != 0) fail_invalid_label(*op_);
       if (found[0] == UINT32_MAX) {
         fail<argument_error>({op_->name(), ": there are more than 4294967293 objects"});
       }
       tree_.highest = found[1];
+      has_background_ = found[2] != 0;
       count_ = found[0] - tree_.inner_bits - 1;
       if (shift == 0) return;
       tree_.inner_bits = found[0];
@@ -190,6 +230,7 @@ class label_index {
   id_tree tree_;
   dims level_ends_;  // in words, after a 0
   std::size_t count_ = 0;
+  bool has_background_ = false;
 };
 
 }  // namespace clespan::detail

@@ -30,6 +30,10 @@ class prefix_sums {
     return download<std::uint32_t>(op_->line(), box_of(totals_, {blocks_}, {1}, op_->name()))[0];
   }
 
+  [[nodiscard]] bool reads_from(const array_ref& array) const {
+    return input_.conflicts_with(array);
+  }
+
   /// Writes the sum before each value, and then the total, to the start of a plain uint32 buffer.
   void write_offsets(const array_ref& dst) const { write(dst, false); }
 

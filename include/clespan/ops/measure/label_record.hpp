@@ -8,6 +8,7 @@
 #include <limits>
 #include <type_traits>
 
+#include <clespan/base/config.hpp>
 #include <clespan/base/pixel.hpp>
 #include <clespan/ops/measure/label_statistics.hpp>
 #include <clespan/ops/measure/wide_integer.hpp>
@@ -77,6 +78,31 @@ class label_record_format {
     const std::uint32_t magnitude = (std::max)({least, ~least, greatest, ~greatest}) & 0x7fffffffU;
     return of_.bytes == 8 ? 1084 - static_cast<int>(magnitude >> 20U)
                           : 188 - static_cast<int>(magnitude >> 23U);
+  }
+
+  /// The least or greatest intensity itself, in the low bits.
+  [[nodiscard]] std::uint64_t extreme_bits(const std::uint32_t* record, bool greatest) const {
+    const std::uint32_t* extreme = record + (3 * sums());
+    const std::uint32_t high = greatest ? extreme[7] : ~extreme[6];
+    const std::uint64_t key =
+        of_.bytes == 8 ? join(high, greatest ? extreme[9] : ~extreme[8]) : high;
+    return of_.is_real && (key & sign_) == 0 ? ~key : key ^ sign_;
+  }
+
+  /// As read(), with the sums of positions too.
+  CLESPAN_HOST_CONTROL void read_extended(const std::uint32_t* record,
+                                          extended_label_statistics<3>& row) const {
+    static_cast<label_statistics<3>&>(row) = read(record);
+    const std::uint32_t* extreme = record + (3 * sums());
+    const wide_integer offset(of_.is_real ? std::uint64_t{1} << 63U : sign_);
+    const int shift = of_.is_real ? fixed_point_shift(~extreme[6], extreme[7]) : 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const auto places = sum_at<wide_integer>(record, 1 + axis);
+      const auto moment = sum_at<wide_integer>(record, 5 + axis, limbs_, 4) - (offset * places);
+      row.sum_position[2 - axis] = static_cast<double>(places);
+      row.sum_intensity_times_position[2 - axis] =
+          std::isfinite(row.sum_intensity) ? std::ldexp(static_cast<double>(moment), -shift) : nan;
+    }
   }
 
  private:

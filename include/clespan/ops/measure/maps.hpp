@@ -1,0 +1,246 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <clespan/ops/label/per_object.hpp>
+#include <clespan/ops/measure/host_values.hpp>
+#include <clespan/ops/measure/shape_sums.hpp>
+#include <clespan/ops/measure/statistics.hpp>
+
+namespace clespan {
+
+/// The choices of the maps of distances to the centroid.
+struct extension_options {
+  voxel_spacing spacing{};
+};
+
+namespace detail {
+
+struct area_painter {
+  CLESPAN_HOST_CONTROL void operator()(const operation& /*op*/, const label_index& index,
+                                       const array_ref& dst) const {
+    index.paint(index.areas(), dst);
+  }
+};
+
+enum class intensity_column : std::uint8_t { minimum, maximum, mean, deviation };
+
+struct intensity_painter {
+  array_ref intensity;
+  intensity_column column;
+
+  CLESPAN_HOST_CONTROL void operator()(const operation& op, const label_index& index,
+                                       const array_ref& dst) const {
+    require_shape(op.name(), "src", intensity.extents, dst.extents);
+    if (dst.size() == 0) return;
+    const label_record_format format(intensity.type);
+    // Extremes stay in their own type, since a double cannot hold every 64-bit integer.
+    const bool is_extreme = column <= intensity_column::maximum;
+    std::vector<std::uint64_t> extremes(is_extreme ? index.count() + 1 : 0);
+    std::vector<double> numbers(is_extreme ? 0 : index.count() + 1);
+    const auto take = [&](std::size_t rank, const std::uint32_t* record) {
+      if (rank == 0) return;
+      if (is_extreme) {
+        extremes[rank] = format.extreme_bits(record, column == intensity_column::maximum);
+        return;
+      }
+      const label_statistics<3> row = format.read(record);
+      numbers[rank] =
+          column == intensity_column::mean ? row.mean_intensity : row.standard_deviation_intensity;
+    };
+    for_each_record(op, sum_by_rank(op, index, index.ranks(), op.input("src", intensity), false),
+                    format.words(), take);
+    index.paint(is_extreme ? convert(upload_bits(op, extremes, intensity.type), dst.type,
+                                     rounding::toward_zero)
+                           : upload_numbers(op, numbers, dst.type),
+                dst);
+  }
+};
+
+template <class T, class Src, class Labels, class... Dst>
+auto intensity_map(std::string_view name, intensity_column column, const Src& src,
+                   const Labels& labels, const Dst&... dst) {
+  require_labels_and_intensity<Labels, Src>();
+  return per_object<T>(name, labels, intensity_painter{ref_of(src), column}, dst...);
+}
+
+enum class extension : std::uint8_t { mean, maximum, ratio };
+
+struct extension_painter {
+  extension column;
+  extension_options options;
+
+  CLESPAN_HOST_CONTROL void operator()(const operation& op, const label_index& index,
+                                       const array_ref& dst) const {
+    const auto rows = measure_shapes(op, index, index.labels(), options.spacing, false);
+    std::vector<double> numbers(rows.size());
+    for (std::size_t rank = 1; rank < rows.size(); ++rank) {
+      const extended_label_statistics<3>& row = rows[rank];
+      numbers[rank] = column == extension::mean      ? row.mean_distance_to_centroid
+                      : column == extension::maximum ? row.max_distance_to_centroid
+                                                     : row.mean_max_distance_to_centroid_ratio();
+    }
+    index.paint(upload_numbers(op, numbers, dst.type), dst);
+  }
+};
+
+/// A column of a table, with each row's label.
+struct column_painter {
+  template <class Table, class Column>
+  column_painter(const Table& table, const Column& column) {
+    for (const auto& row : table) {
+      ids.push_back(static_cast<std::uint64_t>(row.label));
+      if constexpr (std::is_member_object_pointer_v<Column>) {
+        values.push_back(static_cast<double>(row.*column));
+      } else if constexpr (std::is_member_function_pointer_v<Column>) {
+        values.push_back(static_cast<double>((row.*column)()));
+      } else {
+        values.push_back(static_cast<double>(column(row)));
+      }
+    }
+  }
+
+  std::vector<std::uint64_t> ids;
+  std::vector<double> values;
+
+  CLESPAN_HOST_CONTROL void operator()(const operation& op, const label_index& index,
+                                       const array_ref& dst) const {
+    const auto present = download<std::uint32_t>(op.line(), index.ids());
+    std::vector<double> numbers(present.size());
+    std::size_t rank = 0;
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+      // Tables mostly list the objects in order.
+      if (++rank >= present.size() || present[rank] != ids[row]) {
+        rank = static_cast<std::size_t>(std::lower_bound(present.begin(), present.end(), ids[row]) -
+                                        present.begin());
+      }
+      if (rank > 0 && rank < present.size() && present[rank] == ids[row])
+        numbers[rank] = values[row];
+    }
+    index.paint(upload_numbers(op, numbers, dst.type), dst);
+  }
+};
+
+CLESPAN_HOST_CONTROL inline array_ref read_map_values(const array_ref& map, const array_ref& labels,
+                                                      const sized_output& output) {
+  const operation op("read_map_values", output.anchor(map));
+  require_shape(op.name(), "map", map.extents, labels.extents);
+  const label_index index(op, labels);
+  const array_ref pixels = map.size() > 0 ? op.input("map", map) : op.zeros(map.type, 1);
+  const term values =
+      formula(map.type, "a[max(b, 0L)]", {table_term(pixels), index.first_pixels()});
+  return spread_by_id(op, index, stored(op, values), 0, 0, output);
+}
+
+}  // namespace detail
+
+/// Gives each object's pixels their number, in `dst` or a new array of uint64. In this map and the
+/// others the background is 0. All throw shape_error if the shapes differ, and argument_error for a
+/// label that is negative or above 2^32 - 1.
+template <readable Labels, writable... Dst>
+[[nodiscard]] auto pixel_count_map(const Labels& labels, Dst&&... dst) {
+  return detail::per_object<std::uint64_t>("pixel_count_map", labels, detail::area_painter(),
+                                           dst...);
+}
+
+/// Each object's least intensity, without NaN, in `dst` or a new array of `src`'s type.
+template <readable Src, readable Labels, writable... Dst>
+[[nodiscard]] auto minimum_intensity_map(const Src& src, const Labels& labels, Dst&&... dst) {
+  return detail::intensity_map<detail::pixel_of<Src>>(
+      "minimum_intensity_map", detail::intensity_column::minimum, src, labels, dst...);
+}
+
+/// Each object's greatest intensity, without NaN, in `dst` or a new array of `src`'s type.
+template <readable Src, readable Labels, writable... Dst>
+[[nodiscard]] auto maximum_intensity_map(const Src& src, const Labels& labels, Dst&&... dst) {
+  return detail::intensity_map<detail::pixel_of<Src>>(
+      "maximum_intensity_map", detail::intensity_column::maximum, src, labels, dst...);
+}
+
+/// Each object's mean intensity, in `dst` or a new array of reals.
+template <readable Src, readable Labels, writable... Dst>
+[[nodiscard]] auto mean_intensity_map(const Src& src, const Labels& labels, Dst&&... dst) {
+  return detail::intensity_map<detail::real_of<detail::pixel_of<Src>>>(
+      "mean_intensity_map", detail::intensity_column::mean, src, labels, dst...);
+}
+
+/// Each object's population standard deviation, in `dst` or a new array of reals.
+template <readable Src, readable Labels, writable... Dst>
+[[nodiscard]] auto standard_deviation_intensity_map(const Src& src, const Labels& labels,
+                                                    Dst&&... dst) {
+  return detail::intensity_map<detail::real_of<detail::pixel_of<Src>>>(
+      "standard_deviation_intensity_map", detail::intensity_column::deviation, src, labels, dst...);
+}
+
+/// The mean distance of each object's pixels from its centroid.
+template <readable Labels, writable Dst>
+void mean_extension_map(const Labels& labels, Dst&& dst, const extension_options& options = {}) {
+  detail::per_object<void>("mean_extension_map", labels,
+                           detail::extension_painter{detail::extension::mean, options}, dst);
+}
+/// As above, into new floats.
+template <readable Labels>
+[[nodiscard]] auto mean_extension_map(const Labels& labels, const extension_options& options = {}) {
+  return detail::per_object<float>("mean_extension_map", labels,
+                                   detail::extension_painter{detail::extension::mean, options});
+}
+
+/// The greatest distance of each object's pixels from its centroid.
+template <readable Labels, writable Dst>
+void maximum_extension_map(const Labels& labels, Dst&& dst, const extension_options& options = {}) {
+  detail::per_object<void>("maximum_extension_map", labels,
+                           detail::extension_painter{detail::extension::maximum, options}, dst);
+}
+/// As above, into new floats.
+template <readable Labels>
+[[nodiscard]] auto maximum_extension_map(const Labels& labels,
+                                         const extension_options& options = {}) {
+  return detail::per_object<float>("maximum_extension_map", labels,
+                                   detail::extension_painter{detail::extension::maximum, options});
+}
+
+/// maximum_extension_map() over mean_extension_map(); NaN for a single pixel.
+template <readable Labels, writable Dst>
+void extension_ratio_map(const Labels& labels, Dst&& dst, const extension_options& options = {}) {
+  detail::per_object<void>("extension_ratio_map", labels,
+                           detail::extension_painter{detail::extension::ratio, options}, dst);
+}
+/// As above, into new floats.
+template <readable Labels>
+[[nodiscard]] auto extension_ratio_map(const Labels& labels,
+                                       const extension_options& options = {}) {
+  return detail::per_object<float>("extension_ratio_map", labels,
+                                   detail::extension_painter{detail::extension::ratio, options});
+}
+
+/// Paints a column of a table, whose rows have a member `label`, onto the objects. `column` is a
+/// pointer to a member of the rows, or a function of a row. Objects with no row get 0, and of
+/// several rows the last counts.
+template <readable Labels, class Table, writable Dst, class Column>
+void parametric_map(const Labels& labels, const Table& table, Dst&& dst, const Column& column) {
+  detail::per_object<void>("parametric_map", labels, detail::column_painter(table, column), dst);
+}
+/// As above, into new floats.
+template <readable Labels, class Table, class Column>
+[[nodiscard]] auto parametric_map(const Labels& labels, const Table& table, const Column& column) {
+  return detail::per_object<float>("parametric_map", labels, detail::column_painter(table, column));
+}
+
+/// For each id from 0 to the highest, `map` at the label's first pixel, or 0 if it does not occur,
+/// into `dst` or a new vector of `map`'s type. Throws as flag_existing_labels() does.
+template <readable Map, readable Labels, writable... Dst>
+[[nodiscard]] auto read_map_values(const Map& map, const Labels& labels, Dst&&... dst) {
+  detail::require_labels_and_intensity<Labels, Map>();
+  return detail::with_sized_output<detail::pixel_of<Map>, 1>(
+      [&](const detail::sized_output& output) {
+        return detail::read_map_values(detail::ref_of(map), detail::ref_of(labels), output);
+      },
+      dst...);
+}
+
+}  // namespace clespan

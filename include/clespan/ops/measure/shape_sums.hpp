@@ -1,0 +1,140 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include <clespan/base/voxel_spacing.hpp>
+#include <clespan/ops/measure/label_sums.hpp>
+#include <clespan/ops/measure/principal_axes.hpp>
+
+namespace clespan::detail {
+
+/// The host's half of kernels/measure/shape_sums.cl, for one spacing.
+class shape_record_format {
+ public:
+  static constexpr std::size_t words = 35;
+  static constexpr std::size_t frame_words = 15;
+
+  CLESPAN_HOST_CONTROL shape_record_format(const operation& op, const voxel_spacing& spacing,
+                                           std::size_t rank)
+      : op_(&op), rank_(rank) {
+    const std::array<double, 3> given = checked_spacing(op.name(), spacing, rank);
+    for (std::size_t axis = 0; axis < rank; ++axis) spacing_[axis + 3 - rank] = given[axis];
+  }
+
+  [[nodiscard]] double voxel_volume() const { return spacing_[0] * spacing_[1] * spacing_[2]; }
+
+  /// Fills the kernel's `frame` for an object. Throws shape_error if its sums could overflow.
+  void write_frame(const label_statistics<3>& row, std::uint64_t* frame) const {
+    constexpr std::uint64_t longest = std::uint64_t{1} << 29U;
+    const auto extents = row.bbox_extents();
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (extents[axis] > longest) {
+        fail<shape_error>({op_->name(), ": label ", row.label, " spans ", extents[axis],
+                           " pixels of an axis, but may span ", longest});
+      }
+      frame[2 - axis] = row.bbox_min[axis];
+    }
+    for (std::size_t point = 0; point < 2; ++point) {
+      const std::array<double, 3>& centre = point == 0 ? row.centroid : row.mass_center;
+      const double unit = unit_of(row, centre);
+      for (std::size_t axis = 0; axis < 3 && unit > 0; ++axis) {
+        if (extents[axis] == 1) continue;
+        const double step = spacing_[axis] / unit * 0x1p32;
+        const double offset = (centre[axis] - static_cast<double>(row.bbox_min[axis])) * step;
+        const std::size_t at = (3 * point) + 2 - axis;
+        frame[3 + at] = static_cast<std::uint64_t>(step);
+        // The half makes the kernel's division round to nearest.
+        frame[9 + at] = static_cast<std::uint64_t>(static_cast<std::int64_t>(offset)) - (1U << 31U);
+      }
+    }
+  }
+
+  /// Completes the row that gave the record's frame.
+  void read(const std::uint32_t* record, extended_label_statistics<3>& row) const {
+    const auto area = static_cast<double>(row.area);
+    const double to_centroid = unit_of(row, row.centroid);
+    row.sum_distance_to_centroid = to_centroid * static_cast<double>(sum(record, 9));
+    row.mean_distance_to_centroid = row.sum_distance_to_centroid / area;
+    row.max_distance_to_centroid = to_centroid * record[33];
+    const double to_mass_center = unit_of(row, row.mass_center);
+    row.sum_distance_to_mass_center = to_mass_center * static_cast<double>(sum(record, 10));
+    row.mean_distance_to_mass_center = row.sum_distance_to_mass_center / area;
+    row.max_distance_to_mass_center = to_mass_center * record[34];
+
+    for (std::size_t i = 0; i < 3; ++i) {
+      for (std::size_t j = i; j < 3; ++j) {
+        const wide_integer products = sum(record, i == j ? 3 + i : 5 + i + j);
+        const auto spread = static_cast<double>((wide_integer(row.area) * products) -
+                                                (sum(record, i) * sum(record, j)));
+        row.covariance[2 - i][2 - j] = row.covariance[2 - j][2 - i] =
+            spread / (area * area) * spacing_[2 - i] * spacing_[2 - j];
+      }
+    }
+    find_principal_axes(row, rank_);
+  }
+
+ private:
+  static wide_integer sum(const std::uint32_t* record, std::size_t field) {
+    return label_record_format::sum_at<wide_integer>(record, field);
+  }
+
+  /// The power of two in which the object's offsets from `centre` are just under 2^30. It is 0 for
+  /// a single pixel, and NaN if `centre` is.
+  [[nodiscard]] double unit_of(const label_statistics<3>& row,
+                               const std::array<double, 3>& centre) const {
+    double reach = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const auto first = static_cast<double>(row.bbox_min[axis]);
+      const auto last = static_cast<double>(row.bbox_max[axis]);
+      const double span =
+          ((std::max)(centre[axis], last) - (std::min)(centre[axis], first)) * spacing_[axis];
+      if (!std::isfinite(span)) return std::numeric_limits<double>::quiet_NaN();
+      if (first < last) reach = (std::max)(reach, span);
+    }
+    return reach > 0 ? std::ldexp(1.0, std::ilogb(reach) - 29) : 0;
+  }
+
+  const operation* op_;
+  std::size_t rank_;
+  std::array<double, 3> spacing_{1, 1, 1};  // z, y, x
+};
+
+/// A row for each rank; the background's has area 0 unless it was measured. `intensity` is plain.
+CLESPAN_HOST_CONTROL inline std::vector<extended_label_statistics<3>> measure_shapes(
+    const operation& op, const label_index& index, const array_ref& intensity,
+    const voxel_spacing& spacing, bool with_background) {
+  const shape_record_format shapes(op, spacing, index.labels().extents.size());
+  std::vector<extended_label_statistics<3>> rows(index.count() + 1);
+  if (index.labels().size() == 0) return rows;
+  const array_ref ranks = index.ranks();
+  const label_record_format format(intensity.type);
+  std::vector<std::uint64_t> frames(rows.size() * shape_record_format::frame_words);
+  for_each_record(op, sum_by_rank(op, index, ranks, intensity, with_background), format.words(),
+                  [&](std::size_t rank, const std::uint32_t* record) {
+                    if (label_record_format::area(record) == 0) return;
+                    format.read_extended(record, rows[rank]);
+                    rows[rank].voxel_volume = shapes.voxel_volume();
+                    shapes.write_frame(rows[rank],
+                                       &frames[rank * shape_record_format::frame_words]);
+                  });
+
+  const array_ref records = op.zeros(pixel_type::uint32, rows.size() * shape_record_format::words);
+  const volume_extents size = op.volume_of(ranks);
+  op.run(op.build({&kernels::shape_sums_cl}, measure_tiles::definitions()), "sum_shapes",
+         measure_tiles::count(ranks.extents),
+         {reads(ranks), size.width, size.height, size.depth, static_cast<cl_int>(with_background),
+          reads(upload(op.line(), frames, op.name())), writes(records)});
+  for_each_record(op, records, shape_record_format::words,
+                  [&](std::size_t rank, const std::uint32_t* record) {
+                    if (rows[rank].area > 0) shapes.read(record, rows[rank]);
+                  });
+  return rows;
+}
+
+}  // namespace clespan::detail
