@@ -392,14 +392,15 @@ TEST_CASE("several devices share the tiles, each within the budget") {
   if (devices.size() < 2) SKIP("there is only one device");
   recorded<float> src(random_pixels<float>(odd, 13));
   recorded<float> dst{cle::host_array<float, 3>(odd)};
-  const auto expected = untiled(src.pixels, blur);
+  const auto brightest = [](const volume& pixels) { return cle::maximum_filter(pixels, 3); };
+  const auto expected = untiled(src.pixels, brightest);
   std::array<std::size_t, 2> tiles{};
   const auto work = [&](const volume& pixels, const whereabouts& where) {
     if (!where.probe) ++tiles[pixels.device().index()];
-    return blur(pixels);
+    return brightest(pixels);
   };
   const cle::tile_options options{
-      .memory_budget = 200'000, .halo = blur_halo, .devices = {devices[0], devices[1]}};
+      .memory_budget = 200'000, .halo = 3, .devices = {devices[0], devices[1]}};
   const std::array memory{memory_watch(devices[0]), memory_watch(devices[1])};
   cle::apply_tiled(src, dst, work, options);
   CHECK(std::ranges::equal(dst.pixels, expected));

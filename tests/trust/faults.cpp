@@ -13,6 +13,7 @@
 #endif
 
 #include <clespan/core.hpp>
+#include <clespan/tiles/apply.hpp>
 
 #include "jobs.hpp"
 #include "scoped_variable.hpp"
@@ -187,6 +188,21 @@ TEST_CASE("each call of a pipeline, and of transfers, can fail", "[paths]") {
     check([&] { return jobs::move_pixels(device.stream()); });
   }
   CHECK(handles_when_down_to(before) == before);
+}
+
+TEST_CASE("each call of tiled work can fail, on any of its threads", "[paths]") {
+  const fault kind = each_kind_of_fault();
+  const auto pixels = support::random_pixels<int>(cle::shape{24}, 1);
+  const auto job = [&] {
+    const auto copied = cle::apply_tiled(pixels, [](const auto& tile) { return tile.clone(); },
+                                         {.halo = 1, .largest_tile = {8}});
+    return values_of(copied) == values_of(pixels);
+  };
+  REQUIRE(on_new_thread(job));
+  fail_each_call(kind, job, [&] {
+    REQUIRE(cle::default_device().memory().used_bytes == 0);
+    REQUIRE(on_new_thread(job));
+  });
 }
 
 TEST_CASE("each call that borrows a queue can fail") {
