@@ -62,6 +62,18 @@ def same_partition(ours: Any, theirs: Any) -> bool:
     return bool(one_to_one and np.array_equal(renamed[ours], theirs))
 
 
+def nearly_same_objects(ours: Any, theirs: Any) -> bool:
+    """Whether, up to numbering, 99.5% of the objects' pixels and of their count agree."""
+    either = (ours != 0) | (theirs != 0)
+    ours, theirs = ours[either].astype("int64"), theirs[either].astype("int64")
+    span = int(theirs.max()) + 1
+    pairs, overlaps = np.unique(ours * span + theirs, return_counts=True)
+    in_both = (pairs >= span) & (pairs % span != 0)
+    largest = np.zeros(int(ours.max()) + 1, "int64")
+    np.maximum.at(largest, pairs[in_both] // span, overlaps[in_both])
+    return bool(largest.sum() >= 0.995 * len(ours) and abs(len(largest) - span) <= 0.005 * span)
+
+
 def agrees(row: str, saved: Path, result: Any, peer: Peer) -> bool:
     if row in ("pipeline", "stats"):
         ours = np.fromfile(saved, "float64").reshape(-1, 2)
@@ -72,6 +84,10 @@ def agrees(row: str, saved: Path, result: Any, peer: Peer) -> bool:
     if row == "sum":
         return bool(np.allclose(np.fromfile(saved, "float64"), result, rtol=1e-4))
     theirs = np.asarray(peer.to_host(result)).ravel()
+    if row == "voronoi_otsu":  # near-ties in the blur move a few seeds
+        return nearly_same_objects(np.fromfile(saved, "uint32"), theirs)
+    if row in ("dilate_labels", "voronoi_few_seeds"):
+        return np.array_equal(np.fromfile(saved, "uint32"), theirs)
     if row.startswith("label"):
         return same_partition(np.fromfile(saved, "uint32"), theirs)
     if row == "expand":  # libraries differ where two labels are equally near

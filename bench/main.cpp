@@ -18,6 +18,8 @@
 #include "rows/distance.hpp"
 #include "rows/expressions.hpp"
 #include "rows/geometry.hpp"
+#include "rows/growth.hpp"
+#include "rows/measure.hpp"
 #include "rows/reductions.hpp"
 #include "rows/stencils.hpp"
 
@@ -143,6 +145,8 @@ void save_arrays(const bench::inputs& in, const std::filesystem::path& folder) {
   bench::save_reductions(in, save);
   bench::save_stencils(in, save);
   bench::save_geometry(in, save);
+  bench::save_growth(in, save);
+  bench::save_measure(in, save);
   bench::save_distances(in, save);
   save_table("stats", cle::labels_statistics(in.labels, in.volume));
   save_table("pipeline", pipeline(in.volume));
@@ -166,6 +170,8 @@ int main(int argc, char** argv) try {
   bench::add_reductions(in);
   bench::add_stencils(in);
   bench::add_geometry(in);
+  bench::add_growth(in);
+  bench::add_measure(in);
   bench::add_distances(in);
   add_transfers(in);
   round_trip trip(in);

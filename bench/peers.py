@@ -199,6 +199,13 @@ def scikit_image(inputs: Inputs) -> Peer:
     return Peer(metadata.version("scikit-image"), rows, lambda: None, lambda a: a)
 
 
+def few_seeds(edge: int) -> Any:
+    seeds = np.zeros((edge, edge, edge), "uint32")
+    for i in range(1, 6):
+        seeds[i * 97 % edge, i * 201 % edge, i * 333 % edge] = i
+    return seeds
+
+
 def pyclesperanto(inputs: Inputs) -> Peer:
     cle = import_module("pyclesperanto")
     cle.select_device(inputs.device_name)
@@ -207,6 +214,7 @@ def pyclesperanto(inputs: Inputs) -> Peer:
     small = cle.push(inputs.plane[:64, :64].copy())
 
     words = cle.push(inputs.plane.astype("uint16"))
+    seeds = cle.push(few_seeds(len(inputs.volume)))
 
     def in_box(operation: Any, image: Any, radius: int) -> Any:
         return operation(image, radius_x=radius, radius_y=radius, radius_z=radius)
@@ -237,6 +245,14 @@ def pyclesperanto(inputs: Inputs) -> Peer:
         "otsu": lambda: cle.threshold_otsu(floats),
         "label": lambda: cle.connected_component_labeling(mask),
         "stats": lambda: measure_objects(labels),
+        "stats_extended": lambda: measure_objects(labels),
+        "relabel": lambda: cle.relabel_sequential(labels),
+        "size_filter": lambda: cle.remove_small_labels(labels, minimum_size=300),
+        "edge_filter": lambda: cle.remove_labels_on_edges(labels),
+        "mean_map": lambda: cle.mean_intensity_map(volume, labels),
+        "voronoi_otsu": lambda: cle.voronoi_otsu_labeling(volume, spot_sigma=2, outline_sigma=2),
+        "dilate_labels": lambda: cle.dilate_labels(labels, radius=10),
+        "voronoi_few_seeds": lambda: cle.extend_labeling_via_voronoi(seeds),
         "add": lambda: cle.add_image_and_scalar(floats, scalar=1),
         "sum": lambda: cle.sum_of_all_pixels(floats),
         "max_z": lambda: cle.maximum_z_projection(floats),

@@ -9,6 +9,7 @@
 
 #include "every_kernel/distance.hpp"
 #include "every_kernel/geometry.hpp"
+#include "every_kernel/growth.hpp"
 #include "every_kernel/measure.hpp"
 #include "every_kernel/pointwise.hpp"
 #include "every_kernel/reductions.hpp"
@@ -82,6 +83,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_distances();
   run_measure();
   geometry::run_geometry();
+  growth::run_growth();
 
   std::set<std::string> launched;
   for (const auto& call : profile.records()) launched.insert(call.name);
