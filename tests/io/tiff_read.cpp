@@ -324,6 +324,7 @@ TEST_CASE_METHOD(in_folder, "the spacing comes from ImageJ's description and res
   REQUIRE(info_of("unit=\\u00B5m\nzunit=nm\nspacing=-2.5E2\n", 2, 2) ==
           found({0.25, 0.5, 0.5}, "\xC2\xB5m"));
   REQUIRE(info_of("images=2\n", 8, 8, RESUNIT_CENTIMETER) == found({1, 0.125, 0.125}, "cm"));
+  REQUIRE(info_of("unit=nm\n", 1 / 0.1625, 1 / 0.26) == found({1, 0.26, 0.1625}, "nm"));
   REQUIRE(info_of("unit=pixel\nspacing=3\n", 1, 1) == found({3, 1, 1}, ""));
   for (const char* unusable : {"spacing=0\n", "spacing=1,5\n", "unit=nm\nzunit=s\nspacing=2\n"}) {
     REQUIRE(info_of(unusable, 2, 2) == found());

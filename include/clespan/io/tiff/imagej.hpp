@@ -27,6 +27,17 @@ inline std::string_view imagej_value(std::string_view description, std::string_v
   return description.substr(0, description.find_first_of("\r\n"));
 }
 
+/// The step with the fewest decimals that gives a resolution: 0.26, and not 0.260000007.
+inline double step_of_resolution(float pixels_per_unit) {
+  const double exact = 1.0 / pixels_per_unit;
+  for (int decimals = 0; decimals < 16; ++decimals) {
+    const double scale = std::pow(10.0, decimals);
+    const double step = std::round(exact * scale) / scale;
+    if (step > 0 && static_cast<float>(1 / step) == pixels_per_unit) return step;
+  }
+  return exact;
+}
+
 /// ImageJ keeps the steps in x and y as the resolution tags, and the rest in its description.
 CLESPAN_HOST_CONTROL inline tiff_calibration imagej_calibration(tiff_file& file,
                                                                 const tiff_page& first) {
@@ -36,8 +47,8 @@ CLESPAN_HOST_CONTROL inline tiff_calibration imagej_calibration(tiff_file& file,
     return unit.empty() ? otherwise : unit;
   };
   const auto step = [&](std::uint32_t tag) {
-    const double pixels_per_unit = file.tag<float>(tag);
-    return pixels_per_unit == 0 ? std::nullopt : std::optional(1 / pixels_per_unit);
+    const auto resolution = file.tag<float>(tag);
+    return resolution == 0 ? std::nullopt : std::optional(step_of_resolution(resolution));
   };
   const auto tagged = file.tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
   const std::string_view unit =
