@@ -77,23 +77,40 @@ CLESPAN_HOST_CONTROL inline block_holder take_image(device_state& owner, pixel_t
   });
 }
 
-/// A new, uninitialised array on `line`. `purpose` names the operation in errors.
+/// A new, uninitialised buffer on `line`. `purpose` names the operation in errors.
 CLESPAN_HOST_CONTROL inline array_ref allocate(const stream& line, pixel_type type,
-                                               const dims& extents, std::string_view purpose,
-                                               memory_type kind = memory_type::buffer) {
+                                               const dims& extents, std::string_view purpose) {
   const std::size_t bytes = dense_bytes(extents, facts(type).bytes);
   device_state& owner = device_of(line);
   release_retired();
   owner.pool.release_spent();
   block_holder block;
-  dims image_extents;
-  if (bytes > 0 && kind == memory_type::image) {
-    image_extents = extents;
-    block = take_image(owner, type, extents, bytes, purpose);
-  } else if (bytes > 0) {
-    block = owner.pool.take_buffer(owner.context()(), *queue_of(line), bytes, purpose);
+  if (bytes > 0) block = owner.pool.take_buffer(owner.context()(), *queue_of(line), bytes, purpose);
+  return {make_storage(line, std::move(block)), type, extents};
+}
+
+/// As above, in either kind of memory.
+CLESPAN_HOST_CONTROL inline array_ref allocate(const stream& line, pixel_type type,
+                                               const dims& extents, std::string_view purpose,
+                                               memory_type kind) {
+  const std::size_t bytes = dense_bytes(extents, facts(type).bytes);
+  if (bytes == 0 || kind == memory_type::buffer) return allocate(line, type, extents, purpose);
+  device_state& owner = device_of(line);
+  release_retired();
+  owner.pool.release_spent();
+  return {make_storage(line, take_image(owner, type, extents, bytes, purpose), extents), type,
+          extents};
+}
+
+/// As above, so that a program without images does not compile their code.
+template <memory_type Kind>
+array_ref allocate_as(const stream& line, pixel_type type, const dims& extents,
+                      std::string_view purpose) {
+  if constexpr (Kind == memory_type::buffer) {
+    return allocate(line, type, extents, purpose);
+  } else {
+    return allocate(line, type, extents, purpose, Kind);
   }
-  return {make_storage(line, std::move(block), std::move(image_extents)), type, extents};
 }
 
 /// Gives `array` new extents, keeping its memory if that will do. If this throws, nothing changes.

@@ -30,6 +30,11 @@ CLESPAN_HOST_CONTROL inline std::shared_ptr<void> allocate_pinned(device_state& 
   return owner.pinned.allocate(owner.context()(), owner.id, bytes);
 }
 
+CLESPAN_HOST_CONTROL inline array_ref allocate_like(const array_ref& model, pixel_type type,
+                                                    std::string_view purpose) {
+  return allocate(model.home(), type, model.extents, purpose);
+}
+
 /// The buffer that an operation returns: on its first input's stream.
 template <class T, std::size_t Rank>
 device_array<T, Rank> create_result(std::string_view operation, const array_ref& input,
@@ -40,8 +45,13 @@ device_array<T, Rank> create_result(std::string_view operation, const array_ref&
 
 template <class T, readable Src>
 device_array<T, Src::rank()> create_result(std::string_view operation, const Src& input) {
-  return access::make<device_array<T, Src::rank()>>(
-      allocate(input.stream(), pixel_type_of<T>, dims_of(input.shape()), operation));
+  using result = device_array<T, Src::rank()>;
+  if constexpr (is_lazy<Src>) {
+    return access::make<result>(
+        allocate(input.stream(), pixel_type_of<T>, dims_of(input.shape()), operation));
+  } else {
+    return access::make<result>(allocate_like(ref_of(input), pixel_type_of<T>, operation));
+  }
 }
 
 }  // namespace detail

@@ -158,8 +158,8 @@ class device_array : public detail::array_base<T, Rank> {
   device_array() = default;
   /// Throws out_of_memory, or unsupported_error for an image that the device cannot make.
   explicit device_array(const clespan::shape<Rank>& extents, const placement& where = {})
-      : base(detail::allocate(where.stream(), pixel_type_of<T>, detail::dims_of(extents), "create",
-                              M)) {}
+      : base(detail::allocate_as<M>(where.stream(), pixel_type_of<T>, detail::dims_of(extents),
+                                    "create")) {}
 
   device_array(const device_array&) = delete;
   device_array& operator=(const device_array&) = delete;

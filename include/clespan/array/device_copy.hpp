@@ -128,10 +128,17 @@ CLESPAN_HOST_CONTROL inline void copy_pixels(const stream& line, const array_ref
   copy_directly(line, between, dst);
 }
 
-/// A copy of `src` in new memory.
+/// A copy of `src` in a new buffer.
 CLESPAN_HOST_CONTROL inline array_ref duplicate(const stream& line, const array_ref& src,
-                                                std::string_view purpose,
-                                                memory_type kind = memory_type::buffer) {
+                                                std::string_view purpose) {
+  array_ref twin = allocate(line, src.type, src.extents, purpose);
+  copy_pixels(line, src, twin, purpose);
+  return twin;
+}
+
+/// As above, in either kind of memory.
+CLESPAN_HOST_CONTROL inline array_ref duplicate(const stream& line, const array_ref& src,
+                                                std::string_view purpose, memory_type kind) {
   array_ref twin = allocate(line, src.type, src.extents, purpose, kind);
   copy_pixels(line, src, twin, purpose);
   return twin;

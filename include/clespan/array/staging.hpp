@@ -29,27 +29,24 @@ class chunk_mover {
   chunk_mover() = default;
   template <class Move>
     requires(!std::is_same_v<Move, chunk_mover>)
-  chunk_mover(Move move) : held_(new holder<Move>(std::move(move))) {}
+  chunk_mover(Move move) : held_(new holder<Move>(std::move(move))), call_(holder<Move>::call) {}
 
   void operator()(std::size_t first, std::size_t count, void* chunk) const {
-    held_->call(first, count, chunk);
+    call_(*held_, first, count, chunk);
   }
 
  private:
-  struct callable : counted {
-    virtual void call(std::size_t first, std::size_t count, void* chunk) = 0;
-  };
-
   template <class Move>
-  struct holder final : callable {
+  struct holder : counted {
     explicit holder(Move&& given) : move(std::move(given)) {}
-    void call(std::size_t first, std::size_t count, void* chunk) override {
-      move(first, count, chunk);
+    static void call(counted& self, std::size_t first, std::size_t count, void* chunk) {
+      static_cast<holder&>(self).move(first, count, chunk);
     }
     Move move;
   };
 
-  shared<callable> held_;
+  shared<counted> held_;
+  void (*call_)(counted&, std::size_t, std::size_t, void*) = nullptr;
 };
 
 /// Host pixels without their static types.
@@ -284,6 +281,16 @@ CLESPAN_HOST_CONTROL std::vector<T> download(const stream& line, const array_ref
   std::vector<T> values(array.bytes() / sizeof(T));
   download_into(values.data(), line, array);
   return values;
+}
+
+/// As above, of an array that is exactly one `T`.
+template <class T>
+T download_one(const stream& line, const array_ref& array) {
+  if (array.bytes() != sizeof(T))
+    fail<shape_error>({"pull: ", array.bytes(), " bytes are no single value"});
+  T value{};
+  download_into(&value, line, array);
+  return value;
 }
 
 /// Copies between arrays of one pixel type and size on different devices, by way of the host, in

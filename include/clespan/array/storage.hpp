@@ -27,7 +27,7 @@ class storage : public counted {
   storage(storage&&) = delete;
   storage& operator=(const storage&) = delete;
   storage& operator=(storage&&) = delete;
-  CLESPAN_HOST_CONTROL ~storage() override { device().pool.give_back(block_); }
+  CLESPAN_HOST_CONTROL ~storage() { device().pool.give_back(block_); }
 
   [[nodiscard]] const stream& home() const { return home_; }
   void set_home(const stream& line) { home_ = line; }

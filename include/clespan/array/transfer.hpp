@@ -41,9 +41,16 @@ host_ref match_host(Host& host, const array_ref& array) {
       "clespan: the named pixel type must be the destination's");
   static_assert(is_shapeless<Host> || view_type::rank() == rank_of<Array>,
                 "clespan: the host view and the device array differ in rank");
-  require_shape(name, "the host view", dims_of(shape_of(view)),
-                is_shapeless<Host> ? dims{array.size()} : array.extents);
-  return erase_view<Way, on_device>(view);
+  if constexpr (is_shapeless<Host>) {
+    require_shape(name, "the host view", dims_of(shape_of(view)), {array.size()});
+  } else {
+    require_shape(name, "the host view", dims_of(shape_of(view)), array.extents);
+  }
+  if constexpr (is_plain_block<view_type> && same_pixels<on_host, on_device>()) {
+    return dense_host(view.data_handle());
+  } else {
+    return erase_view<Way, on_device>(view);
+  }
 }
 
 template <class Asked, class Src, class Host>
@@ -56,7 +63,8 @@ host_ref prepare_pull(const Src& src, const array_ref& array, Host& host) {
   return match_host<direction::to_host, Asked, Src>(host, array);
 }
 
-inline void transfer_now(direction way, const host_ref& host, const array_ref& array) {
+CLESPAN_HOST_CONTROL inline void transfer_now(direction way, const host_ref& host,
+                                              const array_ref& array) {
   if (array.size() > 0) transfer(array.home(), way, host, array);
 }
 

@@ -83,5 +83,13 @@ template <template <class...> class Mdspan, class T, class Extents, class Layout
 inline constexpr bool has_plain_accessor<Mdspan<T, Extents, Layout, Accessor>> =
     std::same_as<typename Accessor::data_handle_type, T*>;
 
+/// Whether a view also has its library's default layout, which is dense and row-major.
+template <class View>
+inline constexpr bool is_plain_block = false;
+template <template <class...> class Mdspan, class T, class Extents, class Layout, class Accessor>
+  requires std::same_as<Layout, typename Mdspan<T, Extents>::layout_type>
+inline constexpr bool is_plain_block<Mdspan<T, Extents, Layout, Accessor>> =
+    has_plain_accessor<Mdspan<T, Extents, Layout, Accessor>>;
+
 }  // namespace detail
 }  // namespace clespan

@@ -18,7 +18,7 @@ struct named_node : counted {
 
 /// The node of that name under `root`, which `make` provides if there is none. Null if neither.
 CLESPAN_HOST_CONTROL inline named_node* find_node(shared<named_node>& root, std::string_view name,
-                                                  named_node* (*make)()) {
+                                                  shared<named_node> (*make)()) {
   const std::size_t hash = std::hash<std::string_view>()(name);
   shared<named_node>* place = &root;
   for (named_node* node = root.get(); node != nullptr; node = place->get()) {
@@ -26,7 +26,7 @@ CLESPAN_HOST_CONTROL inline named_node* find_node(shared<named_node>& root, std:
     place = hash < node->hash ? &node->lower : &node->higher;
   }
   if (make == nullptr) return nullptr;
-  const shared<named_node> added(make());
+  const shared<named_node> added = make();
   added->name.append(name.data(), name.size());
   added->hash = hash;
   *place = added;
@@ -53,7 +53,9 @@ class name_table {
     Value value{};
   };
 
-  CLESPAN_HOST_CONTROL static named_node* make_node() { return new node; }
+  CLESPAN_HOST_CONTROL static shared<named_node> make_node() {
+    return shared<named_node>(new node);
+  }
 
   shared<named_node> root_;
 };

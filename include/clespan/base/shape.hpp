@@ -27,7 +27,7 @@ CLESPAN_HOST_CONTROL inline std::size_t dense_bytes(std::span<const std::size_t>
   std::size_t bytes = pixel_bytes;
   for (const std::size_t extent : extents) {
     if (bytes > static_cast<std::size_t>(PTRDIFF_MAX) / extent) {
-      fail<shape_error>({"shape ", dims(extents.begin(), extents.end()),
+      fail<shape_error>({"shape ", dims(extents.data(), extents.data() + extents.size()),
                          " is too large: its size in bytes overflows"});
     }
     bytes *= extent;
@@ -130,8 +130,8 @@ class per_axis {
 namespace detail {
 
 template <std::size_t Rank>
-dims dims_of(const shape<Rank>& extents) {
-  return {extents.begin(), extents.end()};
+CLESPAN_HOST_CONTROL dims dims_of(const shape<Rank>& extents) {
+  return {extents.extents().data(), extents.extents().data() + Rank};
 }
 
 }  // namespace detail

@@ -7,7 +7,8 @@
 
 namespace clespan::detail {
 
-/// The base of what shared<T> points to.
+/// The base of what shared<T> points to. It has no virtual destructor: to guess the target of a
+/// call to that, GCC would compile the destructor of every class that derives from it.
 class counted {
  public:
   counted() = default;
@@ -15,25 +16,31 @@ class counted {
   counted(counted&&) = delete;
   counted& operator=(const counted&) = delete;
   counted& operator=(counted&&) = delete;
-  virtual ~counted() = default;
+
+ protected:
+  using disposer = void (*)(counted*) noexcept;
+
+  /// `set_aside` gets the object when its last owner goes, and must see to destroy().
+  explicit counted(disposer set_aside) noexcept : dispose_(set_aside) {}
+  ~counted() = default;
+
+  void destroy() noexcept { destroy_(this); }
 
  private:
   friend class counted_owner;
 
-  /// Called when the last owner goes.
-  virtual void dispose() noexcept { delete this; }
-
   std::atomic<std::size_t> owners_{0};
+  disposer dispose_ = nullptr;
+  disposer destroy_ = nullptr;
 };
 
 /// All of shared<T> that does not depend on `T`.
 class counted_owner {
  public:
   counted_owner() = default;
-  CLESPAN_OUT_OF_LINE explicit counted_owner(counted* object) noexcept : object_(object) {
-    if (object != nullptr) object->owners_.fetch_add(1, std::memory_order_relaxed);
+  CLESPAN_OUT_OF_LINE counted_owner(const counted_owner& other) noexcept : object_(other.object_) {
+    if (object_ != nullptr) object_->owners_.fetch_add(1, std::memory_order_relaxed);
   }
-  counted_owner(const counted_owner& other) noexcept : counted_owner(other.object_) {}
   counted_owner(counted_owner&& other) noexcept : object_(other.object_) {
     other.object_ = nullptr;
   }
@@ -52,7 +59,7 @@ class counted_owner {
   }
   CLESPAN_OUT_OF_LINE ~counted_owner() {
     if (object_ != nullptr && object_->owners_.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-      object_->dispose();
+      object_->dispose_(object_);
     }
   }
 
@@ -62,21 +69,43 @@ class counted_owner {
   }
 
  protected:
+  CLESPAN_OUT_OF_LINE counted_owner(counted* object, counted::disposer destroy) noexcept
+      : object_(object) {
+    if (object == nullptr || object->owners_.fetch_add(1, std::memory_order_relaxed) > 0) return;
+    object->destroy_ = destroy;
+    if (object->dispose_ == nullptr) object->dispose_ = destroy;
+  }
+
+  template <class Exact>
+  CLESPAN_HOST_CONTROL static void destroy(counted* object) noexcept {
+    delete static_cast<Exact*>(object);
+  }
+
   counted* object_ = nullptr;
 };
 
 /// A shared pointer that users' builds compile once, where they would compile std::shared_ptr for
-/// each type and again at each copy. The count is in the object, so a pointer makes another owner.
+/// each type and again at each copy.
 template <class T>
 class shared : public counted_owner {
  public:
   shared() = default;
   shared(std::nullptr_t) noexcept {}
-  explicit shared(T* object) noexcept : counted_owner(object) {}
+  /// Takes over the result of `new`, whose type may derive from `T`, or joins an object's owners.
+  template <class Exact>
+  explicit shared(Exact* object) noexcept
+      : counted_owner(static_cast<T*>(object), destroy<Exact>) {}
 
   [[nodiscard]] T* get() const noexcept { return static_cast<T*>(object_); }
   T* operator->() const noexcept { return static_cast<T*>(object_); }
   T& operator*() const noexcept { return *static_cast<T*>(object_); }
+};
+
+/// The deleter of a std::shared_ptr that stands for a shared<T>, where weak pointers are needed.
+struct let_go {
+  counted_owner held;
+
+  void operator()(const void* /*object*/) noexcept { held = counted_owner(); }
 };
 
 }  // namespace clespan::detail

@@ -190,12 +190,17 @@ constexpr void require_spatial() {
 }
 
 /// `src` as a plain buffer, after checking that `dst` has its shape.
+CLESPAN_HOST_CONTROL inline array_ref input_shaped_like(const operation& op, const array_ref& src,
+                                                        const array_ref& dst) {
+  require_shape(op.name(), "dst", dst.extents, src.extents);
+  return op.input("src", src);
+}
+
+/// As above, of typed arrays.
 template <class Src, class Dst>
 array_ref matching_input(const operation& op, const Src& src, const Dst& dst) {
   require_same_rank<Src, Dst>();
-  const array_ref& in = ref_of(src);
-  require_shape(op.name(), "dst", ref_of(dst).extents, in.extents);
-  return op.input("src", in);
+  return input_shaped_like(op, ref_of(src), ref_of(dst));
 }
 
 }  // namespace clespan::detail

@@ -191,13 +191,13 @@ CLESPAN_HOST_CONTROL inline const signatures& signatures_of(device_state& owner,
                                                             compiled_program& program,
                                                             const program_text& whole,
                                                             bool has_include) {
-  return static_cast<const signatures&>(program.description([&]() -> counted* {
+  return static_cast<const signatures&>(program.description([&] {
     light_vector<signature> kernels =
         parse_parameters(has_include ? ask_driver(owner, program.handle(), whole)
                                      : find_parameters(owner, program.handle(), whole));
     auto* const found = new signatures;
     found->kernels = std::move(kernels);
-    return found;
+    return shared<counted>(found);
   }));
 }
 

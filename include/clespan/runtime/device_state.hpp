@@ -29,7 +29,14 @@ struct command {
 };
 
 /// Is told of each command on a device, by the thread that queued it.
-struct command_observer : retirable {
+struct command_observer {
+  command_observer() = default;
+  command_observer(const command_observer&) = delete;
+  command_observer(command_observer&&) = delete;
+  command_observer& operator=(const command_observer&) = delete;
+  command_observer& operator=(command_observer&&) = delete;
+  virtual ~command_observer() = default;
+
   virtual void queued(const queue_state& queue, const command& what, cl_event event) = 0;
 };
 
@@ -55,7 +62,7 @@ class stream_state : public counted {
   stream_state(stream_state&&) = delete;
   stream_state& operator=(const stream_state&) = delete;
   stream_state& operator=(stream_state&&) = delete;
-  ~stream_state() override { queue_->abandoned = true; }
+  ~stream_state() { queue_->abandoned = true; }
 
   [[nodiscard]] const shared<queue_state>& queue() const { return queue_; }
 
@@ -119,6 +126,7 @@ struct device_state {
   void add_observer(const std::shared_ptr<command_observer>& observer) {
     const std::lock_guard lock(mutex_);
     observers_.push_back(observer);
+    if (announce_ == nullptr) announce_ = tell_observers;
     observed_ = true;
   }
 
@@ -132,24 +140,31 @@ struct device_state {
 
   [[nodiscard]] bool observed() const { return observed_; }
 
-  CLESPAN_HOST_CONTROL void announce(const queue_state& queue, const command& what,
-                                     cl_event event) {
-    const std::lock_guard lock(mutex_);
+  /// Only after observed() has been true.
+  void announce(const queue_state& queue, const command& what, cl_event event) {
+    announce_(*this, queue, what, event);
+  }
+
+ private:
+  CLESPAN_HOST_CONTROL static void tell_observers(device_state& self, const queue_state& queue,
+                                                  const command& what, cl_event event) {
+    const std::lock_guard lock(self.mutex_);
     bool any = false;
-    for (const auto& known : observers_) {
+    for (const auto& known : self.observers_) {
       if (const auto observer = known.lock()) {
         observer->queued(queue, what, event);
         any = true;
       }
     }
-    if (!any) observers_.clear();
-    observed_ = any;
+    if (!any) self.observers_.clear();
+    self.observed_ = any;
   }
 
- private:
   std::mutex mutex_;
   cl::Context context_;
   light_vector<std::weak_ptr<command_observer>> observers_;
+  // Set with the first observer, so that a program with none does not compile it.
+  void (*announce_)(device_state&, const queue_state&, const command&, cl_event) = nullptr;
   std::atomic<bool> observed_{false};
   std::atomic<std::uint64_t> queue_count_{0};
   std::mutex default_stream_mutex_;

@@ -23,7 +23,7 @@ struct pinned_block : retirable {
   pinned_block(pinned_block&&) = delete;
   pinned_block& operator=(const pinned_block&) = delete;
   pinned_block& operator=(pinned_block&&) = delete;
-  CLESPAN_HOST_CONTROL ~pinned_block() override {
+  CLESPAN_HOST_CONTROL ~pinned_block() {
     if (data == nullptr) return;
     clEnqueueUnmapMemObject(queue->handle(), buffer(), data, 0, nullptr, nullptr);
     clFinish(queue->handle());
@@ -83,8 +83,7 @@ class pinned_memory {
                                                       std::size_t bytes) {
     const shared<pinned_block> block = map_block(context, device, bytes);
     void* const data = block->data;
-    // The deleter lasts as long as any weak pointer, and so lets go of the block itself.
-    std::shared_ptr<void> pixels(data, [held = block](void*) mutable { held = nullptr; });
+    std::shared_ptr<void> pixels(data, let_go{block});
     const std::lock_guard lock(mutex_);
     for (std::size_t position = arrays_.size(); position-- > 0;) {
       if (arrays_[position].pixels.expired()) arrays_.erase_at(position);

@@ -19,7 +19,7 @@ namespace clespan::detail {
 
 /// The calls that a profiler has seen. It trades each event for its times soon after the command
 /// ends, and never waits for one while recording: the command may depend on the caller's next step.
-class profile_log : public command_observer {
+class profile_log : public command_observer, public retirable {
  public:
   static constexpr std::uint64_t any_queue = ~std::uint64_t{0};
 

@@ -126,10 +126,15 @@ class profiler {
 
  private:
   CLESPAN_HOST_CONTROL profiler(detail::device_state& owner, std::uint64_t queue_number)
-      : log_(new detail::profile_log, detail::retire) {
+      : log_(new_log()) {
     detail::release_retired();
     log_->attach(owner, queue_number);
     start();
+  }
+
+  static std::shared_ptr<detail::profile_log> new_log() {
+    const detail::shared<detail::profile_log> log(new detail::profile_log);
+    return {log.get(), detail::let_go{log}};
   }
 
   [[nodiscard]] cl_command_queue queue_behind(std::string_view name, cl_event event) const {

@@ -55,9 +55,9 @@ class compiled_program {
   }
 
   /// What is known of a user's program beyond its code. `describe` is called until it succeeds.
-  CLESPAN_HOST_CONTROL const counted& description(function_ref<counted*()> describe) {
+  CLESPAN_HOST_CONTROL const counted& description(function_ref<shared<counted>()> describe) {
     const std::lock_guard lock(description_mutex_);
-    if (!description_) description_ = shared<counted>(describe());
+    if (!description_) description_ = describe();
     return *description_;
   }
 
