@@ -5,3 +5,4 @@
 
 #include <clespan/tiles/apply.hpp>
 #include <clespan/tiles/sliding_window.hpp>
+#include <clespan/tiles/whole.hpp>

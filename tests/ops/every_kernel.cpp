@@ -14,6 +14,7 @@
 #include "every_kernel/pointwise.hpp"
 #include "every_kernel/reductions.hpp"
 #include "every_kernel/stencils.hpp"
+#include "every_kernel/whole.hpp"
 #include "reference.hpp"
 
 using namespace reference;
@@ -82,6 +83,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_objects();
   run_distances();
   run_measure();
+  run_whole_volumes();
   geometry::run_geometry();
   growth::run_growth();
 

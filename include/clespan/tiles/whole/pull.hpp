@@ -1,0 +1,199 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <clespan/ops/pointwise/map.hpp>
+#include <clespan/tiles/whole/tiled_volume.hpp>
+
+namespace clespan {
+namespace detail {
+
+CLESPAN_HOST_CONTROL inline box overlap_of(box a, const box& b) {
+  for (std::size_t axis = 0; axis < a.origin.size(); ++axis) {
+    const std::size_t end =
+        (std::min)(a.origin[axis] + a.extents[axis], b.origin[axis] + b.extents[axis]);
+    a.origin[axis] = (std::max)(a.origin[axis], b.origin[axis]);
+    a.extents[axis] = end - (std::min)(end, a.origin[axis]);
+  }
+  return a;
+}
+
+/// A box as bytes, and back.
+inline std::string packed(const box& part) {
+  return text({bytes_of(part.origin), bytes_of(part.extents)});
+}
+
+inline box unpacked(std::string_view bytes) {
+  const std::size_t half = bytes.size() / 2;
+  return {values_in<std::size_t>(bytes.substr(0, half)),
+          values_in<std::size_t>(bytes.substr(half))};
+}
+
+/// Brings a box of a volume to the sink of the first process. In each round every process computes
+/// one tile, and the first takes them in turn, so that it holds no more than two.
+class tile_collector {
+ public:
+  CLESPAN_HOST_CONTROL tile_collector(std::string_view name, const volume_state& volume,
+                                      const volume_ref& sink, const dims& origin)
+      : name_(name), volume_(&volume), sink_(&sink), wanted_{origin, sink.extents} {
+    members().together([&] {
+      if (members().rank > 0) return;
+      box_of({nullptr, sink.type, volume.source.extents, 0, {}}, origin, sink.extents, name);
+      volume_ref as_whole = sink;
+      as_whole.extents = volume.source.extents;
+      require_sink(name, volume.source, as_whole, true);
+    });
+    wanted_ = unpacked(members().gather(packed(wanted_), true).front());
+  }
+
+  CLESPAN_HOST_CONTROL void run(tile_work work) {
+    volume_state quiet = *volume_;
+    quiet.options.progress = nullptr;
+    const box own = overlap_of(quiet.slab(), wanted_);
+    light_vector<tile_job> job;
+    tile_grid grid;
+    members().together([&] {
+      job.push_back(job_on(name_, quiet)).restrict_to(own);
+      grid = quiet.has_grid() ? quiet.grid : job.front().plan(work);
+    });
+    tile_progress progress{0, own.size()};
+    for (std::size_t next = 0;;) {
+      while (next < grid.size() && overlap_of(grid.at(next).core, own).size() == 0) ++next;
+      std::string place;
+      std::string pixels;
+      members().together([&] {
+        if (next == grid.size()) return;
+        const box core = grid.at(next++).core;
+        const box part = overlap_of(core, own);
+        place = packed(part);
+        pixels.resize(part.size() * sink_->pixel_bytes());
+        const auto fetch = [&](const array_ref& tile, const tile_place& at) {
+          transfer(tile.home(), direction::to_host, dense_host(pixels.data()),
+                   part_of(work(tile, at), core, part));
+          return array_ref{};
+        };
+        job.front().walk({grid.volume, grid.halo, core, core.extents, dims(core.extents.size(), 1)},
+                         fetch, false);
+        progress.done += part.size();
+        if (volume_->options.progress) volume_->options.progress(progress);
+      });
+      if (!deliver(place, pixels)) break;
+    }
+    members().together([&] {
+      if (members().rank == 0 && sink_->commit) sink_->commit();
+    });
+  }
+
+ private:
+  [[nodiscard]] const team& members() const { return volume_->members(); }
+
+  /// False if no process had a tile.
+  CLESPAN_HOST_CONTROL bool deliver(const std::string& place, std::string_view pixels) const {
+    const std::vector<std::string> places = members().gather(place, true);
+    bool any = false;
+    for (std::size_t rank = 0; rank < places.size(); ++rank) {
+      if (places[rank].empty()) continue;
+      any = true;
+      std::vector<std::string> parts =
+          members().gather(rank == members().rank ? pixels : "", false);
+      members().together([&] {
+        if (members().rank > 0) return;
+        box part = unpacked(places[rank]);
+        for (std::size_t axis = 0; axis < part.origin.size(); ++axis) {
+          part.origin[axis] -= wanted_.origin[axis];
+        }
+        parts[rank].reserve(sizeof(std::string));  // only a string on the heap is aligned
+        sink_->move(part, parts[rank].data());
+      });
+    }
+    return any;
+  }
+
+  std::string_view name_;
+  const volume_state* volume_;
+  const volume_ref* sink_;
+  box wanted_;
+};
+
+CLESPAN_HOST_CONTROL inline void require_whole_sink(std::string_view name,
+                                                    const volume_state& volume,
+                                                    const volume_ref& sink) {
+  volume.members().together([&] {
+    if (volume.group.rank() == 0) require_shape(name, "dst", sink.extents, volume.source.extents);
+  });
+}
+
+/// Writes all of a volume, or with an `origin` a box of it, in the sink's pixel type.
+CLESPAN_HOST_CONTROL inline void pull_volume(std::string_view name, const volume_state& volume,
+                                             const volume_ref& sink, const dims& origin = {}) {
+  const auto work = [&](const array_ref& pixels, const tile_place& place) {
+    const operation op(name, pixels);
+    array_ref core = volume.core(op, pixels, place);
+    if (core.type == sink.type) return core;
+    array_ref converted = op.temporary(sink.type, core.extents);
+    convert_pixels(op, core, converted, rounding::toward_zero);
+    return converted;
+  };
+  if (!origin.empty()) {
+    tile_collector(name, volume, sink, origin).run(work);
+  } else if (volume.group.size() > 1) {
+    require_whole_sink(name, volume, sink);
+    tile_collector(name, volume, sink, dims(sink.extents.size())).run(work);
+  } else {
+    tile_job job = job_on(name, volume);
+    job.set_sink(sink);
+    if (volume.has_grid()) {
+      job.walk(volume.grid, work, true);
+    } else {
+      job.run(work);
+    }
+    job.commit();
+  }
+}
+
+template <std::size_t Rank, class Sink>
+volume_ref sink_of_rank(Sink& dst) {
+  static_assert(volume_rank<Sink> == Rank, "clespan: src and dst differ in rank");
+  return sink_of(dst);
+}
+
+template <class T, std::size_t Rank, class Sink>
+volume_ref matching_sink(Sink& dst) {
+  static_assert(pixel_type_of<volume_pixel<Sink>> == pixel_type_of<T>,
+                "clespan: dst must have the volume's pixel type; convert in a step of map()");
+  return sink_of_rank<Rank>(dst);
+}
+
+}  // namespace detail
+
+/// Computes a volume into a sink or host view, and commits that. In a group of processes, the
+/// first one's `dst` gets all the pixels, and the others' are left alone and may have any shape.
+/// Throws as apply_tiled() does.
+template <class T, std::size_t Rank, tile_sink Sink>
+void pull(const tiled_volume<T, Rank>& src, Sink&& dst) {
+  detail::pull_volume("pull", detail::state_of(src), detail::matching_sink<T, Rank>(dst));
+}
+
+/// As above, for the box of `dst`'s shape at `origin`; in a group, at the first process's `origin`.
+/// Only the tiles that it touches are computed. Throws shape_error if it reaches outside.
+template <class T, std::size_t Rank, tile_sink Sink>
+void pull(const tiled_volume<T, Rank>& src, Sink&& dst,
+          const std::type_identity_t<position<Rank>>& origin) {
+  detail::pull_volume("pull", detail::state_of(src), detail::matching_sink<T, Rank>(dst),
+                      detail::dims_of(origin));
+}
+
+/// As above, into a new host array. In a group, it is empty on all processes but the first.
+template <class T, std::size_t Rank>
+[[nodiscard]] host_array<T, Rank> pull(const tiled_volume<T, Rank>& src) {
+  host_array<T, Rank> dst(detail::state_of(src).group.rank() == 0 ? src.shape() : shape<Rank>{});
+  clespan::pull(src, dst);
+  return dst;
+}
+
+}  // namespace clespan

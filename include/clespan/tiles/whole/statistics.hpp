@@ -1,0 +1,153 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <clespan/ops/measure/statistics.hpp>
+#include <clespan/tiles/whole/label_totals.hpp>
+#include <clespan/tiles/whole/tiled_volume.hpp>
+
+namespace clespan {
+namespace detail {
+
+/// One pass through a volume of labels, which fetches the intensities of each core beside it.
+class tiled_measurement {
+ public:
+  CLESPAN_HOST_CONTROL tiled_measurement(const volume_state& labels, const volume_state& intensity,
+                                         const statistics_options& options)
+      : labels_(labels),
+        intensity_(&intensity),
+        of_themselves_(labels.origin == intensity.origin && labels.step == intensity.step),
+        with_background_(options.include_background),
+        voxel_volume_(voxel_volume(name, options.spacing, labels.source.extents.size())),
+        totals_(intensity.type) {
+    require_shape(name, "intensity", intensity.source.extents, labels.source.extents);
+    if (!of_themselves_) intensity.require_any_tiles(name, "intensity");
+    if (labels.source.concurrent) return;
+    // Both volumes may read one source.
+    labels_.source.move = [this, &labels](const box& part, void* pixels) {
+      const std::lock_guard lock(source_turn_);
+      labels.source.move(part, pixels);
+    };
+  }
+
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::vector<label_statistics<3>> rows() {
+    std::mutex mutex;
+    volume_passes(name, labels_, 1)
+        .run([&](const operation& op, const array_ref& pixels, const tile_place& place) {
+          static_cast<void>(op.volume_of({nullptr, labels_.type, labels_.source.extents, 0, {}}));
+          std::vector<std::uint32_t> records;
+          measure({&op, pixels, labels_.core(op, pixels, place), place}, place.core, records);
+          const std::lock_guard lock(mutex);
+          if (!place.probe) totals_.add(records);
+        });
+    label_totals all(intensity_->type);
+    for (const std::string& part : labels_.members().gather(bytes_of(totals_.records()), true)) {
+      all.add(values_in<std::uint32_t>(part));
+    }
+    std::vector<label_statistics<3>> found;
+    const std::vector<std::uint32_t>& records = all.records();
+    for (std::size_t at = 0; at < records.size(); at += all.format().words()) {
+      found.push_back(all.format().read(&records[at]));
+      found.back().voxel_volume = voxel_volume_;
+    }
+    return found;
+  }
+
+ private:
+  static constexpr std::string_view name = "labels_statistics";
+
+  struct loaded_tile {
+    const operation* op;
+    array_ref pixels;
+    array_ref labels;  // of the core
+    tile_place place;
+  };
+
+  /// The tiles of labels are fixed, so a core with too much in it is measured in halves.
+  CLESPAN_HOST_CONTROL void measure(const loaded_tile& tile, box part,
+                                    std::vector<std::uint32_t>& records) {
+    std::size_t axis = 0;
+    for (std::size_t other = 1; other < part.extents.size(); ++other) {
+      if (part.extents[other] > part.extents[axis]) axis = other;
+    }
+    try {
+      const operation& op = *tile.op;
+      const array_ref labels = op.input("labels", part_of(tile.labels, tile.place.core, part));
+      const array_ref table =
+          sum_labels(op, labels, of_themselves_ ? labels : intensities(tile, part),
+                     totals_.format(), with_background_);
+      const dims origin = spatial(part).origin;
+      totals_.move_to({origin[2], origin[1], origin[0]}, download<std::uint32_t>(op.line(), table),
+                      records);
+      return;
+    } catch (const out_of_memory&) {
+      if (!labels_.has_grid() || part.extents[axis] == 1) throw;
+    }
+    box second = part;
+    part.extents[axis] /= 2;
+    second.origin[axis] += part.extents[axis];
+    second.extents[axis] -= part.extents[axis];
+    measure(tile, part, records);
+    measure(tile, second, records);
+  }
+
+  CLESPAN_HOST_CONTROL array_ref intensities(const loaded_tile& tile, const box& part) {
+    const operation& op = *tile.op;
+    if (intensity_->origin == labels_.origin && !intensity_->step) {
+      return op.input("intensity", part_of(tile.pixels, tile.place.outer, part));
+    }
+    tile_place place{0, part, part, tile.place.lane, tile.place.probe};
+    const halo& reach = intensity_->options.halo;
+    for (std::size_t axis = 0; axis < part.extents.size(); ++axis) {
+      const std::size_t beyond =
+          labels_.source.extents[axis] - part.origin[axis] - part.extents[axis];
+      const std::size_t before = (std::min)(reach[axis], part.origin[axis]);
+      place.outer.origin[axis] -= before;
+      place.outer.extents[axis] += before + (std::min)(reach[axis], beyond);
+    }
+    const array_ref pixels = op.temporary(intensity_->source.type, place.outer.extents);
+    pixels.memory->acquire(op.line(), use::write);
+    region_transfer(op.line(), direction::to_device, intensity_->source, source_turn_)
+        .move(place.outer, pixels);
+    return intensity_->core(op, pixels, place);
+  }
+
+  volume_state labels_;
+  const volume_state* intensity_;
+  bool of_themselves_;
+  bool with_background_;
+  double voxel_volume_;
+  label_totals totals_;
+  std::mutex source_turn_;
+};
+
+}  // namespace detail
+
+/// Measures each label of a whole volume in one pass, as for arrays. The rows equal those of
+/// arrays; for real intensities, sums and what follows from them do so to rounding. The tile
+/// options and the group are those of `labels`, and each process gets the whole table.
+template <class Label, class Intensity, std::size_t Rank>
+[[nodiscard]] std::vector<label_statistics<Rank>> labels_statistics(
+    const tiled_volume<Label, Rank>& labels, const tiled_volume<Intensity, Rank>& intensity,
+    const statistics_options& options = {}) {
+  detail::require_labels_and_intensity<tiled_volume<Label, Rank>, tiled_volume<Intensity, Rank>>();
+  return detail::with_rank<Rank, label_statistics>(
+      detail::tiled_measurement(detail::state_of(labels), detail::state_of(intensity), options)
+          .rows(),
+      detail::without_leading_axes<Rank>);
+}
+
+/// As above, with the labels themselves as the intensity.
+template <class Label, std::size_t Rank>
+[[nodiscard]] std::vector<label_statistics<Rank>> labels_statistics(
+    const tiled_volume<Label, Rank>& labels, const statistics_options& options = {}) {
+  return clespan::labels_statistics(labels, labels, options);
+}
+
+}  // namespace clespan
