@@ -18,6 +18,7 @@ clespan_embed_kernels(clespan NAMESPACE clespan::detail::kernels PREFIX clespan/
                               DIRECTORY kernels)
 include(cmake/clij.cmake)
 include(cmake/fft.cmake)
+include(cmake/mpi.cmake)
 include(cmake/tiff.cmake)
 
 if(CLESPAN_INSTALL)

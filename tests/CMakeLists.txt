@@ -53,6 +53,14 @@ function(clespan_add_test name)
   clespan_add_test_run(${folder}/${name} test_${folder}_${name})
 endfunction()
 
+# Open MPI's settings for tests: on this machine alone, as any user, with more ranks than cores.
+# It keeps memory until the process ends, which is no leak of ours.
+set(clespan_mpi_test_environment
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1
+    OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+    LSAN_OPTIONS=detect_leaks=0)
+
 # Runs <name>.py of the calling folder on the source tree, where there is a Python.
 function(clespan_add_python_test name)
   get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)

@@ -19,6 +19,7 @@ REQUIRED = [
 OPTIONAL = {
     "with_clij": [],
     "with_dlpack": ["dlpack/[>=0.6 <2]"],
+    "with_mpi": ["openmpi/[>=4.1 <5]"],
     "with_opencv": ["opencv/[>=4.5 <5]"],
     "with_tiff": ["libtiff/[>=4.5 <5]", "pugixml/[>=1.13 <2]", "nlohmann_json/[>=3.11 <4]"],
 }

@@ -1,11 +1,12 @@
 #pragma once
 
 /// \file
-/// All of clespan, except fft.hpp and the optional headers under io/ and interop/.
+/// All of clespan, except fft.hpp, mpi.hpp and the optional headers under io/ and interop/.
 
 #include <clespan/core.hpp>
 #include <clespan/ops/distance.hpp>
 #include <clespan/ops/filter.hpp>
+#include <clespan/ops/flood.hpp>
 #include <clespan/ops/generate.hpp>
 #include <clespan/ops/label.hpp>
 #include <clespan/ops/layout.hpp>

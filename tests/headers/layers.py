@@ -19,7 +19,7 @@ LAYERS = [
     {"ops"},
     {"tiles", "tiles.hpp"},
     {"clespan.hpp"},
-    {"io", "interop", "fft", "fft.hpp"},
+    {"io", "interop", "fft", "fft.hpp", "mpi.hpp"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 

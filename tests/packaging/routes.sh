@@ -50,7 +50,7 @@ route_install() {
   if grep -rlF -e "$scratch" -e "$deps" 'moved prefix'; then false; fi
   ls 'moved prefix'/share/licenses/clespan/LICENSE{,.clij-opencl-kernels}
   [[ ! -e 'moved prefix/include/experimental' ]]
-  consume -DCMAKE_PREFIX_PATH="$PWD/moved prefix" -DCLESPAN_PARTS=tiff
+  consume -DCMAKE_PREFIX_PATH="$PWD/moved prefix" -DCLESPAN_PARTS='tiff;mpi'
 }
 
 # mdspan is fetched as well, from a local repository that git takes for the upstream one.
@@ -97,6 +97,7 @@ opencl-clhpp-headers/2023.12.14
 opencl-icd-loader/2023.12.14
 mdspan/0.6.0
 libtiff/4.5.0
+openmpi/4.1.4
 pugixml/1.13
 nlohmann_json/3.11.2
 opencv/4.6.0
@@ -107,8 +108,10 @@ CMAKE_PREFIX_PATH=+(path)$deps
 tools.cmake.cmaketoolchain:generator=Ninja
 END
   conan graph info "$source/cmake/conan" -pr profile -nr --format json \
-    --options='&:with_'{tiff,opencv,dlpack}=True >graph.json
-  for package in libtiff pugixml nlohmann_json opencv dlpack; do grep -q "\"$package/" graph.json; done
+    --options='&:with_'{tiff,opencv,dlpack,mpi}=True >graph.json
+  for package in libtiff pugixml nlohmann_json opencv dlpack openmpi; do
+    grep -q "\"$package/" graph.json
+  done
   create() { conan create "$source/cmake/conan" -pr profile -nr -s build_type=Debug 2>&1; }
   expect_steps 3 create
 }
@@ -117,12 +120,12 @@ END
 route_vcpkg() {
   export VCPKG_DISABLE_METRICS=1 VCPKG_BINARY_SOURCES=clear VCPKG_FORCE_SYSTEM_BINARIES=1 \
     X_VCPKG_ASSET_SOURCES='clear;x-block-origin'
-  for port in opencl mdspan tiff pugixml nlohmann-json opencv4 dlpack; do
+  for port in opencl mdspan tiff pugixml nlohmann-json opencv4 dlpack mpi; do
     mkdir -p "ports/$port"
     echo 'set(VCPKG_POLICY_EMPTY_PACKAGE enabled)' >"ports/$port/portfile.cmake"
     echo "{\"name\": \"$port\", \"version\": \"1\"}" >"ports/$port/vcpkg.json"
   done
-  "$VCPKG_ROOT/vcpkg" install 'clespan[tiff,opencv,dlpack]' --dry-run --x-install-root=plan \
+  "$VCPKG_ROOT/vcpkg" install 'clespan[tiff,opencv,dlpack,mpi]' --dry-run --x-install-root=plan \
     --overlay-ports={ports,"$source/cmake/vcpkg"} | tee plan.txt
   for port in ports/*; do grep -q " ${port#ports/}\b" plan.txt; done
   consume -DCMAKE_TOOLCHAIN_FILE="$VCPKG_ROOT/scripts/buildsystems/vcpkg.cmake" \

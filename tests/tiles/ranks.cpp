@@ -1,0 +1,112 @@
+// Runs on 1, 2 and 3 ranks. With the argument `throw`, one rank fails outside any operation.
+
+#include <catch2/catch_session.hpp>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+#include <clespan/mpi.hpp>
+
+#include "volumes.hpp"
+#include "whole_volumes.hpp"
+
+using support::values_of;
+
+namespace {
+
+cle::process_group world() { return cle::mpi::group_of(MPI_COMM_WORLD); }
+
+}  // namespace
+
+TEST_CASE("the ranks together give the answers of one array") {
+  const cle::process_group group = world();
+  for (unsigned seed = 0; seed < (support::full() ? 40U : 6U); ++seed) {
+    whole::dice roll(seed);
+    cle::shape<3> extents = roll.shape();
+    if (seed < 2) extents[0] = seed + 1;  // fewer slices than ranks
+    const auto pixels = support::random_pixels<std::uint16_t>(extents, seed);
+    // The ranks need not agree on their tiles.
+    const cle::tile_options options{
+        .largest_tile = whole::dice(seed + static_cast<unsigned>(group.rank())).tile_in(extents)};
+    CAPTURE(seed, extents, options.largest_tile);
+    whole::check_pipeline(pixels, seed % 3 == 0 ? 0.5 : 0,
+                          seed % 2 == 0 ? cle::connectivity::box : cle::connectivity::sphere,
+                          options, group);
+  }
+}
+
+TEST_CASE("each rank reads its slab, and the first one writes") {
+  const cle::process_group group = world();
+  volumes::recorded<std::uint16_t> source(
+      support::random_pixels<std::uint16_t>(cle::shape{6, 5, 7}, 1));
+  const cle::tiled_volume volume(source, {.largest_tile = {1, 3, 7}, .working_bytes_per_pixel = 8},
+                                 group);
+  volumes::recorded<std::uint16_t> sink(
+      support::random_pixels<std::uint16_t>(cle::shape{6, 5, 7}, 2));
+  cle::pull(volume, sink);
+  CHECK(source.pixels_read == source.pixels.size() / group.size());
+  CHECK(sink.commits == (group.rank() == 0 ? 1 : 0));
+  CHECK(sink.written_once() == (group.rank() == 0));
+  CHECK((values_of(sink.pixels) == values_of(source.pixels)) == (group.rank() == 0));
+
+  cle::host_array<std::uint16_t, 3> last({1, 1, 1});
+  cle::pull(volume, last, {5 - group.rank(), 4, 6});
+  if (group.rank() == 0) CHECK(last[0] == source.pixels(5, 4, 6));
+}
+
+TEST_CASE("the ranks of a machine spread over its devices") {
+  const cle::process_group group = world();
+  const std::vector<cle::device> all = cle::process_group().own_devices();
+  const std::vector<cle::device> own = group.own_devices();
+  CHECK(own.front() == all[group.rank() % all.size()]);
+  if (all.size() == 2) CHECK(own.size() == (group.size() == 1 ? 2 : 1));
+  CHECK(group.own_devices("0") == std::vector{cle::find_device(0)});
+}
+
+TEST_CASE("a failure on one rank is thrown on all, at once, and they can go on") {
+  const cle::process_group group = world();
+  const bool last = group.rank() + 1 == group.size();
+  volumes::recorded<std::uint16_t> source(
+      support::random_pixels<std::uint16_t>(cle::shape{3000, 2, 2}, 1));
+  const cle::tiled_volume volume(source, {.largest_tile = {1, 2, 2}}, group);
+  source.before_call = [&](const auto&) {
+    if (last) throw cle::io_error("the disk is gone");
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  };
+  if (last) {
+    REQUIRE_FAILS(cle::maximum_of_all_pixels(volume), cle::io_error, "the disk is gone");
+  } else {
+    REQUIRE_FAILS(cle::maximum_of_all_pixels(volume), cle::rank_error, "the disk is gone");
+  }
+  CHECK(source.pixels_read < source.pixels.size() / group.size());
+
+  const auto pixels = support::random_pixels<std::uint16_t>(cle::shape{3, 2, 2}, 1, 7, 7);
+  volumes::recorded<std::uint16_t> sink(support::random_pixels<std::uint16_t>(pixels.shape(), 2));
+  sink.before_call = [](const auto&) { throw cle::io_error("the disk is full"); };
+  const cle::tiled_volume small(pixels, {}, group);
+  REQUIRE_FAILS(cle::pull(small, sink), cle::error,
+                group.rank() == 0 ? "the disk is full" : "rank 0: the disk is full");
+  CHECK(sink.commits == 0);
+  CHECK(cle::maximum_of_all_pixels(small) == 7);
+
+  if (group.size() > 1) {
+    REQUIRE_FAILS(cle::tiled_volume(std::vector<float>(last ? 3 : 4), {}, group), cle::shape_error,
+                  "(4) float32 on rank 0, but (3) float32 on rank");
+  }
+}
+
+int main(int argc, char** argv) {
+  return cle::mpi::run(argc, argv, [&](const cle::process_group& group) {
+    if (argc > 1 && std::string_view(argv[1]) == "throw") {
+      if (group.rank() == 1) throw std::runtime_error("nothing works here");
+      MPI_Barrier(MPI_COMM_WORLD);
+    }
+    return Catch::Session().run(argc, argv);
+  });
+}
