@@ -30,15 +30,6 @@ std::size_t fullest_slice(const cle::host_array<std::uint32_t, 3>& labels) {
                                   background.begin());
 }
 
-/// Small images grow by a whole factor, so that outlines hide little; huge ones shrink.
-cle::shape<2> picture_shape(std::size_t height, std::size_t width) {
-  const std::size_t longest = std::max(height, width);
-  const std::size_t grow = std::clamp<std::size_t>(1400 / longest, 1, 8);
-  const std::size_t shrink = (longest + 4095) / 4096;
-  return {std::max<std::size_t>(1, height * grow / shrink),
-          std::max<std::size_t>(1, width * grow / shrink)};
-}
-
 /// The values for black and white. A few hot or dead pixels do not count.
 std::pair<double, double> display_range(const cle::host_array<double, 2>& picture) {
   std::vector<double> values(picture.begin(), picture.end());
@@ -88,6 +79,32 @@ void write_png(const std::filesystem::path& path, const cle::shape<2>& size,
 
 }  // namespace
 
+cle::shape<2> picture_shape(std::size_t height, std::size_t width) {
+  const std::size_t longest = std::max(height, width);
+  const std::size_t grow = std::clamp<std::size_t>(1400 / longest, 1, 8);
+  const std::size_t shrink = (longest + 4095) / 4096;
+  return {std::max<std::size_t>(1, height * grow / shrink),
+          std::max<std::size_t>(1, width * grow / shrink)};
+}
+
+void write_picture(const std::filesystem::path& path, const cle::host_array<double, 2>& values,
+                   const cle::host_array<std::uint32_t, 2>& objects) {
+  const cle::shape<2> size = values.shape();
+  const auto [black, white] = display_range(values);
+  std::vector<colour> pixels;
+  pixels.reserve(size.size());
+  for (std::size_t y = 0; y < size[0]; ++y) {
+    for (std::size_t x = 0; x < size[1]; ++x) {
+      const double level = (values(y, x) - black) / (white - black);
+      const auto grey = static_cast<std::uint8_t>(level > 0 ? 255 * std::min(level, 1.0) : 0);
+      const bool outlined = objects(y, x) != 0 && on_outline(objects, y, x);
+      pixels.push_back(outlined ? outline_colours[objects(y, x) % outline_colours.size()]
+                                : colour{grey, grey, grey});
+    }
+  }
+  write_png(path, size, pixels);
+}
+
 std::size_t write_preview(const std::filesystem::path& path,
                           const cle::host_array<std::uint32_t, 3>& labels,
                           const std::function<double(std::size_t)>& brightness) {
@@ -105,19 +122,6 @@ std::size_t write_preview(const std::filesystem::path& path,
       objects(y, x) = labels[position];
     }
   }
-
-  const auto [black, white] = display_range(values);
-  std::vector<colour> pixels;
-  pixels.reserve(size.size());
-  for (std::size_t y = 0; y < size[0]; ++y) {
-    for (std::size_t x = 0; x < size[1]; ++x) {
-      const double level = (values(y, x) - black) / (white - black);
-      const auto grey = static_cast<std::uint8_t>(level > 0 ? 255 * std::min(level, 1.0) : 0);
-      const bool outlined = objects(y, x) != 0 && on_outline(objects, y, x);
-      pixels.push_back(outlined ? outline_colours[objects(y, x) % outline_colours.size()]
-                                : colour{grey, grey, grey});
-    }
-  }
-  write_png(path, size, pixels);
+  write_picture(path, values, objects);
   return z;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <variant>
 
@@ -8,6 +9,7 @@
 /// What the command line asks for.
 struct arguments : image_arguments {
   float sigma = 2;
+  std::size_t memory = 0;       ///< The most bytes on the device; 0 for no limit.
   std::filesystem::path trace;  ///< Set when profiling.
 };
 

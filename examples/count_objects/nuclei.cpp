@@ -47,9 +47,12 @@ void fill_cell(clespan::host_array<std::uint16_t, 3>& volume, std::size_t front,
 
 }  // namespace
 
+clespan::shape<3> nuclei_shape() {
+  return {grid[0] * cell_depth, grid[1] * cell_side, grid[2] * cell_side};
+}
+
 clespan::host_array<std::uint16_t, 3> generate_nuclei() {
-  clespan::host_array<std::uint16_t, 3> volume(
-      {grid[0] * cell_depth, grid[1] * cell_side, grid[2] * cell_side});
+  clespan::host_array<std::uint16_t, 3> volume(nuclei_shape());
   std::mt19937 engine(1);
   for (std::size_t front = 0; front < volume.extent(0); front += cell_depth) {
     for (std::size_t top = 0; top < volume.extent(1); top += cell_side) {

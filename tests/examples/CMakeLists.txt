@@ -5,3 +5,13 @@ if(TARGET count_objects)
   set_tests_properties(examples/count_objects PROPERTIES
                        DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
 endif()
+
+if(TARGET count_objects_mpi AND MPIEXEC_EXECUTABLE)
+  add_test(NAME examples/count_objects_mpi
+           COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/count_objects.py"
+                   $<TARGET_FILE:count_objects> OnRanks)
+  set(programs "MPIEXEC=${MPIEXEC_EXECUTABLE}" MPI_PROGRAM=$<TARGET_FILE:count_objects_mpi>)
+  set_tests_properties(examples/count_objects_mpi PROPERTIES
+                       ENVIRONMENT "${clespan_mpi_test_environment};${programs}" TIMEOUT 600
+                       RESOURCE_LOCK mpi DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
+endif()

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import json
 import os
+import random
 import re
+import signal
 import struct
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 import zlib
 from pathlib import Path
@@ -31,19 +35,27 @@ def paint(values: list[int], background: int = 0) -> list[int]:
 SCENE = paint([box[4] for box in BOXES], background=5)
 
 
-def tiff(planes: list[list[int]], code: str = "H", axis: str = "slices") -> bytes:
+def tiff(
+    planes: list[list[int]], code: str = "H", axis: str = "slices", width: int = WIDTH
+) -> bytes:
     """A big-endian ImageJ stack with one directory; `code` is a type of the struct module."""
     description = f"ImageJ=1.53t\nimages={len(planes)}\n{axis}={len(planes)}\n\0".encode()
     size = struct.calcsize(code)
     sample_format = 3 if code == "f" else 2 if code.islower() else 1
-    tags = {256: WIDTH, 257: HEIGHT, 258: 8 * size, 262: 1, 270: 200, 273: 300}
-    tags |= {279: HEIGHT * WIDTH * size, 339: sample_format}
+    tags = {256: width, 257: len(planes[0]) // width, 258: 8 * size, 262: 1, 270: 200, 273: 300}
+    tags |= {279: len(planes[0]) * size, 339: sample_format}
     head = struct.pack(">2sHIH", b"MM", 42, 8, len(tags))
     for tag, value in tags.items():
         kind, count = (2, len(description)) if tag == 270 else (4, 1)
         head += struct.pack(">HHII", tag, kind, count, value)
     pixels = b"".join(struct.pack(f">{len(plane)}{code}", *plane) for plane in planes)
     return head.ljust(200, b"\0") + description.ljust(100, b"\0") + pixels
+
+
+def noise(planes: int, pixels: int = HEIGHT * WIDTH) -> list[list[int]]:
+    """Bright specks, many of which a blur joins."""
+    draw = random.Random(planes).random
+    return [[int(127 * draw() ** 200) for _ in range(pixels)] for _ in range(planes)]
 
 
 def read_labels(path: Path) -> list[int]:
@@ -74,7 +86,9 @@ def read_png(path: Path) -> list[bytes]:
     return [rows[y * step + 1 : (y + 1) * step] for y in range(height)]
 
 
-class CountObjects(unittest.TestCase):
+class Case(unittest.TestCase):
+    command: tuple[str, ...] = (PROGRAM,)
+
     def setUp(self) -> None:
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -83,9 +97,8 @@ class CountObjects(unittest.TestCase):
         self.image.write_bytes(tiff([SCENE]))
 
     def start(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        return subprocess.run(
-            [PROGRAM, *arguments], cwd=self.folder, capture_output=True, text=True, check=False
-        )
+        command = [*self.command, *arguments]
+        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
 
     def counts(self, objects: int, *arguments: str) -> str:
         result = self.start(*arguments)
@@ -106,6 +119,19 @@ class CountObjects(unittest.TestCase):
     def table(self) -> list[dict[str, str]]:
         return list(csv.DictReader((self.folder / "out.csv").read_text().splitlines()))
 
+    def results(self, *arguments: str, tiled: bool) -> list[object]:
+        """The count, the slice of the preview, and the bytes of each file."""
+        result = self.start(*arguments, "--labels", "l.tif", "--csv", "t.csv", "--preview", "p.png")
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        self.assertEqual("\ntiles: " in result.stdout, tiled)
+        found: list[object] = re.findall(r"(?m)^objects: .*|z = .*", result.stdout)
+        for name in ("l.tif", "t.csv", "p.png"):
+            found.append((self.folder / name).read_bytes())
+            (self.folder / name).unlink()
+        return found
+
+
+class CountObjects(Case):
     def test_generated_nuclei(self) -> None:
         output = self.counts(48, "--csv", "out.csv")
         self.assertRegex(output, r"(?m)^device: \S")
@@ -209,6 +235,100 @@ class CountObjects(unittest.TestCase):
         for option in ("--csv", "--preview", "--trace"):
             for name in ("absent/out", "in.tif/out", "."):
                 self.refuses(f"cannot write '{name}'", "in.tif", "--labels", "l.tif", option, name)
+
+
+class InTiles(Case):
+    def test_the_results_are_those_of_the_whole_image(self) -> None:
+        for image, options in (
+            (tiff(noise(60)), ["--sigma", "1"]),
+            (tiff(noise(60), "B"), ["--sigma", "0"]),
+            (tiff(noise(2, 200 * 300), axis="channels", width=300), ["--channel", "1"]),
+            (tiff(noise(1, 12 * 4500), width=4500), ["--sigma", "0.5"]),  # its preview shrinks
+        ):
+            with self.subTest(options):
+                self.image.write_bytes(image)
+                whole = self.results("in.tif", *options, tiled=False)
+                self.assertGreater(int(str(whole[0]).split()[1]), 20)
+                tiled = self.results("in.tif", *options, "--memory", "400K", tiled=True)
+                self.assertTrue(tiled == whole)
+
+    def test_generated_nuclei_with_a_profile(self) -> None:
+        output = self.counts(48, "--memory", "8M", "--profile")
+        self.assertLessEqual(int(re.findall(r"in (\d+) bytes", output)[0]), 8 << 20)
+        self.assertIn("find_first_rows", (self.folder / "nuclei_trace.json").read_text())
+
+    def test_an_image_that_fits_is_not_cut(self) -> None:
+        self.assertNotIn("tiles:", self.counts(3, "in.tif", "--sigma", "0", "--memory", "2G"))
+
+    def test_a_small_budget_says_what_is_needed(self) -> None:
+        self.image.write_bytes(tiff(noise(30)))
+        self.refuses("but the budget is 1024", "in.tif", "--memory", "1K", "--labels", "l.tif")
+        (needed,) = re.findall(r"needs (\d+) bytes", self.start("in.tif", "--memory", "1K").stderr)
+        self.refuses(f"needs {needed} bytes", "in.tif", "--memory", str(int(needed) - 1))
+        whole = self.results("in.tif", tiled=False)
+        self.assertTrue(self.results("in.tif", "--memory", needed, tiled=True) == whole)
+
+    def test_bad_sizes(self) -> None:
+        for size in ("0", "0K", "-1", "-8M", "", "8X", "lots", "99999999999999999G"):
+            self.refuses("--memory", "in.tif", "--memory", size)
+
+    @unittest.skipUnless(os.name == "posix", "needs a pseudo-terminal")
+    def test_a_terminal_gets_a_progress_bar(self) -> None:
+        self.image.write_bytes(tiff(noise(60)))
+        screen, terminal = os.openpty()
+        command = [PROGRAM, "in.tif", "--sigma", "0", "--memory", "400K"]
+        shown = b""
+        with subprocess.Popen(command, cwd=self.folder, stdout=terminal, stderr=terminal) as run:
+            os.close(terminal)
+            with contextlib.suppress(OSError), open(screen, "rb", buffering=0) as reader:
+                while chunk := reader.read(4096):
+                    shown += chunk
+        self.assertEqual(run.returncode, 0)
+        self.assertRegex(shown, rb"\[#+\.+\] \d\d%")
+        self.assertRegex(shown, rb"\[#+\] 100%\r +\r  label ")
+
+    @unittest.skipUnless(os.name == "posix", "needs signals")
+    def test_an_interrupt_leaves_no_file(self) -> None:
+        self.image.write_bytes(tiff(noise(1) * 300))
+        command = [PROGRAM, "in.tif", "--sigma", "0", "--memory", "140K", "--labels", "l.tif"]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, cwd=self.folder, stdout=pipe, stderr=pipe) as run:
+            assert run.stdout and run.stderr
+            next(line for line in run.stdout if b"measure" in line)
+            while run.poll() is None and not any(self.folder.glob(".clespan-*")):
+                time.sleep(0.001)
+            run.send_signal(signal.SIGTERM)
+            self.assertIn(b"cancelled", run.stderr.read())
+        self.assertEqual(list(self.folder.iterdir()), [self.image])
+
+
+@unittest.skipUnless("MPI_PROGRAM" in os.environ, "MPIEXEC and MPI_PROGRAM are not set")
+class OnRanks(Case):
+    def use_ranks(self, count: int) -> None:
+        self.command = (os.environ["MPIEXEC"], "-n", str(count), os.environ["MPI_PROGRAM"])
+
+    def test_the_results_are_those_of_one_process(self) -> None:
+        for ranks, planes in ((1, 60), (2, 60), (3, 2), (3, 1)):
+            with self.subTest(ranks=ranks, planes=planes):
+                self.image.write_bytes(tiff(noise(planes)))
+                self.command = (PROGRAM,)
+                alone = self.results("in.tif", "--sigma", "1", tiled=False)
+                self.use_ranks(ranks)
+                shared = self.results("in.tif", "--sigma", "1", "--memory", "400K", tiled=True)
+                self.assertTrue(shared == alone)
+
+    def test_a_failure_ends_the_job_with_its_message(self) -> None:
+        self.use_ranks(3)
+        for cause, arguments in (
+            ("rank 0: cannot write 'absent/t.csv'", ["in.tif", "--csv", "absent/t.csv"]),
+            ("'absent.tif': No such file", ["absent.tif"]),
+            ("but the budget is 1024", ["in.tif", "--memory", "1K", "--labels", "l.tif"]),
+            ("--sgima", ["--sgima"]),
+        ):
+            result = self.start(*arguments)
+            self.assertNotEqual(result.returncode, 0)
+            self.assertEqual(result.stderr.count(cause), 1, result.stderr)
+            self.assertEqual(list(self.folder.iterdir()), [self.image])
 
 
 if __name__ == "__main__":

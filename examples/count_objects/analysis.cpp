@@ -1,0 +1,147 @@
+#include "analysis.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <iostream>
+#include <optional>
+#include <vector>
+
+#include <clespan/clespan.hpp>
+#include <clespan/io/csv.hpp>
+#include <clespan/io/tiff.hpp>
+
+#include "common/outputs.hpp"
+#include "common/preview.hpp"
+#include "common/stopwatch.hpp"
+#include "nuclei.hpp"
+#include "tiled.hpp"
+
+namespace cle = clespan;
+
+namespace {
+
+struct findings {
+  cle::host_array<std::uint32_t, 3> labels;
+  std::vector<cle::label_statistics<3>> objects;
+};
+
+template <class T>
+findings find_objects(const cle::host_array<T, 3>& image, float sigma, stopwatch& watch) {
+  auto volume = cle::push(image);
+  watch.lap("push");
+  auto blurred = cle::gaussian_blur(volume, sigma);
+  watch.lap("blur");
+  auto mask = cle::threshold_otsu(blurred);
+  watch.lap("threshold");
+  auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
+  watch.lap("label");
+  auto objects = cle::labels_statistics(labels, volume);
+  watch.lap("measure");
+  findings found{cle::pull(labels), std::move(objects)};
+  watch.lap("pull");
+  return found;
+}
+
+summary write_results(const arguments& asked, const findings& found,
+                      const std::function<double(std::size_t)>& brightness, stopwatch& watch) {
+  if (!asked.labels.empty()) write_labels(asked.labels, found.labels);
+  if (!asked.csv.empty()) cle::write_csv(asked.csv, found.objects);
+  const std::size_t z = write_preview(asked.preview, found.labels, brightness);
+  watch.lap("write");
+  return {found.objects.size(), z};
+}
+
+summary analyse_whole(const arguments& asked, cle::pixel_type type, stopwatch& watch) {
+  const auto analyse = [&](const char* stage, const auto& image) {
+    watch.lap(stage);
+    const auto brightness = [&](std::size_t at) { return static_cast<double>(image[at]); };
+    return write_results(asked, find_objects(image, asked.sigma, watch), brightness, watch);
+  };
+  if (asked.image.empty()) return analyse("generate", generate_nuclei());
+  return cle::visit_pixel_type(type, [&](auto zero) {
+    return analyse("read", cle::read_tiff<decltype(zero)>(
+                               asked.image, {asked.channel, asked.time, asked.series}));
+  });
+}
+
+struct image_facts {
+  cle::shape<3> shape;
+  cle::pixel_type type;
+};
+
+image_facts describe_image(const arguments& asked) {
+  if (asked.image.empty()) {
+    std::cout << "image: generated nuclei, " << nuclei_shape() << " uint16\n";
+    return {nuclei_shape(), cle::pixel_type::uint16};
+  }
+  const cle::tiff_read_options part{asked.channel, asked.time, asked.series};
+  const cle::tiff_info info = cle::read_tiff_info(asked.image, part);
+  std::cout << "image: " << asked.image.string() << ", " << info.shape << ' '
+            << cle::name_of(info.type);
+  if (info.channels > 1) std::cout << ", channel " << part.channel << " of " << info.channels;
+  if (info.time_points > 1) std::cout << ", time " << part.time << " of " << info.time_points;
+  if (info.series > 1) std::cout << ", series " << part.series << " of " << info.series;
+  std::cout << '\n';
+  return {info.shape, info.type};
+}
+
+/// Nothing if the image does not fit the device or the budget. An estimate comes first, so that a
+/// huge image is not read in vain.
+std::optional<summary> try_whole(const arguments& asked, const image_facts& image,
+                                 const cle::device& device, stopwatch& watch) {
+  const std::size_t own_budget = device.memory().budget_bytes;
+  const std::size_t budget = asked.memory > 0 ? std::min(asked.memory, own_budget) : own_budget;
+  const std::size_t pixel =
+      cle::visit_pixel_type(image.type, [](auto zero) { return sizeof zero; });
+  const std::size_t widest = std::max(pixel, sizeof(float));
+  const std::size_t at_once = pixel + (2 * widest) + 2;  // the blur's two arrays, and some room
+  if (image.shape.size() > std::min(budget / at_once, device.info().max_buffer_bytes / widest)) {
+    return std::nullopt;
+  }
+  device.set_memory_budget(budget);
+  try {
+    return analyse_whole(asked, image.type, watch);
+  } catch (const cle::out_of_memory&) {
+    device.set_memory_budget(own_budget);
+    device.trim();
+    return std::nullopt;
+  }
+}
+
+void report(const arguments& asked, const image_facts& image, const summary& found) {
+  std::cout << "objects: " << found.objects << '\n';
+  if (!asked.labels.empty()) std::cout << "labels: " << asked.labels.string() << '\n';
+  if (!asked.csv.empty()) std::cout << "table: " << asked.csv.string() << '\n';
+  std::cout << "preview: " << std::filesystem::absolute(asked.preview).string() << '\n';
+  if (image.shape[0] > 1) std::cout << "  (the slice at z = " << found.preview_slice << ")\n";
+}
+
+}  // namespace
+
+void count_objects(const arguments& asked, const cle::process_group& group) {
+  if (group.rank() == 0) check_outputs(asked, {{"--trace", asked.trace}});
+  const bool alone = group.size() == 1;
+  const std::vector<cle::device> devices =
+      alone ? std::vector{asked.device.empty() ? cle::default_device()
+                                               : cle::find_device(asked.device)}
+            : group.own_devices(asked.device);
+  const cle::device device = cle::select_device(devices.front());
+  std::cout << "device: " << device << '\n';
+  if (!alone) std::cout << "ranks: " << group.size() << '\n';
+  std::optional<cle::profiler> profiler;
+  if (group.rank() == 0 && !asked.trace.empty()) profiler.emplace(device);
+
+  stopwatch watch(device);
+  const image_facts image = describe_image(asked);
+  const std::optional<summary> whole =
+      alone ? try_whole(asked, image, device, watch) : std::nullopt;
+  report(asked, image, whole ? *whole : analyse_in_tiles(asked, image.type, devices, group, watch));
+
+  if (device.programs().compiled > 0) {
+    std::cout << "The times include compiling kernels, which later runs take from a cache.\n";
+  }
+  if (profiler) {
+    profiler->write_trace(asked.trace);
+    std::cout << '\n' << *profiler << "trace: " << asked.trace.string() << '\n';
+  }
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <clespan/tiles/whole/process_group.hpp>
+
+#include "arguments.hpp"
+
+/// Does all that the arguments ask for. In a group, the first process writes the files.
+void count_objects(const arguments& asked, const clespan::process_group& group = {});

@@ -1,0 +1,97 @@
+#include "tiled.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <cstdint>
+#include <iostream>
+#include <string_view>
+
+#include <clespan/expr/operators.hpp>
+#include <clespan/io/csv.hpp>
+#include <clespan/ops/filter/gaussian.hpp>
+#include <clespan/tiles/whole.hpp>
+
+#include "nuclei.hpp"
+#include "progress_bar.hpp"
+#include "sinks.hpp"
+
+namespace cle = clespan;
+
+namespace {
+
+std::atomic<bool> interrupted{false};
+
+/// Cancelling removes the unfinished file of labels, which dying would leave behind.
+extern "C" void interrupt(int signal) {
+  interrupted = true;
+  static_cast<void>(std::signal(signal, SIG_DFL));
+}
+
+/// The stopwatch, with a progress bar for the stage that is running.
+struct stages {
+  stopwatch* watch;
+  progress_bar bar{};
+
+  void lap(std::string_view stage) {
+    bar.clear();
+    watch->lap(stage);
+  }
+};
+
+template <class T>
+summary analyse(const cle::tiled_volume<T, 3>& volume, const arguments& asked, bool writes,
+                stages& watch) {
+  const float sigma = asked.sigma;
+  const auto blur = [sigma](const auto& tile) { return cle::gaussian_blur(tile, sigma); };
+  const auto blurred = volume.map(blur, cle::halo::gaussian(sigma));
+
+  // Labelling takes the most memory, so this refuses a small budget before the first pass.
+  const auto plan = cle::plan_labeling(blurred.map([](const auto& tile) { return tile > 0.5F; }));
+  std::cout << "tiles: " << plan.tile_count << " of " << plan.core_shape << ", in "
+            << plan.peak_bytes << " bytes of device memory\n";
+  watch.lap("plan");
+
+  const auto mask = cle::threshold_otsu(blurred);
+  watch.lap("threshold");
+  const auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
+  watch.lap("label");
+  const auto objects = cle::labels_statistics(labels, volume);
+  watch.lap("measure");
+
+  const cle::shape<3> extents = volume.shape();
+  label_sink file(writes ? asked.labels : "", extents);
+  cle::pull(labels, file);
+  const std::size_t z = file.fullest_slice();
+  picture_sink<T, double> values(extents[1], extents[2]);
+  picture_sink<std::uint32_t, std::uint32_t> outlines(extents[1], extents[2]);
+  cle::pull(volume, values, {z, 0, 0});
+  cle::pull(labels, outlines, {z, 0, 0});
+  if (writes && !asked.csv.empty()) cle::write_csv(asked.csv, objects);
+  if (writes) write_picture(asked.preview, values.picture(), outlines.picture());
+  watch.lap("write");
+  return {objects.size(), z};
+}
+
+}  // namespace
+
+summary analyse_in_tiles(const arguments& asked, cle::pixel_type type,
+                         const std::vector<cle::device>& devices, const cle::process_group& group,
+                         stopwatch& watch) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    if (std::signal(signal, interrupt) == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
+  }
+  stages shown{&watch};
+  const cle::tile_options options{
+      .memory_budget = asked.memory,
+      .devices = devices,
+      .progress = [&](const cle::tile_progress& now) { shown.bar.show(now.fraction()); },
+      .cancel = &interrupted};
+  const auto analyse_source = [&](auto source) {
+    return analyse(cle::tiled_volume(source, options, group), asked, group.rank() == 0, shown);
+  };
+  if (asked.image.empty()) return analyse_source(generate_nuclei());
+  return cle::visit_pixel_type(type, [&](auto zero) {
+    return analyse_source(
+        cle::tiff_source<decltype(zero)>(asked.image, {asked.channel, asked.time, asked.series}));
+  });
+}

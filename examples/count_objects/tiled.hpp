@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include <clespan/base/pixel.hpp>
+#include <clespan/tiles/whole/process_group.hpp>
+
+#include "arguments.hpp"
+#include "common/stopwatch.hpp"
+
+/// What is left to tell once the files are written.
+struct summary {
+  std::size_t objects = 0;
+  std::size_t preview_slice = 0;
+};
+
+/// Analyses the image, whose pixels are of `type`, without ever holding all of it or of its labels.
+summary analyse_in_tiles(const arguments& asked, clespan::pixel_type type,
+                         const std::vector<clespan::device>& devices,
+                         const clespan::process_group& group, stopwatch& watch);
