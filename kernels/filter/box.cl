@@ -10,15 +10,31 @@
 #if PIXEL_IS_REAL
 #define COMBINE(a, b) (IS_MAXIMUM ? fmax(a, b) : fmin(a, b))
 #else
-#define COMBINE(a, b) (IS_MAXIMUM ? max(a, (PIXEL)(b)) : min(a, (PIXEL)(b)))
+#define COMBINE(a, b) (IS_MAXIMUM ? max(a, b) : min(a, b))
 #endif
 #define FINISH(value, window) (value)
 #endif
 
-// Along an axis whose neighbours lie `step` pixels apart. An item takes one segment of LINES lines,
+// Pixels of `lanes` neighbouring lines, where `lanes` is the constant 1 or LANES.
+#if LANES > 1
+typedef JOIN(PIXEL, LANES) pack;
+#define LOAD(from, at) (lanes > 1 ? ((global const pack*)(from))[at] : (pack)((from)[at]))
+#define STORE(to, at, value) \
+  (lanes > 1 ? (void)(((global pack*)(to))[at] = (value)) : (void)((to)[at] = (value).s0))
+#else
+typedef PIXEL pack;
+#define LOAD(from, at) (from)[at]
+#define STORE(to, at, value) ((to)[at] = (value))
+#endif
+
+#define LINES_PARAMETERS                                                                \
+  global const PIXEL *restrict src, global PIXEL *restrict dst, int length, ulong step, \
+      ulong lines, int radius, PIXEL neutral, PIXEL fill
+#define LINES_ARGUMENTS src, dst, length, step, lines, radius, neutral, fill
+
+// Along an axis whose neighbours lie `step` packs apart. An item takes one segment of LINES lines,
 // and leaves the tails in dst until it has the heads. `neutral` changes nothing when combined.
-KERNEL box_lines(global const PIXEL* restrict src, global PIXEL* restrict dst, int length,
-                 ulong step, ulong lines, int radius, PIXEL neutral, PIXEL fill) {
+INLINE void filter_lines(const int lanes, LINES_PARAMETERS) {
   const int window = 2 * radius + 1;
   const uint segments = (length - 1) / window + 1;
   const int first = BLOCK % segments * window;
@@ -29,47 +45,58 @@ KERNEL box_lines(global const PIXEL* restrict src, global PIXEL* restrict dst, i
   ulong line = (ulong)(BLOCK / segments) * (ROUNDS * LINES * GROUP) + ITEM;
   ulong stack = line / step;
   ulong column = line - stack * step;
+#define FOR_LINES(k) UNROLL for (int k = 0; k < LINES; ++k)
   for (int round = 0; round < ROUNDS && line < lines; ++round) {
     ulong origin[LINES];
     bool exists[LINES];
-    PIXEL running[LINES];
-    UNROLL for (int k = 0; k < LINES; ++k) {
+    pack running[LINES];
+    FOR_LINES(k) {
       exists[k] = line < lines;
       origin[k] = exists[k] ? stack * length * step + column : 0;
-      running[k] = neutral;
+      running[k] = (pack)neutral;
       line += GROUP;
       column += columns_on;
       stack += stacks_on + (column >= step);
       column -= column >= step ? step : 0;
     }
 
-#define TAKE(index)                                                       \
-  {                                                                       \
-    global const PIXEL* const from = src + (uint)border_index(index, length) * step; \
-    UNROLL for (int k = 0; k < LINES; ++k) {                              \
-      const PIXEL value = from[origin[k]];                                \
-      running[k] = COMBINE(running[k], IS_FILLED(index, length) ? fill : value); \
-    }                                                                     \
+#define TAKE(index)                                                                          \
+  {                                                                                          \
+    global const PIXEL* const from = src + (uint)border_index(index, length) * step * lanes; \
+    FOR_LINES(k) {                                                                           \
+      const pack loaded = LOAD(from, origin[k]);                                             \
+      const pack value = IS_FILLED(index, length) ? (pack)fill : loaded;                     \
+      running[k] = COMBINE(running[k], value);                                               \
+    }                                                                                        \
   }
+#if !FOR_CPU
+#pragma unroll 4
+#endif
     for (int i = window - 1; i >= 0; --i) {
       TAKE(first + i - radius)
-      global PIXEL* const to = dst + (uint)(first + i) * step;
-      UNROLL for (int k = 0; k < LINES; ++k) {
-        if (i < count && exists[k]) to[origin[k]] = i == 0 ? FINISH(running[k], window) : running[k];
+      global PIXEL* const to = dst + (uint)(first + i) * step * lanes;
+      FOR_LINES(k) {
+        const pack tail = i == 0 ? FINISH(running[k], window) : running[k];
+        if (i < count && exists[k]) STORE(to, origin[k], tail);
       }
     }
-    UNROLL for (int k = 0; k < LINES; ++k) running[k] = neutral;
+    FOR_LINES(k) running[k] = (pack)neutral;
     for (int i = 1; i < count; ++i) {
-      global PIXEL* const to = dst + (uint)(first + i) * step;
-      PIXEL tail[LINES];
-      UNROLL for (int k = 0; k < LINES; ++k) tail[k] = exists[k] ? to[origin[k]] : neutral;
+      global PIXEL* const to = dst + (uint)(first + i) * step * lanes;
+      pack tail[LINES];
+      FOR_LINES(k) tail[k] = exists[k] ? LOAD(to, origin[k]) : (pack)neutral;
       TAKE(first + i + radius)
-      UNROLL for (int k = 0; k < LINES; ++k) {
-        if (exists[k]) to[origin[k]] = FINISH(COMBINE(tail[k], running[k]), window);
+      FOR_LINES(k) {
+        if (exists[k]) STORE(to, origin[k], FINISH(COMBINE(tail[k], running[k]), window));
       }
     }
   }
 }
+
+KERNEL box_lines(LINES_PARAMETERS) { filter_lines(1, LINES_ARGUMENTS); }
+#if LANES > 1
+KERNEL box_packed_lines(LINES_PARAMETERS) { filter_lines(LANES, LINES_ARGUMENTS); }
+#endif
 
 #if TILE > 0
 // Along x, in local memory. A tile is `tile_rows` stretches of `stretch` pixels, each with its
@@ -120,3 +147,18 @@ KERNEL box_rows(global const PIXEL* restrict src, global PIXEL* restrict dst, in
   }
 }
 #endif
+
+// For sweep.cl, which takes no means.
+#define SWEEP_SRC PIXEL
+#define SWEEP_DST PIXEL
+#if PIXEL_IS_REAL
+#define CELL float
+#define NEUTRAL NAN
+#elif PIXEL_IS_SIGNED
+#define CELL int
+#define NEUTRAL (IS_MAXIMUM ? INT_MIN : INT_MAX)
+#else
+#define CELL uint
+#define NEUTRAL (IS_MAXIMUM ? 0 : UINT_MAX)
+#endif
+#define TAP(partial, weight, value) COMBINE(partial, value)

@@ -45,18 +45,32 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
   const int end = min(width, begin + STRETCH);
   src += row;
   dst += row;
-  for (int x = begin + ITEM; x < end; x += GROUP) {
-#if FOR_CPU
-#define LOAD_ROW(k) JOIN(convert_, REAL16)(vload16(0, src + x - radius + (k)))
-    if (x >= radius && x + 16 <= min(end, width - radius)) {
-      REAL16 sums = weights[0] * LOAD_ROW(0);
-      for (int k = 1; k <= 2 * radius; ++k) sums += weights[k] * LOAD_ROW(k);
-      vstore16(sums, 0, dst + x);
-      x += 15;
-      continue;
-    }
-#endif
 #define LOAD_PIXEL(i) OR_FILL(REAL, i, width, src[border_index(i, width)])
+#if FOR_CPU
+  // A converted copy with its border lets every pixel use vector instructions.
+  if (radius <= STRETCH / 2) {
+    REAL line[2 * STRETCH + 32];
+    const int first = begin - radius;
+    const int inside = max(first, 0);
+    const int beyond = min(end + radius, width);
+    for (int x = first; x < inside; ++x) line[x - first] = LOAD_PIXEL(x);
+    for (int x = inside; x < beyond; ++x) line[x - first] = src[x];
+    for (int x = beyond; x < end + radius + 31; ++x) line[x - first] = LOAD_PIXEL(x);
+    for (int i = 0; i < end - begin; i += 32) {
+      REAL16 left = weights[0] * vload16(0, line + i);
+      REAL16 right = weights[0] * vload16(1, line + i);
+      for (int k = 1; k <= 2 * radius; ++k) {
+        left += weights[k] * vload16(0, line + i + k);
+        right += weights[k] * vload16(1, line + i + k);
+      }
+      vstore16(left, 0, line + i);
+      vstore16(right, 1, line + i);
+    }
+    for (int x = begin; x < end; ++x) dst[x] = line[x - begin];
+    return;
+  }
+#endif
+  for (int x = begin + ITEM; x < end; x += GROUP) {
     REAL sum = weights[0] * LOAD_PIXEL(x - radius);
     for (int k = 1; k <= 2 * radius; ++k) sum += weights[k] * LOAD_PIXEL(x - radius + k);
     dst[x] = sum;
@@ -146,3 +160,10 @@ KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, i
   }
 }
 #endif
+
+// For sweep.cl. Adding to -0 changes no number, not even a zero.
+#define SWEEP_SRC SRC
+#define SWEEP_DST REAL
+#define CELL REAL
+#define TAP(partial, weight, value) fma(weight, value, partial)
+#define NEUTRAL (-0.0f)

@@ -46,6 +46,12 @@ void run_filters() {
     CHECK(first_difference(pulled(cle::gaussian_blur(cle::push(pixels), {2.3, 0.8, 1})),
                            gaussian(as_doubles(pixels), extents, {2.3, 0.8, 1}), 2e-4) == -1);
   }
+  const auto cube = support::random_pixels<std::uint8_t>(cle::shape{9, 9, 9}, 3);
+  for (const double sigma : {1.0, 2.0}) {
+    CHECK(first_difference(pulled(cle::gaussian_blur(cle::push(cube), sigma)),
+                           gaussian(as_doubles(cube), cube.shape(), {sigma, sigma, sigma}),
+                           2e-4) == -1);
+  }
 }
 
 void run_ridges() {
@@ -91,6 +97,12 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   for (const auto& call : profile.records()) launched.insert(call.name);
   if (cle::detail::choose_tuning(cle::default_device().info()).for_cpu) {
     launched.insert({"filter_plane", "box_rows"});  // only built for GPUs
+  }
+  const auto probe = cle::create(cle::shape{1});
+  const cle::detail::operation op("probe", cle::detail::ref_of(probe));
+  if (!cle::detail::volume_sweep(op, cle::pixel_type::float32, cle::border::nearest, 8)
+           .suits({9, 9, 9}, {1, 1, 1})) {
+    launched.insert({"sweep_within_2", "sweep_within_4", "sweep_at_8"});
   }
   const std::string opening = "\nKERNEL ";
   for (const cle::kernel_source* file : cle::detail::kernels::registry) {

@@ -77,6 +77,15 @@ TEST_CASE("the blur does not depend on where blocks end") {
   }
 }
 
+TEST_CASE("small blurs, which take one pass, do not depend on where tiles end") {
+  for (const cle::shape<3> extents : {cle::shape{2, 2, 1}, cle::shape{9, 32, 64},
+                                      cle::shape{11, 33, 65}, cle::shape{43, 9, 68}}) {
+    check_blur<float>(extents, {2, 2, 2});
+    check_blur<float>(extents, {1, 0.3, 0.8});
+    check_blur<float>(extents, {0.3, 0.5, 0});
+  }
+}
+
 TEST_CASE("every radius works, on the axis named") {
   for (const int radius : {1, 2, 3, 4, 7, 8, 9, 16, 17, 40, 62, 63, 64, 200}) {
     const double sigma = (radius + 0.5) / 4;

@@ -86,6 +86,25 @@ TEST_CASE("every border mode holds at radius 10 on a 3x4 image") {
   }
 }
 
+TEST_CASE("box extremes are the same in one pass, in packs of lines and line by line") {
+  const auto check = [](const auto& pixels, cle::border mode) {
+    const auto src = cle::push(pixels);
+    const auto in = local::image::of(pixels);
+    for (const point& r : {point{2, 1, 2}, point{1, 4, 0}, point{5, 1, 1}}) {
+      CAPTURE(pixels.shape(), mode, r);
+      const cle::filter_options edge{mode};
+      CHECK(agree(cle::minimum_filter(src, r, connectivity::box, edge),
+                  local::filter(in, local::box(r), local::least, edge)));
+    }
+  };
+  for (const cle::shape<3> extents : {cle::shape{7, 33, 65}, cle::shape{6, 5, 80}}) {
+    check(over_whole_range<std::int16_t>(extents, 4), cle::border::wrap);
+    auto reals = over_whole_range<float>(extents, 5);
+    reals(0, 0, 0) = reals(3, 2, 64) = nan_pixel;
+    check(reals, cle::border::nearest);
+  }
+}
+
 TEST_CASE("the mean of a flat image is its value, at any radius") {
   if (!cle::default_device().info().supports_double) SKIP("the device has no double");
   for (const float value : {0.7F, 60003.0F, 3e38F}) {

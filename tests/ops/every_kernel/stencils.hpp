@@ -24,6 +24,12 @@ inline void run_stencils() {
               local::filter(in, local::box({0, 0, 1}), local::mode, local::outside_is_nan)));
   CHECK(agree(cle::maximum_filter(src, {1, 2, 3}),
               local::filter(in, local::box({1, 2, 3}), local::greatest)));
+  const auto wide = support::random_pixels<std::uint8_t>(cle::shape{2, 6, 16}, 1, 0, 255);
+  CHECK(agree(cle::minimum_filter(cle::push(wide), {0, 1, 5}),
+              local::filter(local::image::of(wide), local::box({0, 1, 5}), local::least)));
+  for (const point& r : {point{0, 1, 0}, point{1, 1, 2}}) {
+    CHECK(agree(cle::minimum_filter(src, r), local::filter(in, local::box(r), local::least)));
+  }
   CHECK(agree(cle::variance_filter(src, {1, 3, 3}, sphere),
               local::filter(in, ball, local::variance), 0.05));
   CHECK(agree(cle::clahe(src, {2, 0.1, 0, 255}), local::clahe(in, 2, 0.1, 0, 255), 1e-3));

@@ -9,24 +9,35 @@
 #include <utility>
 
 #include <clespan/kernels/filter.hpp>
-#include <clespan/ops/filter/border.hpp>
+#include <clespan/ops/filter/sweep.hpp>
 #include <clespan/ops/pointwise/map.hpp>
 
 namespace clespan::detail {
 
 enum class box_statistic : std::uint8_t { minimum, maximum, mean };
 
-/// One pass for each axis of a box, between plain buffers of one pixel type.
+/// The passes over a box, between plain buffers of one pixel type.
 class box_passes {
  public:
   CLESPAN_HOST_CONTROL box_passes(const operation& op, pixel_type type, box_statistic statistic,
                                   const filter_options& options)
       : op_(&op),
-        rounds_(op.tuning().for_cpu ? 128 : 1),
+        rounds_(op.tuning().for_cpu ? 64 : 1),
+        lanes_((op.tuning().for_cpu ? 16 : 8) / facts(type).bytes),
         tile_(tile_pixels(op, type)),
+        sweep_(op, type, options.border, statistic == box_statistic::mean ? 0 : 4),
         program_(&build(type, statistic, options.border)),
         neutral_(pixel_argument(type, neutral_value(type, statistic))),
         fill_(pixel_argument(type, options.constant)) {}
+
+  [[nodiscard]] bool can_sweep(const volume_extents& size,
+                               const std::array<cl_int, 3>& radii) const {
+    return sweep_.suits(size, radii);
+  }
+
+  void sweep(const array_ref& src, const array_ref& dst, const std::array<cl_int, 3>& radii) const {
+    sweep_.run(*program_, src, dst, radii);
+  }
 
   /// `axis` counts from x, and `radius` is at least 1.
   CLESPAN_HOST_CONTROL void run(const array_ref& src, const array_ref& dst, std::size_t axis,
@@ -44,14 +55,16 @@ class box_passes {
       return;
     }
     const std::uint64_t step = (axis > 0 ? xyz[0] : 1) * (axis > 1 ? xyz[1] : 1);
-    op_->run(*program_, "box_lines",
+    const std::size_t lanes = step % lanes_ == 0 ? lanes_ : 1;
+    op_->run(*program_, lanes > 1 ? "box_packed_lines" : "box_lines",
              divide_up(xyz[axis], margin + 1) *
-                 divide_up(lines, rounds_ * lines_per_item * op_->tuning().group),
-             {reads(src), writes(dst), length, step, lines, radius, neutral_, fill_});
+                 divide_up(lines / lanes, rounds_ * lines_per_item * op_->tuning().group),
+             {reads(src), writes(dst), length, std::uint64_t{step / lanes},
+              std::uint64_t{lines / lanes}, radius, neutral_, fill_});
   }
 
  private:
-  static constexpr std::size_t lines_per_item = 8;
+  static constexpr std::size_t lines_per_item = 4;
 
   static std::size_t tile_pixels(const operation& op, pixel_type type) {
     const std::size_t room = std::bit_floor(op.device().info.local_memory_bytes / 3);
@@ -74,12 +87,16 @@ class box_passes {
     definitions.type("PIXEL", type).set("IS_MEAN", statistic == box_statistic::mean);
     definitions.set("IS_MAXIMUM", statistic == box_statistic::maximum);
     definitions.set("LINES", lines_per_item).set("ROUNDS", rounds_).set("TILE", tile_);
-    return op_->build({&kernels::border_cl, &kernels::box_cl}, definitions);
+    definitions.set("LANES", lanes_);
+    sweep_.define(definitions);
+    return op_->build({&kernels::border_cl, &kernels::box_cl, &kernels::sweep_cl}, definitions);
   }
 
   const operation* op_;
   std::size_t rounds_;
+  std::size_t lanes_;  // neighbouring lines that one load serves
   std::size_t tile_;
+  volume_sweep sweep_;
   compiled_program* program_;
   argument neutral_;
   argument fill_;
@@ -114,6 +131,10 @@ CLESPAN_HOST_CONTROL inline void filter_box(const operation& op, const array_ref
   }
 
   const auto fill = [&](const array_ref& out) {
+    if (box.can_sweep(size, radii)) {
+      box.sweep(src, out, radii);
+      return;
+    }
     // The passes alternate between two buffers, and must end in `out`.
     const array_ref spare = passes > 1 || src.type != type ? op.temporary(type, src.extents) : out;
     const array_ref* next = passes % 2 == 1 ? &out : &spare;

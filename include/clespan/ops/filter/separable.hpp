@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <clespan/kernels/filter.hpp>
-#include <clespan/ops/filter/border.hpp>
+#include <clespan/ops/filter/sweep.hpp>
 #include <clespan/ops/pointwise/map.hpp>
 
 namespace clespan::detail {
@@ -79,15 +79,20 @@ class separable_filter {
         size_(op.volume_of(src)),
         span_(op.tuning().for_cpu ? 8 : 16),
         stretch_(op.tuning().for_cpu ? 1024 : op.tuning().group),
-        program_(&build()),
-        table_(real == pixel_type::float64
-                   ? upload(op.line(), weights.values, op.name())
-                   : upload(op.line(),
-                            std::vector<float>(weights.values.begin(), weights.values.end()),
-                            op.name())) {}
+        sweep_(op, real, options.border, 8),
+        program_(&build()) {}
 
   /// Fills a plain buffer of the real type.
-  CLESPAN_HOST_CONTROL void run(const array_ref& dst) const {
+  CLESPAN_HOST_CONTROL void run(const array_ref& dst) {
+    if (sweep_.suits(size_, weights_->radius)) {
+      sweep(dst);
+      return;
+    }
+    const std::vector<double>& values = weights_->values;
+    table_ =
+        real_ == pixel_type::float64
+            ? upload(op_->line(), values, op_->name())
+            : upload(op_->line(), std::vector<float>(values.begin(), values.end()), op_->name());
     const bool tiled = fits_tiles();
     const bool along_y = !tiled && weights_->changes(1);
     const bool along_z = weights_->changes(2);
@@ -116,7 +121,21 @@ class separable_filter {
     definitions.type("SRC", src_->type).type("REAL", real_);
     definitions.set("SPAN", span_).set("STRETCH", stretch_).set("HAS_TILES", has_tiles(0));
     definitions.set("TILE_WIDTH", tile_width).set("TILE_HEIGHT", tile_height);
-    return op_->build({&kernels::border_cl, &kernels::separable_cl}, definitions);
+    sweep_.define(definitions);
+    return op_->build({&kernels::border_cl, &kernels::separable_cl, &kernels::sweep_cl},
+                      definitions);
+  }
+
+  void sweep(const array_ref& dst) const {
+    std::array<volume_sweep::tap_weights, 3> taps{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const auto first = static_cast<std::size_t>(weights_->first[axis]);
+      const auto last = 2 * static_cast<std::size_t>(weights_->radius[axis]);
+      for (std::size_t k = 0; k <= last; ++k) {
+        taps[axis][axis == 2 ? last - k : k] = static_cast<float>(weights_->values[first + k]);
+      }
+    }
+    sweep_.run(*program_, *src_, dst, weights_->radius, taps);
   }
 
   [[nodiscard]] std::size_t tile_bytes(cl_int radius) const {
@@ -176,6 +195,7 @@ class separable_filter {
   volume_extents size_;
   std::size_t span_;     // outputs along the filtered axis for each item
   std::size_t stretch_;  // pixels along x for each work-group
+  volume_sweep sweep_;
   compiled_program* program_;
   array_ref table_;
 };
@@ -193,7 +213,7 @@ CLESPAN_HOST_CONTROL inline void filter_separably(const operation& op, const arr
     return;
   }
   const pixel_type real = op.working_real(src.type, dst.type);
-  const separable_filter filter(op, src, real, weights, options);
+  separable_filter filter(op, src, real, weights, options);
   if (dst.type == real) {
     op.write(dst, {&src}, [&](const array_ref& out) { filter.run(out); });
     return;
