@@ -24,17 +24,27 @@ INLINE uint bits_at(global const uint* restrict bits, ulong pixel, int length) {
   return found & LOW_BITS(length);
 }
 
-// Climbs both paths at once and splices them together (Rem's method). It stops at the first common
-// parent, so the root of a huge component is not a word that every item must read.
+// A run's root, or what was its root a moment ago. The path is halved on the way.
+INLINE uint climb(global uint* parents, uint run) {
+  uint above = GLANCE(parents + run);
+  while (above != run) {
+    const uint next = GLANCE(parents + above);
+    if (next == above) break;
+    POKE(parents + run, next);
+    run = above;
+    above = next;
+  }
+  return above;
+}
+
 void unite(global uint* parents, uint a, uint b) {
-  for (;;) {
-    const uint above_a = PEEK(parents + a);
-    const uint above_b = PEEK(parents + b);
-    if (above_a == above_b) return;
-    const uint moved = above_a > above_b ? a : b;
-    b = min(above_a, above_b);
-    a = atomic_min(parents + moved, b);
-    if (a == moved) return;
+  a = climb(parents, a);
+  b = climb(parents, b);
+  while (a != b) {
+    const uint later = max(a, b);
+    b = min(a, b);
+    a = atomic_cmpxchg(parents + later, later, b);
+    if (a == later) return;
   }
 }
 

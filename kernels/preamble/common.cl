@@ -70,10 +70,13 @@
 
 // A word that other work-groups change meanwhile, in algorithms where a stale value does no harm.
 // Hardware reads and writes a word whole; a simulator that looks for races needs true atomics.
+// GLANCE may be served from a cache for ever, which makes a word that all items read cheap.
 #if STRICT_ATOMICS
+#define GLANCE(word) PEEK(word)
 #define PEEK(word) atomic_or((word), 0U)
 #define POKE(word, value) atomic_xchg((word), (value))
 #else
+#define GLANCE(word) (*(word))
 #define PEEK(word) (*(volatile global uint*)(word))
 #define POKE(word, value) (*(volatile global uint*)(word) = (value))
 #endif
