@@ -23,8 +23,18 @@
 #define LOCAL_PROBES 8
 #define LOCAL_WORDS (2 * SUMS + EXTREMES)
 
-DEFINE_WIDE_ADD(add_locally, local, 2)
 DEFINE_WIDE_ADD(add_globally, global, 3)
+#if GROUP == 1  // nothing shares the local memory
+INLINE void add_locally(local uint* counter, ulong amount) {
+  amount += (ulong)counter[1] << 32 | counter[0];
+  counter[0] = (uint)amount;
+  counter[1] = amount >> 32;
+}
+INLINE void raise_locally(local uint* word, uint value) { *word = *word > value ? *word : value; }
+#else
+DEFINE_WIDE_ADD(add_locally, local, 2)
+#define raise_locally atomic_max
+#endif
 
 #if VALUE_BYTES == 8
 #define KEY ulong
@@ -90,6 +100,7 @@ INLINE int local_slot_of(uint label, local uint* labels) {
   if (label == 0) return LOCAL_SLOTS;
   for (uint probe = 0; probe < LOCAL_PROBES; ++probe) {
     const int slot = ((label * 2654435761U >> 16) + probe) % LOCAL_SLOTS;
+    if (GROUP == 1 && labels[slot] == label) return slot;
     const uint owner = atomic_cmpxchg(labels + slot, 0, label);
     if (owner == 0 || owner == label) return slot;
   }
@@ -126,21 +137,21 @@ INLINE void add_column(const column* own, uint label, uint3 top, uint2 surveyed,
                            KEY_HIGH(own->greatest) == surveyed.y ? (uint)own->greatest : 0,
                            own->has_nan};
 
-#define ADD_TO(record, add, sum_words)                                               \
-  if (!surveys) {                                                                    \
-    UNROLL for (int i = 0; i < SUMS; ++i) add((record) + (sum_words) * i, sums[i]);  \
-  }                                                                                  \
-  UNROLL for (int i = 0; i < EXTREMES; ++i) {                                        \
-    if (is_wanted(i, surveys)) atomic_max((record) + (sum_words) * SUMS + i, extremes[i]); \
+#define ADD_TO(record, add, raise, sum_words)                                         \
+  if (!surveys) {                                                                     \
+    UNROLL for (int i = 0; i < SUMS; ++i) add((record) + (sum_words) * i, sums[i]);   \
+  }                                                                                   \
+  UNROLL for (int i = 0; i < EXTREMES; ++i) {                                         \
+    if (is_wanted(i, surveys)) raise((record) + (sum_words) * SUMS + i, extremes[i]); \
   }
   const int local_slot = local_slot_of(label, labels);
   if (local_slot >= 0) {
-    ADD_TO(records + local_slot * LOCAL_WORDS, add_locally, 2)
+    ADD_TO(records + local_slot * LOCAL_WORDS, add_locally, raise_locally, 2)
     return;
   }
   const uint slot = slot_of(label, table, capacity);
   if (slot != NO_SLOT) {
-    ADD_TO(RECORD(table, slot), add_globally, 3)
+    ADD_TO(RECORD(table, slot), add_globally, atomic_max, 3)
   }
 }
 
@@ -156,6 +167,9 @@ KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restr
 
   const bool surveys = SURVEYED && surveying;
   const uint tiles_x = (width - 1) / TILE_SIDE + 1;
+#if FOR_CPU
+  uint occupied[TILE_SIDE];
+#endif
   FOR_ITEMS(task, TILE_SIDE * TILE_STRIPS) {
     const uint strip = BLOCK / tiles_x * TILE_STRIPS + task / TILE_SIDE;
     const uint3 top = (uint3)(BLOCK % tiles_x * TILE_SIDE + task % TILE_SIDE,
@@ -166,9 +180,25 @@ KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restr
 #define AT(pixels, row) (pixels)[origin + (ulong)(uint)(row) * (uint)width]
 
     uint left = with_background ? ~0U : 0;
+#if FOR_CPU  // a strip's columns at once, along the rows
+    if (task % TILE_SIDE == 0) {
+      const int columns = min(TILE_SIDE, width - (int)top.x);
+      for (int x = 0; x < TILE_SIDE; ++x) occupied[x] = 0;
+      for (int row = 0; row < rows; ++row) {
+        global const LABEL* const along = &AT(labels, row);
+        if (columns == TILE_SIDE) {
+          UNROLL for (int x = 0; x < TILE_SIDE; ++x) occupied[x] |= (uint)(along[x] != 0) << row;
+        } else {
+          for (int x = 0; x < columns; ++x) occupied[x] |= (uint)(along[x] != 0) << row;
+        }
+      }
+    }
+    left |= occupied[task % TILE_SIDE];
+#else
     UNROLL for (int row = 0; row < TILE_SIDE; ++row) {
       left |= (uint)(AT(labels, min(row, rows - 1)) != 0) << row;
     }
+#endif
     left &= LOW_BITS(rows);
 
     while (left != 0) {

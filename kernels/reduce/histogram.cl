@@ -3,6 +3,8 @@
 
 DEFINE_WIDE_ADD(add_to_bin, global, 2)
 
+#define BATCH 256
+
 #if SRC_IS_REAL
 #define DISTANCE(value, base) ((float)((value) - (base)))
 #elif SRC_BYTES == 8
@@ -23,23 +25,31 @@ int search_edges(SRC value, global const SRC* restrict edges, int count) {
   return first;
 }
 
-// Items spread over `copies` interleaved tables, so that the few bins of a background do not make
+// A pixel's bin, or -1 if the estimate is not certain.
+INLINE int estimate_bin(SRC value, int bins, SRC base, SRC top, float scale, float offset,
+                        float sure_within) {
+  const SRC bounded = value < base ? base : value > top ? top : value;
+  const float place = DISTANCE(bounded, base) * scale + offset;
+  const float last = bins - 1;
+  const int bin = (int)((place > last ? last : place > 0 ? place : 0) + 0.5f);
+  return place - bin < sure_within && bin - place < sure_within ? bin : -1;
+}
+#define ESTIMATE(value) estimate_bin(value, bins, base, top, scale, offset, sure_within)
+
+// Pixels spread over `copies` interleaved tables, so that the few bins of a background do not make
 // them queue. With no room for one table, `copies` is 0 and they count globally.
-#define COUNT(pixel)                                                                     \
-  {                                                                                      \
-    const SRC value = (pixel);                                                           \
-    const SRC bounded = value < base ? base : value > top ? top : value;                 \
-    const float place = DISTANCE(bounded, base) * scale + offset;                        \
-    const float nearest = rint(place);                                                   \
-    int bin = clamp(convert_int_sat(nearest), 0, bins - 1);                              \
-    bool counts = true;                                                                  \
-    if (!(fabs(place - nearest) < sure_within)) {                                        \
-      bin = search_edges(value, edges, edge_count);                                      \
-      counts = value == value;                                                           \
-    }                                                                                    \
-    if (counts && copies > 0) COUNT_LOCALLY(own_table + bin * copies);                   \
-    if (counts && copies == 0) add_to_bin(counters + 2 * (size_t)bin, 1);                \
+#define COUNT_IN(copy, pixel, estimate)                                                       \
+  {                                                                                           \
+    int bin = (estimate);                                                                     \
+    bool counts = true;                                                                       \
+    if (bin < 0) {                                                                            \
+      bin = search_edges(pixel, edges, edge_count);                                           \
+      counts = (pixel) == (pixel);                                                            \
+    }                                                                                         \
+    if (counts && copies > 0) COUNT_LOCALLY(tables + bin * copies + ((copy) & (copies - 1))); \
+    if (counts && copies == 0) add_to_bin(counters + 2 * (size_t)bin, 1);                     \
   }
+#define COUNT(pixel) COUNT_IN(ITEM, pixel, ESTIMATE(pixel))
 
 KERNEL count_bins(global const SRC* restrict src, ulong count, global const SRC* restrict edges,
                   int edge_count, int bins, SRC base, SRC top, float scale, float offset,
@@ -48,8 +58,19 @@ KERNEL count_bins(global const SRC* restrict src, ulong count, global const SRC*
   FOR_ITEMS(i, bins * copies) tables[i] = 0;
   SYNC_GROUP();
 
-  local uint* const own_table = tables + (copies > 0 ? ITEM % copies : 0);
+#if FOR_CPU
+  // The estimates have a loop to themselves, which the compiler turns into vector instructions.
+  const ulong share = (count - 1) / get_num_groups(0) + 1;
+  const ulong end = min(count, (BLOCK + 1) * share);
+  for (ulong first = BLOCK * share; first < end; first += BATCH) {
+    const int length = (int)min(end - first, (ulong)BATCH);
+    int estimates[BATCH];
+    for (int i = 0; i < length; ++i) estimates[i] = ESTIMATE(src[first + i]);
+    for (int i = 0; i < length; ++i) COUNT_IN(i, src[first + i], estimates[i])
+  }
+#else
   VISIT_SHARE(src, count, COUNT)
+#endif
   SYNC_GROUP();
 
   FOR_ITEMS(bin, copies > 0 ? bins : 0) {

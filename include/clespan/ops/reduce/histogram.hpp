@@ -53,8 +53,8 @@ CLESPAN_HOST_CONTROL inline array_ref count_bins(const operation& op, const arra
   if (src.size() == 0) return counts;
   const std::size_t local_bins =
       (std::min)(std::size_t{4096}, op.device().info.local_memory_bytes / 4);
-  const std::size_t copies =
-      std::bit_floor((std::min)({local_bins / layout.bins, op.tuning().group, std::size_t{32}}));
+  const std::size_t most_copies = op.tuning().for_cpu ? 4 : 32;
+  const std::size_t copies = std::bit_floor((std::min)(local_bins / layout.bins, most_copies));
   macros definitions;
   definitions.type("SRC", src.type).set("LOCAL_BINS", local_bins);
   op.run(op.build({&kernels::visit_cl, &kernels::histogram_cl}, definitions), "count_bins",
