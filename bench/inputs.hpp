@@ -66,6 +66,15 @@ cle::device_array<std::uint8_t, 3> mask_where(const std::vector<std::uint16_t>& 
   return cle::push(mask);
 }
 
+/// The main job.
+template <class Pixel>
+auto pipeline(const cle::device_array<Pixel, 3>& volume) {
+  const auto blurred = cle::gaussian_blur(volume, 2.0F);
+  const auto mask = cle::threshold_otsu(blurred);
+  const auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
+  return cle::labels_statistics(labels, volume);
+}
+
 /// The inputs that docs/performance.md describes, for a volume of `edge` pixels a side.
 struct inputs {
   explicit inputs(std::size_t side) : edge(side) {}

@@ -25,15 +25,9 @@
 
 namespace {
 
+using bench::pipeline;
 using bench::row;
 using bench::setting;
-
-auto pipeline(const cle::device_array<std::uint16_t, 3>& volume) {
-  const auto blurred = cle::gaussian_blur(volume, 2.0F);
-  const auto mask = cle::threshold_otsu(blurred);
-  const auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
-  return cle::labels_statistics(labels, volume);
-}
 
 /// The most memory that the pipeline's arrays hold at once, its input included.
 double peak_bytes_per_voxel(const bench::inputs& in) {
