@@ -49,8 +49,9 @@ volume patterned(std::size_t planes) {
   volume pixels({planes, side, side});
   std::vector<std::thread> threads(std::max(1U, std::thread::hardware_concurrency()));
   const std::size_t share = (pixels.size() / threads.size()) + 1;
-  for (std::size_t part = 0; part < threads.size(); ++part) {
-    threads[part] = std::thread([&, first = part * share] {
+  std::size_t next = 0;
+  for (std::thread& thread : threads) {
+    thread = std::thread([&, first = std::exchange(next, next + share)] {
       const std::size_t end = std::min(pixels.size(), first + share);
       for (std::size_t at = first; at < end; ++at) {
         pixels[at] = static_cast<float>(static_cast<unsigned>(at) * 2654435761U >> 20U);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -73,30 +72,21 @@ struct tile_planner {
   /// The best tiles within the budget, and if possible within `most_pixels`. Throws out_of_memory.
   [[nodiscard]] CLESPAN_HOST_CONTROL tile_grid choose(const box& region,
                                                       std::size_t most_pixels) const {
-    tile_grid largest_grid = cut(region, SIZE_MAX);
-    if (largest_grid.size() == 0) return largest_grid;
     // Several tiles for each device even out their speeds.
     const std::size_t most_core = lanes == 1 ? SIZE_MAX : divide_up(region.size(), 4 * lanes);
-    const auto fits = [&](const tile_grid& grid) {
-      return pixels_of(grid) <= most_pixels && dense_bytes(grid.core, 1) <= most_core &&
-             peak_bytes(grid) <= budget;
-    };
-    tile_grid grid = largest_grid;
-    while (!fits(grid) && narrow(grid)) {
+    search state{cut(region, SIZE_MAX), smallest(region), most_pixels, most_core};
+    if (state.largest.size() == 0 || fits(state, state.largest)) return state.largest;
+    if (fits(state, state.best)) {
+      explore(state, state.best, volume.size() - 1, 1);
+      return state.best;
     }
+    // A single tile needs only one input buffer.
+    const bool single = peak_bytes(state.largest) < peak_bytes(state.best);
+    tile_grid grid = single ? state.largest : state.best;
     if (peak_bytes(grid) > budget) {
-      // A single tile needs only one input buffer.
-      if (peak_bytes(largest_grid) < peak_bytes(grid)) grid = largest_grid;
-      if (peak_bytes(grid) <= budget) return grid;
       fail<out_of_memory>({name, ": the smallest tile, of shape ", grid.outer(),
                            " with its halo, needs ", peak_bytes(grid), " bytes, but the budget is ",
                            budget});
-    }
-    // The slowest axis takes up what is left.
-    for (std::size_t step = std::bit_floor(largest_grid.core[0]); step > 0; step /= 2) {
-      tile_grid deeper = grid;
-      deeper.set_core(0, (std::min)(grid.core[0] + step, largest_grid.core[0]));
-      if (fits(deeper)) grid = deeper;
     }
     return grid;
   }
@@ -104,47 +94,61 @@ struct tile_planner {
  private:
   static constexpr std::size_t shortest_core = 8;
 
+  struct search {
+    tile_grid largest;
+    tile_grid best;
+    std::size_t most_pixels = 0;
+    std::size_t most_core = 0;
+    double best_reads = 1e300;
+  };
+
+  [[nodiscard]] CLESPAN_HOST_CONTROL bool fits(const search& state, const tile_grid& grid) const {
+    return pixels_of(grid) <= state.most_pixels && dense_bytes(grid.core, 1) <= state.most_core &&
+           peak_bytes(grid) <= budget;
+  }
+
   // How often each pixel is read, as far as one axis is to blame.
   [[nodiscard]] double reads(const tile_grid& grid, std::size_t axis) const {
     constexpr double scattering = 1.1;  // whole rows and planes are worth some halo
-    const std::size_t read = (std::min)(volume[axis], grid.outer_extent(axis) + block[axis] - 1);
+    const bool is_cut = grid.counts[axis] > 1;
+    std::size_t read = (std::min)(volume[axis], grid.outer_extent(axis) + block[axis] - 1);
+    // Even a thin last layer of tiles reads its halo.
+    if (axis == 0 && is_cut) read = (std::max)(read, grid.core[0] + (2 * halo[0]));
     return static_cast<double>(read) / static_cast<double>(grid.core[axis]) *
-           (axis > 0 && grid.counts[axis] > 1 ? scattering : 1);
+           (axis > 0 && is_cut ? scattering : 1);
   }
 
-  // The faster axes are cut evenly. The slowest steps down a fixed ladder, so that the tiles, and
-  // the memory that they take, are the same for a volume of any depth.
-  static std::size_t next_shorter(const tile_grid& grid, std::size_t axis) {
-    const std::size_t extent = grid.core[axis];
-    const std::size_t whole = grid.region.extents[axis];
-    if (axis > 0) return divide_up(whole, divide_up(whole, extent - (extent / 8)));
-    const std::size_t most = extent == whole ? divide_up(whole, 2) : extent - 1;
-    const std::size_t rung = divide_up(std::bit_floor(most), 8);
-    return most / rung * rung;
-  }
-
-  // Shortens the cores along the axis where that adds the least reading for the memory it saves.
-  CLESPAN_HOST_CONTROL bool narrow(tile_grid& grid) const {
-    const auto bulk = [](const tile_grid& of) {
-      return (4 * static_cast<double>(pixels_of(of))) +
-             static_cast<double>(dense_bytes(of.core, 1));
-    };
-    tile_grid best;
-    double best_price = 0;
-    for (std::size_t axis = 0; axis < volume.size(); ++axis) {
-      if (grid.core[axis] <= shortest_core) continue;
-      tile_grid narrower = grid;
-      narrower.set_core(axis, (std::max)(next_shorter(grid, axis), shortest_core));
-      const double price = std::log(reads(narrower, axis) / reads(grid, axis)) /
-                           std::log(bulk(grid) / bulk(narrower));
-      if (best.core.empty() || price < best_price) {
-        best = narrower;
-        best_price = price;
+  // Tries ever more even cuts of `axis`, in a grid that fits and is still smallest up to that axis.
+  // The slowest axis takes up what memory is left, so the tiles do not depend on the volume's
+  // depth.
+  CLESPAN_HOST_CONTROL void explore(search& state, tile_grid grid, std::size_t axis,
+                                    double reads_so_far) const {
+    if (axis == 0) {
+      deepen(state, grid);
+      if (reads_so_far * reads(grid, 0) < state.best_reads) {
+        state.best_reads = reads_so_far * reads(grid, 0);
+        state.best = grid;
       }
+      return;
     }
-    if (best.core.empty()) return false;
-    grid = best;
-    return true;
+    const std::size_t whole = grid.region.extents[axis];
+    for (std::size_t extent = state.largest.core[axis];;) {
+      grid.set_core(axis, extent);
+      const double with_axis = reads_so_far * reads(grid, axis);
+      if (with_axis >= state.best_reads) return;
+      if (fits(state, grid)) explore(state, grid, axis - 1, with_axis);
+      if (extent <= shortest_core) return;
+      extent = (std::max)(shortest_core, divide_up(whole, divide_up(whole, extent - (extent / 8))));
+    }
+  }
+
+  void deepen(const search& state, tile_grid& grid) const {
+    const std::size_t deepest = state.largest.core[0];
+    for (std::size_t step = std::bit_floor(deepest); step > 0; step /= 2) {
+      const std::size_t known = grid.core[0];
+      grid.set_core(0, (std::min)(known + step, deepest));
+      if (!fits(state, grid)) grid.set_core(0, known);
+    }
   }
 };
 
