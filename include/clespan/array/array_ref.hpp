@@ -20,9 +20,13 @@ struct array_ref {
   dims strides;
 
   array_ref() = default;
-  CLESPAN_HOST_CONTROL array_ref(shared<storage> in, pixel_type of, const dims& sizes,
+  CLESPAN_HOST_CONTROL array_ref(shared<storage> in, pixel_type of, dims sizes,
                                  std::size_t first = 0, dims steps = {})
-      : memory(std::move(in)), type(of), extents(sizes), offset(first), strides(std::move(steps)) {}
+      : memory(std::move(in)),
+        type(of),
+        extents(std::move(sizes)),
+        offset(first),
+        strides(std::move(steps)) {}
   CLESPAN_OUT_OF_LINE array_ref(const array_ref&) = default;
   CLESPAN_OUT_OF_LINE array_ref(array_ref&&) noexcept = default;
   CLESPAN_OUT_OF_LINE array_ref& operator=(const array_ref&) = default;

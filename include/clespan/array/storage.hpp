@@ -18,11 +18,14 @@ namespace detail {
 enum class use : std::uint8_t { read, write };
 
 /// One buffer or image, shared by an array and its views. It may hold no memory at all.
-class storage : public counted {
+class storage : public retirable {
  public:
   CLESPAN_HOST_CONTROL explicit storage(const stream& home, block_holder block = {},
-                                        dims image_extents = {}) noexcept
-      : home_(home), block_(std::move(block)), image_extents_(std::move(image_extents)) {}
+                                        dims image_extents = {}, bool retires = false) noexcept
+      : retirable(retires),
+        home_(home),
+        block_(std::move(block)),
+        image_extents_(std::move(image_extents)) {}
   storage(const storage&) = delete;
   storage(storage&&) = delete;
   storage& operator=(const storage&) = delete;

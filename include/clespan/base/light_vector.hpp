@@ -34,7 +34,8 @@ class light_vector {
   }
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies first
   CLESPAN_HOST_CONTROL light_vector& operator=(const light_vector& other) {
-    return *this = light_vector(other);
+    *this = light_vector(other);
+    return *this;
   }
   CLESPAN_HOST_CONTROL light_vector& operator=(light_vector&& other) noexcept {
     if (this != &other) {

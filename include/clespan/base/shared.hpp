@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <new>
 
 #include <clespan/base/config.hpp>
 
@@ -20,7 +21,7 @@ class counted {
  protected:
   using disposer = void (*)(counted*) noexcept;
 
-  /// `set_aside` gets the object when its last owner goes, and must see to destroy().
+  /// `set_aside`, unless null, gets the object when its last owner goes, and must see to destroy().
   explicit counted(disposer set_aside) noexcept : dispose_(set_aside) {}
   ~counted() = default;
 
@@ -46,7 +47,8 @@ class counted_owner {
   }
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies first
   CLESPAN_OUT_OF_LINE counted_owner& operator=(const counted_owner& other) noexcept {
-    return *this = counted_owner(other);
+    *this = counted_owner(other);
+    return *this;
   }
   /// `other` may be part of the object that this lets go of.
   CLESPAN_OUT_OF_LINE counted_owner& operator=(counted_owner&& other) noexcept {
@@ -78,7 +80,10 @@ class counted_owner {
 
   template <class Exact>
   CLESPAN_HOST_CONTROL static void destroy(counted* object) noexcept {
-    delete static_cast<Exact*>(object);
+    // Not `delete`, which warns of classes that have virtual functions but no virtual destructor.
+    auto* const exact = static_cast<Exact*>(object);
+    exact->Exact::~Exact();
+    ::operator delete(exact);
   }
 
   counted* object_ = nullptr;

@@ -56,23 +56,25 @@ CLESPAN_HOST_CONTROL inline stream stream_for_tensor(const DLTensor& tensor,
 
 /// Another library's tensor, for as long as arrays show it. That library may recycle the buffer as
 /// soon as its deleter runs, so the work that is queued on it has to end first.
-struct imported_tensor : retirable {
-  imported_tensor() = default;
-  imported_tensor(const imported_tensor&) = delete;
-  imported_tensor(imported_tensor&&) = delete;
-  imported_tensor& operator=(const imported_tensor&) = delete;
-  imported_tensor& operator=(imported_tensor&&) = delete;
-  ~imported_tensor() override {
-    if (!memory) return;
+class imported_storage : public storage {
+ public:
+  imported_storage(const stream& line, block_holder block,
+                   std::shared_ptr<const void> owner) noexcept
+      : storage(line, std::move(block), {}, true), owner_(std::move(owner)) {}
+  imported_storage(const imported_storage&) = delete;
+  imported_storage(imported_storage&&) = delete;
+  imported_storage& operator=(const imported_storage&) = delete;
+  imported_storage& operator=(imported_storage&&) = delete;
+  ~imported_storage() {
     try {
-      memory->acquire(memory->home(), use::write);
+      acquire(home(), use::write);
     } catch (const error&) {  // NOLINT(bugprone-empty-catch): the stream reports its own failures
     }
-    clFinish(memory->home().native_handle());
+    clFinish(home().native_handle());
   }
 
-  std::shared_ptr<const void> owner;
-  shared<storage> memory;
+ private:
+  std::shared_ptr<const void> owner_;
 };
 
 /// All of an OpenCL tensor's buffer from its lowest pixel to its highest, as one row.
@@ -93,18 +95,17 @@ CLESPAN_HOST_CONTROL inline array_ref borrow_span(const DLTensor& tensor, pixel_
     fail<argument_error>({operation, ": byte_offset ", tensor.byte_offset,
                           " is not a whole number of ", name_of(type), " pixels"});
   }
-  const array_ref whole = borrow_buffer(static_cast<cl_mem>(tensor.data), type, {0}, line);
+  block_holder block =
+      borrow_block(static_cast<cl_mem>(tensor.data), line, CL_MEM_OBJECT_BUFFER, "borrow_buffer");
   const std::size_t first = tensor.byte_offset / pixel_bytes;
-  const std::size_t room = whole.memory->bytes() / pixel_bytes;
+  const std::size_t room = block->bytes / pixel_bytes;
   if (first < layout.before || first > room || layout.span > room - (first - layout.before)) {
     fail<shape_error>({operation, ": a tensor of shape ", layout.extents, " at byte_offset ",
-                       tensor.byte_offset, " reaches outside its buffer of ", whole.memory->bytes(),
+                       tensor.byte_offset, " reaches outside its buffer of ", block->bytes,
                        " bytes"});
   }
-  const auto imported = make_retirable<imported_tensor>();
-  imported->owner = std::move(owner);
-  imported->memory = whole.memory;
-  return {{imported, whole.memory.get()}, type, {layout.span}, first - layout.before, {}};
+  const shared<storage> memory(new imported_storage(line, std::move(block), std::move(owner)));
+  return {memory, type, {layout.span}, first - layout.before};
 }
 
 /// The tensor within its span, if its strides are those of a box of some dense array.
@@ -271,7 +272,7 @@ template <managed_tensor Managed = DLManagedTensor, class Array>
   const detail::dims strides = detail::strides_of(ref);
   return detail::export_tensor<Managed>(detail::finish_for_export(ref), ref.extents,
                                         std::vector<std::int64_t>(strides.begin(), strides.end()),
-                                        read_only, ref.memory);
+                                        read_only, {ref.memory.get(), detail::let_go{ref.memory}});
 }
 
 }  // namespace clespan

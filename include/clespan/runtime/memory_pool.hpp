@@ -174,8 +174,8 @@ class memory_pool {
     constexpr std::size_t most_blocks = 512;
     constexpr std::size_t always_allowed = std::size_t{256} << 20U;
     release_all(spent_);
-    keep_bytes = (std::min)((std::min)(keep_bytes, info_->memory_bytes / 2),
-                            (std::max)(always_allowed, 4 * most_ever_used_));
+    keep_bytes = (std::min)(keep_bytes, info_->memory_bytes / 2);
+    keep_bytes = (std::min)(keep_bytes, (std::max)(always_allowed, 4 * most_ever_used_));
     block_holder* link = &cached_;
     report_.cached_bytes = 0;
     for (std::size_t kept = 0; *link && kept < most_blocks; ++kept, link = &(*link)->next_idle) {

@@ -10,7 +10,9 @@ namespace clespan::detail {
 /// outlives the driver, so it is only retired then, and destroyed by the next call that does work.
 class retirable : public counted {
  public:
-  retirable() noexcept : counted(retire) {}
+  retirable() noexcept : retirable(true) {}
+  /// Without `retires` it is destroyed at once, and must then call no driver.
+  explicit retirable(bool retires) noexcept : counted(retires ? retire : nullptr) {}
 
   /// Destroys all that has been retired, and what that retires in turn.
   CLESPAN_OUT_OF_LINE static void release_all() noexcept {
