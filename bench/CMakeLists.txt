@@ -5,3 +5,6 @@ target_link_libraries(clespan_bench PRIVATE clespan_development benchmark::bench
 
 add_executable(clespan_bench_tiles tiles.cpp)
 target_link_libraries(clespan_bench_tiles PRIVATE clespan_development)
+
+add_executable(clespan_bench_startup startup.cpp)
+target_link_libraries(clespan_bench_startup PRIVATE clespan_development)

@@ -47,6 +47,10 @@ inline std::vector<std::uint16_t> nuclei(const cle::shape<3>& extents, std::size
   return pixels;
 }
 
+inline std::size_t spots_in(const cle::shape<3>& volume) {
+  return 20000 * volume.size() / (1U << 27U);
+}
+
 /// One line, a pixel wide, that winds through a whole square.
 inline cle::host_array<std::uint8_t, 2> snake(std::size_t side) {
   cle::host_array<std::uint8_t, 2> line(cle::shape{side, side});
@@ -81,7 +85,7 @@ struct inputs {
 
   std::size_t edge;
   cle::shape<3> cube{edge, edge, edge};
-  std::vector<std::uint16_t> host_volume = nuclei(cube, 20000 * cube.size() / (1U << 27U));
+  std::vector<std::uint16_t> host_volume = nuclei(cube, spots_in(cube));
   cle::device_array<std::uint16_t, 3> volume =
       cle::push(cle::mdspan(host_volume.data(), edge, edge, edge));
   cle::device_array<float, 3> floats = cle::copy<float>(volume);

@@ -17,6 +17,8 @@
 #include "row.hpp"
 #include "rows/distance.hpp"
 #include "rows/expressions.hpp"
+#include "rows/flood.hpp"
+#include "rows/general.hpp"
 #include "rows/geometry.hpp"
 #include "rows/growth.hpp"
 #include "rows/measure.hpp"
@@ -142,6 +144,7 @@ void save_arrays(const bench::inputs& in, const std::filesystem::path& folder) {
   bench::save_growth(in, save);
   bench::save_measure(in, save);
   bench::save_distances(in, save);
+  bench::save_flood(in, save);
   save_table("stats", cle::labels_statistics(in.labels, in.volume));
   save_table("pipeline", pipeline(in.volume));
 }
@@ -167,6 +170,8 @@ int main(int argc, char** argv) try {
   bench::add_growth(in);
   bench::add_measure(in);
   bench::add_distances(in);
+  bench::add_flood(in);
+  bench::add_general(in.edge);
   add_transfers(in);
   round_trip trip(in);
   row("pinned_both_ways", [&] { trip.both_ways(); });

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module, metadata
 from typing import Any
 
@@ -194,8 +195,24 @@ def npp(inputs: Inputs) -> Peer:
     return Peer(version, rows, cp.cuda.Device().synchronize, cp.asnumpy)
 
 
+def flood_rows(volume: Any) -> dict[str, Work]:
+    ndimage = import_module("scipy.ndimage")
+    watershed = import_module("skimage.segmentation").watershed
+    reconstruction = import_module("skimage.morphology").reconstruction
+    relief = -ndimage.gaussian_filter(volume, 2, mode="nearest", output="float32")
+    mask = volume > 1000
+    pits = (relief == ndimage.minimum_filter(relief, 3)) & mask
+    markers = ndimage.label(pits, np.ones((3, 3, 3)))[0]
+    seed = np.maximum(volume, 500) - 500
+    return {
+        "watershed": lambda: watershed(relief, markers, mask=mask),
+        "reconstruction": lambda: reconstruction(seed, volume),
+    }
+
+
 def scikit_image(inputs: Inputs) -> Peer:
     rows = scikit_rows("skimage", import_module("scipy.ndimage"), inputs.resident(lambda a: a))
+    rows |= flood_rows(inputs.volume)
     return Peer(metadata.version("scikit-image"), rows, lambda: None, lambda a: a)
 
 
@@ -206,8 +223,10 @@ def few_seeds(edge: int) -> Any:
     return seeds
 
 
-def pyclesperanto(inputs: Inputs) -> Peer:
+def pyclesperanto(backend: str, inputs: Inputs) -> Peer:
+    import_module(f"pyclesperanto_{backend}")
     cle = import_module("pyclesperanto")
+    cle.select_backend(backend)
     cle.select_device(inputs.device_name)
     cle.wait_for_kernel_to_finish(True)
     volume, floats, plane, mask, labels, _ = inputs.resident(cle.push)
@@ -268,6 +287,7 @@ PEERS: dict[str, Callable[[Inputs], Peer]] = {
     "cuCIM": cucim,
     "CuPy": cupy,
     "NPP": npp,
-    "pyclesperanto": pyclesperanto,
+    "pyclesperanto": partial(pyclesperanto, "opencl"),
+    "pyclesperanto-cuda": partial(pyclesperanto, "cuda"),
     "scikit-image": scikit_image,
 }

@@ -21,20 +21,22 @@ inline std::string setting(const char* variable, const char* otherwise) {
 
 /// Each repetition is one call, to completion, with its output allocated by the call.
 template <class Work>
-void row(const char* name, const Work& work) {
+void row(const std::string& name, const Work& work, const benchmark::UserCounters& counters = {}) {
   const auto run = [work, line = cle::default_device().default_stream()] {
     static_cast<void>(work());
     line.finish();
   };
-  auto* timed = benchmark::RegisterBenchmark(name, [run, name, warm = false](auto& state) mutable {
-    for (int i = 0; i < 3 && !warm; ++i) run();
-    if (!std::exchange(warm, true) && !setting("CLESPAN_BENCH_PROFILE", "").empty()) {
-      const cle::profiler profile(cle::default_device());
-      run();
-      std::cerr << name << '\n' << profile << '\n';
-    }
-    while (state.KeepRunning()) run();
-  });
+  auto* timed = benchmark::RegisterBenchmark(
+      name.c_str(), [run, name, counters, warm = false](auto& state) mutable {
+        for (int i = 0; i < 3 && !warm; ++i) run();
+        if (!std::exchange(warm, true) && !setting("CLESPAN_BENCH_PROFILE", "").empty()) {
+          const cle::profiler profile(cle::default_device());
+          run();
+          std::cerr << name << '\n' << profile << '\n';
+        }
+        while (state.KeepRunning()) run();
+        state.counters = counters;
+      });
   timed->Iterations(1)->Repetitions(21)->ReportAggregatesOnly();
   timed->UseRealTime()->Unit(benchmark::kMillisecond);
 }

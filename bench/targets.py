@@ -1,0 +1,44 @@
+"""The workloads that have a target: the least ratio to the fastest peer, and the bytes that the
+work must read and write on the device for each voxel of V (0 where that says nothing)."""
+
+from typing import NamedTuple
+
+
+class Target(NamedTuple):
+    ratio: float
+    bytes_per_voxel: float = 0
+
+
+TARGETS = {
+    "pipeline": Target(15, 30),
+    "gauss2": Target(5, 8),
+    "gauss10": Target(8, 8),
+    "gauss2_2d": Target(3, 4),
+    "otsu": Target(6, 13),
+    "label": Target(12, 5),
+    "label_snake": Target(10),
+    "stats": Target(25, 6),
+    "add": Target(1.7, 8),
+    "chain": Target(10, 5),
+    "max_r2": Target(5, 4),
+    "max_r15": Target(6, 4),
+    "median3d": Target(5, 4),
+    "median2d_r2": Target(2, 2),
+    "sum": Target(1, 4),
+    "max_z": Target(1.3, 4),
+    "rotate": Target(1.5, 8),
+    "edt": Target(2, 5),
+    "expand": Target(4, 8),
+    "voronoi_otsu": Target(30, 6),
+    "push": Target(3),
+    "pull": Target(1.7),
+    "push_box": Target(3),
+    "push_slice": Target(2),
+    "tiny": Target(1.5),
+}
+
+# The most that a worst case may take, as a multiple of its ordinary row.
+WORST_CASES = {"label_noise": ("label", 10), "stats_one_object": ("stats", 3)}
+
+# The most that another shape, type or size may cost for each byte or tap.
+GENERAL_LIMIT = 1.5
