@@ -8,6 +8,7 @@
 #include <clespan/kernels/registry.hpp>
 
 #include "every_kernel/distance.hpp"
+#include "every_kernel/flood.hpp"
 #include "every_kernel/geometry.hpp"
 #include "every_kernel/growth.hpp"
 #include "every_kernel/measure.hpp"
@@ -88,6 +89,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_stencils();
   run_objects();
   run_distances();
+  run_flood();
   run_measure();
   run_whole_volumes();
   geometry::run_geometry();
