@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -15,10 +14,34 @@
 
 namespace clespan::detail {
 
-struct file_closer {
-  void operator()(std::FILE* file) const noexcept { static_cast<void>(std::fclose(file)); }
+/// Owns a C stream, which may be null.
+class open_file {
+ public:
+  explicit open_file(std::FILE* file = nullptr) noexcept : file_(file) {}
+  open_file(const open_file&) = delete;
+  open_file& operator=(const open_file&) = delete;
+  open_file(open_file&& other) noexcept : file_(other.release()) {}
+  open_file& operator=(open_file&& other) noexcept {
+    reset(other.release());
+    return *this;
+  }
+  ~open_file() { reset(); }
+
+  explicit operator bool() const noexcept { return file_ != nullptr; }
+  [[nodiscard]] std::FILE* get() const noexcept { return file_; }
+  [[nodiscard]] std::FILE* release() noexcept {
+    std::FILE* const file = file_;
+    file_ = nullptr;
+    return file;
+  }
+  CLESPAN_OUT_OF_LINE void reset(std::FILE* file = nullptr) noexcept {
+    if (file_ != nullptr) static_cast<void>(std::fclose(file_));
+    file_ = file;
+  }
+
+ private:
+  std::FILE* file_;
 };
-using open_file = std::unique_ptr<std::FILE, file_closer>;
 
 [[noreturn]] CLESPAN_HOST_CONTROL inline void fail_file(std::string_view verb,
                                                         const std::filesystem::path& path,
@@ -27,9 +50,14 @@ using open_file = std::unique_ptr<std::FILE, file_closer>;
       {"cannot ", verb, " '", path.string(), "': ", std::generic_category().message(code)});
 }
 
+CLESPAN_HOST_CONTROL inline std::FILE* open_path(const std::filesystem::path& path,
+                                                 const char* mode) {
+  return std::fopen(path.string().c_str(), mode);
+}
+
 /// The whole of a file. Throws io_error.
 CLESPAN_HOST_CONTROL inline std::string read_file(const std::filesystem::path& path) {
-  const open_file file(std::fopen(path.string().c_str(), "rb"));
+  const open_file file(open_path(path, "rb"));
   if (!file) fail_file("read", path);
   std::error_code problem;
   const std::uintmax_t size = std::filesystem::file_size(path, problem);
@@ -46,7 +74,7 @@ CLESPAN_HOST_CONTROL inline std::filesystem::path claim_draft(const std::filesys
     const auto tick = std::chrono::steady_clock::now().time_since_epoch().count();
     std::filesystem::path draft = path;
     draft.replace_filename(text({".clespan-", tick, ".part"}));
-    if (open_file(std::fopen(draft.string().c_str(), "wbx"))) return draft;
+    if (open_file(open_path(draft, "wbx"))) return draft;
     if (errno != EEXIST) fail_file("write", path);
   }
 }
@@ -112,13 +140,13 @@ CLESPAN_HOST_CONTROL inline void replace_file(
 /// Replaces `path` with `bytes`, or throws io_error and leaves it as it was.
 CLESPAN_HOST_CONTROL inline void write_file(const std::filesystem::path& path,
                                             std::string_view bytes) {
-  replace_file(path, [&](const std::filesystem::path& draft) {
-    open_file file(std::fopen(draft.string().c_str(), "wb"));
-    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-        std::fclose(file.release()) != 0) {
-      fail_file("write", path);
-    }
-  });
+  draft_file draft(path);
+  open_file file(open_path(draft.path(), "wb"));
+  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+      std::fclose(file.release()) != 0) {
+    fail_file("write", path);
+  }
+  draft.commit();
 }
 
 }  // namespace clespan::detail

@@ -143,20 +143,8 @@ class operation {
     }
     for (const kernel_source* file : files) append_text(key, {file->hash, " "});
     append_text(key, {definitions.lines()});
-    return owner.programs.get(owner.context()(), key, [&] {
-      macros tuned;
-      tuned.set("GROUP", owner.tuning.group).set("FOR_CPU", owner.tuning.for_cpu);
-      tuned.set("USES_DOUBLE", definitions.needs_double());
-      tuned.set("STRICT_ATOMICS", owner.info.platform == std::string_view("Oclgrind"));
-      program_text whole{text({name_}),
-                         text({definitions.lines(), tuned.lines(), kernels::common_cl.text()}),
-                         text({"-w"})};
-      generate(whole);
-      for (const kernel_source* file : files) {
-        append_text(whole.source, {"#line 1 \"", file->name, ".cl\"\n", file->text()});
-      }
-      return whole;
-    });
+    return owner.programs.get(owner.context()(), key,
+                              [&] { return text_of(files, definitions, generate); });
   }
 
   /// Queues `groups` work-groups of the device's size.
@@ -175,6 +163,23 @@ class operation {
   }
 
  private:
+  [[nodiscard]] CLESPAN_HOST_CONTROL program_text
+  text_of(std::initializer_list<const kernel_source*> files, const macros& definitions,
+          function_ref<void(program_text&)> generate) const {
+    macros tuned;
+    tuned.set("GROUP", tuning().group).set("FOR_CPU", tuning().for_cpu);
+    tuned.set("USES_DOUBLE", definitions.needs_double());
+    tuned.set("STRICT_ATOMICS", device().info.platform == std::string_view("Oclgrind"));
+    program_text whole{text({name_}),
+                       text({definitions.lines(), tuned.lines(), kernels::common_cl.text()}),
+                       text({"-w"})};
+    generate(whole);
+    for (const kernel_source* file : files) {
+      append_text(whole.source, {"#line 1 \"", file->name, ".cl\"\n", file->text()});
+    }
+    return whole;
+  }
+
   std::string_view name_;
   stream line_;
 };

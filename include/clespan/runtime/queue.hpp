@@ -151,7 +151,7 @@ struct queue_uses {
 
  private:
   // Keeps the list short when one array is read by stream after stream.
-  void adopt_abandoned(const queue_state& queue) {
+  CLESPAN_HOST_CONTROL void adopt_abandoned(const queue_state& queue) {
     for (std::size_t position = users.size(); position-- > 0;) {
       if (users[position] == writer || !users[position]->abandoned) continue;
       queue.follow(users[position]->mark());

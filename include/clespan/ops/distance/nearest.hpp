@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <initializer_list>
 #include <limits>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/kernels/distance.hpp>
 #include <clespan/launch/operation.hpp>
 #include <clespan/ops/distance/metric.hpp>
@@ -139,17 +139,17 @@ class nearest_search {
     const array_ref sites = words(lines * divide_up(length, 32));
     const array_ref summaries = words(lines * bands);
     const array_ref sites_below = bands > 1 ? words(lines * bands) : summaries;
-    std::vector<argument> arguments{reads(offsets),
-                                    writes(sites),
-                                    writes(summaries),
-                                    writes(sites_below),
-                                    lines,
-                                    static_cast<cl_int>(length),
-                                    step,
-                                    shift,
-                                    metric_->weight(0),
-                                    metric_->weight(1),
-                                    metric_->weight(axis)};
+    light_vector<argument> arguments{reads(offsets),
+                                     writes(sites),
+                                     writes(summaries),
+                                     writes(sites_below),
+                                     lines,
+                                     static_cast<cl_int>(length),
+                                     step,
+                                     shift,
+                                     metric_->weight(0),
+                                     metric_->weight(1),
+                                     metric_->weight(axis)};
     op_->run(*program_, "trace_bands", divide_up(lines * bands, block_), arguments);
     if (bands > 1) op_->run(*program_, "join_bands", divide_up(lines, block_), arguments);
     for (const argument& extra : fill_arguments) arguments.push_back(extra);

@@ -116,7 +116,7 @@ class separable_filter {
   static constexpr std::size_t tile_width = 128;
   static constexpr std::size_t tile_height = 32;
 
-  [[nodiscard]] compiled_program& build() const {
+  [[nodiscard]] CLESPAN_HOST_CONTROL compiled_program& build() const {
     macros definitions = border_macros(options_.border);
     definitions.type("SRC", src_->type).type("REAL", real_);
     definitions.set("SPAN", span_).set("STRETCH", stretch_).set("HAS_TILES", has_tiles(0));

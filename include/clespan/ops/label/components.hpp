@@ -69,7 +69,7 @@ class run_labelling {
     return names;
   }
 
-  void paint(const array_ref& names, const array_ref& dst) const {
+  CLESPAN_HOST_CONTROL void paint(const array_ref& names, const array_ref& dst) const {
     op_->run(*program_, "paint_runs", divide_up(dst.bytes(), 16 * paint_block_),
              {reads(bits_), reads(runs_), reads(run_totals_), reads(names), writes(dst), pixels_});
   }
@@ -78,7 +78,8 @@ class run_labelling {
   static constexpr std::size_t scan_block = 1024;
   static constexpr cl_uint most_runs = 4'294'000'000;  // whole blocks of them still fit 32 bits
 
-  [[nodiscard]] compiled_program& build(pixel_type mask_type, pixel_type label_type) const {
+  [[nodiscard]] CLESPAN_HOST_CONTROL compiled_program& build(pixel_type mask_type,
+                                                             pixel_type label_type) const {
     macros definitions;
     definitions.type("SRC", mask_type).type("DST", label_type).set("SCAN_BLOCK", scan_block);
     definitions.set("JOIN_BLOCK", join_block_).set("PAINT_BLOCK", paint_block_);

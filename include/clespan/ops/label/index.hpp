@@ -8,8 +8,8 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
-#include <vector>
 
+#include <clespan/base/light_vector.hpp>
 #include <clespan/ops/label/components.hpp>
 #include <clespan/ops/label/scan.hpp>
 
@@ -139,10 +139,10 @@ class label_index {
   }
 
   /// A kernel's `own` arguments, and then those for RANK_PARAMETERS of label_rank.cl.
-  [[nodiscard]] CLESPAN_HOST_CONTROL std::vector<argument> arguments(
+  [[nodiscard]] CLESPAN_HOST_CONTROL light_vector<argument> arguments(
       std::initializer_list<argument> own) const {
-    std::vector<argument> all(own);
-    all.insert(all.end(), {reads(bits_), reads(bits_before_), tree_argument()});
+    light_vector<argument> all(own);
+    all.append({reads(bits_), reads(bits_before_), tree_argument()});
     return all;
   }
 

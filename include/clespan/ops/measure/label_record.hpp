@@ -62,15 +62,11 @@ class label_record_format {
   template <class Integer>
   static Integer sum_at(const std::uint32_t* record, std::size_t field, std::size_t count = 1,
                         std::size_t step = 1) {
-    const std::uint32_t* word = record + (3 * field);
-    auto sum = static_cast<Integer>(join(word[1], word[0]));
     if constexpr (std::is_same_v<Integer, wide_integer>) {
-      if (word[2] != 0) sum = sum + (Integer(join(word[2], 0)) * Integer(join(1, 0)));
-      if (count > 1) {
-        sum = sum + (Integer(1U << 16U) * sum_at<Integer>(record, field + step, count - 1, step));
-      }
+      return wide_sum_at(record, field, count, step);
+    } else {
+      return static_cast<Integer>(join(record[(3 * field) + 1], record[3 * field]));
     }
-    return sum;
   }
 
   /// The power of two that real intensities were multiplied by, given the high words of their keys.
@@ -110,6 +106,16 @@ class label_record_format {
 
   static std::uint64_t join(std::uint32_t high, std::uint32_t low) {
     return (std::uint64_t{high} << 32U) | low;
+  }
+
+  CLESPAN_OUT_OF_LINE static wide_integer wide_sum_at(const std::uint32_t* record,
+                                                      std::size_t field, std::size_t count,
+                                                      std::size_t step) {
+    const std::uint32_t* word = record + (3 * field);
+    wide_integer sum(join(word[1], word[0]));
+    if (word[2] != 0) sum = sum + (wide_integer(join(word[2], 0)) * wide_integer(join(1, 0)));
+    if (count <= 1) return sum;
+    return sum + (wide_integer(1U << 16U) * wide_sum_at(record, field + step, count - 1, step));
   }
 
   [[nodiscard]] double intensity_of(std::uint64_t key) const {

@@ -46,7 +46,7 @@ class label_table {
               static_cast<cl_uint>(std::bit_ceil(slots))});
     };
     pass(format.surveyed());
-    header_ = download<header>(op.line(), box_of(table_, {0}, {header_words}, op.name()))[0];
+    header_ = download_one<header>(op.line(), box_of(table_, {0}, {header_words}, op.name()));
     if (header_.has_invalid_label != 0) fail_invalid_label(op);
     if (format.surveyed() && holds_all()) pass(false);
   }

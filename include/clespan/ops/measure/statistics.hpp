@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <string_view>
 #include <vector>
 
@@ -27,10 +28,22 @@ CLESPAN_HOST_CONTROL inline double voxel_volume(std::string_view name, const vox
   return sides[0] * sides[1] * sides[2];
 }
 
+/// Through the C library, since std::sort would add much to every user's build.
+CLESPAN_HOST_CONTROL inline void sort_by_label(std::vector<label_statistics<3>>& rows) {
+  std::size_t sorted = 1;
+  while (sorted < rows.size() && rows[sorted - 1].label < rows[sorted].label) ++sorted;
+  if (sorted >= rows.size()) return;
+  std::qsort(rows.data(), rows.size(), sizeof(rows[0]), [](const void* a, const void* b) {
+    const std::uint64_t first = static_cast<const label_statistics<3>*>(a)->label;
+    const std::uint64_t second = static_cast<const label_statistics<3>*>(b)->label;
+    return first < second ? -1 : static_cast<int>(first > second);
+  });
+}
+
 /// The rows of the records that are in use, in order of id.
-inline std::vector<label_statistics<3>> read_rows(const operation& op, const array_ref& records,
-                                                  const label_record_format& format,
-                                                  double voxel_volume = 1) {
+CLESPAN_HOST_CONTROL inline std::vector<label_statistics<3>> read_rows(
+    const operation& op, const array_ref& records, const label_record_format& format,
+    double voxel_volume = 1) {
   std::vector<label_statistics<3>> rows;
   rows.reserve(records.size() / format.words());
   for_each_record(op, records, format.words(), [&](std::size_t, const std::uint32_t* record) {
@@ -38,17 +51,13 @@ inline std::vector<label_statistics<3>> read_rows(const operation& op, const arr
     rows.push_back(format.read(record));
     rows.back().voxel_volume = voxel_volume;
   });
-  const auto by_label = [](const auto& a, const auto& b) { return a.label < b.label; };
-  if (!std::is_sorted(rows.begin(), rows.end(), by_label)) {
-    std::sort(rows.begin(), rows.end(), by_label);
-  }
+  sort_by_label(rows);
   if (rows.size() < rows.capacity() / 2) rows.shrink_to_fit();
   return rows;
 }
 
-inline std::vector<label_statistics<3>> measure_labels(const array_ref& labels,
-                                                       const array_ref& intensity,
-                                                       const statistics_options& options) {
+CLESPAN_HOST_CONTROL inline std::vector<label_statistics<3>> measure_labels(
+    const array_ref& labels, const array_ref& intensity, const statistics_options& options) {
   const operation op("labels_statistics", labels);
   require_shape(op.name(), "intensity", intensity.extents, labels.extents);
   const double voxel = voxel_volume(op.name(), options.spacing, labels.extents.size());

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <clespan/base/config.hpp>
+
 namespace clespan::detail {
 
 /// A signed 256-bit integer: enough for a count times a sum of squared 64-bit intensities.
@@ -16,12 +18,11 @@ class wide_integer {
     return add(a, b, 0);
   }
 
-  friend wide_integer operator-(const wide_integer& a, wide_integer b) {
-    for (std::uint32_t& word : b.words_) word = ~word;
-    return add(a, b, 1);
+  friend wide_integer operator-(const wide_integer& a, const wide_integer& b) {
+    return add(a, b, ~0U);
   }
 
-  friend wide_integer operator*(const wide_integer& a, const wide_integer& b) {
+  CLESPAN_OUT_OF_LINE friend wide_integer operator*(const wide_integer& a, const wide_integer& b) {
     wide_integer product;
     for (std::size_t i = 0; i < count; ++i) {
       if (a.words_[i] == 0) continue;
@@ -51,7 +52,7 @@ class wide_integer {
     return index < count ? words_[index] : 0U - (words_.back() >> 31U);
   }
 
-  explicit operator double() const {
+  CLESPAN_OUT_OF_LINE explicit operator double() const {
     const bool negative = word(count) != 0;
     const wide_integer magnitude = negative ? wide_integer() - *this : *this;
     double value = 0;
@@ -62,13 +63,17 @@ class wide_integer {
  private:
   static constexpr std::size_t count = 8;
 
-  static wide_integer add(wide_integer a, const wide_integer& b, std::uint64_t carry) {
+  // A `flip` of all ones subtracts.
+  CLESPAN_OUT_OF_LINE static wide_integer add(const wide_integer& a, const wide_integer& b,
+                                              std::uint32_t flip) {
+    wide_integer sum;
+    std::uint64_t carry = flip & 1U;
     for (std::size_t i = 0; i < count; ++i) {
-      carry += std::uint64_t{a.words_[i]} + b.words_[i];
-      a.words_[i] = static_cast<std::uint32_t>(carry);
+      carry += std::uint64_t{a.words_[i]} + (b.words_[i] ^ flip);
+      sum.words_[i] = static_cast<std::uint32_t>(carry);
       carry >>= 32U;
     }
-    return a;
+    return sum;
   }
 
   std::array<std::uint32_t, count> words_;  // the lowest first

@@ -68,7 +68,8 @@ CLESPAN_HOST_CONTROL inline array_ref count_bins(const operation& op, const arra
 
 /// The 64-bit counts of a plain buffer.
 template <class T>
-array_ref count_bins(const operation& op, const array_ref& src, const binning<T>& bins) {
+CLESPAN_HOST_CONTROL array_ref count_bins(const operation& op, const array_ref& src,
+                                          const binning<T>& bins) {
   return count_bins(op, src,
                     bin_layout{bins.bins(), upload(op.line(), bins.edges(), op.name()), bins.base(),
                                bins.top(), bins.scale(), bins.offset()});
