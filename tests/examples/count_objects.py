@@ -260,6 +260,12 @@ class InTiles(Case):
     def test_an_image_that_fits_is_not_cut(self) -> None:
         self.assertNotIn("tiles:", self.counts(3, "in.tif", "--sigma", "0", "--memory", "2G"))
 
+    def test_tiles_take_over_when_the_objects_do_not_fit(self) -> None:
+        self.image.write_bytes(tiff(noise(30)))
+        output = self.start("in.tif", "--sigma", "0", "--memory", "310K").stdout
+        self.assertRegex(output, r"(?s)  push .*\ntiles: .*\nobjects: ")
+        self.assertIn(self.results("in.tif", "--sigma", "0", tiled=False)[0], output.splitlines())
+
     def test_a_small_budget_says_what_is_needed(self) -> None:
         self.image.write_bytes(tiff(noise(30)))
         self.refuses("but the budget is 1024", "in.tif", "--memory", "1K", "--labels", "l.tif")

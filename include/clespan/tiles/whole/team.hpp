@@ -39,8 +39,7 @@ class team : public counted {
 
 template <class T>
 std::string_view bytes_of(const std::vector<T>& values) {
-  return {static_cast<const char*>(static_cast<const void*>(values.data())),
-          values.size() * sizeof(T)};
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
 template <class T>
