@@ -183,11 +183,11 @@ class tile_job {
     working = {least, least_bytes, static_cast<double>(least_bytes) / static_cast<double>(least)};
 
     // The first slope is too steep, which may keep the second probe small; then a third follows.
-    const std::size_t enough =
-        (std::min)(most_pixels_, (std::max)(8 * least, std::size_t{1} << 16U));
+    // A slope may also be too flat. A probe that does not fit is tried again at half the size.
+    const std::size_t enough = (std::max)(8 * least, std::size_t{1} << 16U);
     std::size_t measured = least;
     for (int round = 0; round < 2; ++round) {
-      const tile_grid larger = planner_.choose(region_, enough);
+      const tile_grid larger = planner_.choose(region_, (std::min)(most_pixels_, enough));
       const std::size_t pixels = tile_planner::pixels_of(larger);
       if (pixels <= (round == 0 ? measured : 2 * measured)) return;
       try {
@@ -195,8 +195,10 @@ class tile_job {
         working.per_pixel =
             static_cast<double>(bytes - least_bytes) / static_cast<double>(pixels - least);
       } catch (const out_of_memory&) {
-        most_pixels_ = measured;
-        return;
+        if (pixels > most_pixels_) return;
+        most_pixels_ = (std::max)(measured, pixels / 2);
+        --round;
+        continue;
       }
       measured = pixels;
     }

@@ -43,7 +43,7 @@ struct tile_options {
   /// A limit on each extent of a tile without its halo; empty for none.
   std::vector<std::size_t> largest_tile{};
   /// What the callable allocates for each pixel of a tile, its result included. 0 has that measured
-  /// by calling it on up to three small probe tiles.
+  /// by calling it on a few small probe tiles.
   double working_bytes_per_pixel = 0;
 };
 
