@@ -59,6 +59,8 @@ struct host_ref {
   bool one_thread = false;
   /// Whether each pixel costs a cache line, so that even a small transfer is worth threads.
   bool scattered = false;
+  /// How many transfers share the staging threads at this time. More threads only get in the way.
+  std::size_t sharers = 1;
 };
 
 inline host_ref dense_host(const void* pixels) {
@@ -128,7 +130,7 @@ CLESPAN_HOST_CONTROL inline void queue_transfer(const stream& line, direction wa
 CLESPAN_HOST_CONTROL inline void transfer_staged(const stream& line, direction way,
                                                  const host_ref& host, const array_ref& array,
                                                  cl_mem buffer) {
-  constexpr std::size_t most_threads = 12;
+  const std::size_t most_threads = divide_up(12, host.sharers);
   constexpr std::size_t scattered_chunk_pixels = std::size_t{1} << 15U;
   device_state& owner = device_of(line);
   cl_context context = owner.context()();

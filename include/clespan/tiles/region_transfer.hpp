@@ -68,9 +68,11 @@ CLESPAN_HOST_CONTROL inline host_ref host_of(const volume_ref& volume, const box
 /// for other streams nor holds them up, so its user must keep them off the buffer meanwhile.
 class region_transfer {
  public:
-  /// `turn` is held during each call of a volume that is not concurrent.
-  region_transfer(const stream& line, direction way, const volume_ref& volume, std::mutex& turn)
-      : line_(line), way_(way), volume_(&volume), turn_(&turn) {}
+  /// `turn` is held during each call of a volume that is not concurrent. `sharers` counts the
+  /// transfers that run at once on the device, this one among them.
+  region_transfer(const stream& line, direction way, const volume_ref& volume, std::mutex& turn,
+                  std::size_t sharers = 1)
+      : line_(line), way_(way), volume_(&volume), turn_(&turn), sharers_(sharers) {}
 
   /// `array` is a plain buffer of the box's size. The transfer is complete on return.
   CLESPAN_HOST_CONTROL void move(const box& part, const array_ref& array) {
@@ -92,7 +94,8 @@ class region_transfer {
   }
 
  private:
-  void move_on_bus(const host_ref& host, const array_ref& array) const {
+  void move_on_bus(host_ref host, const array_ref& array) const {
+    host.sharers = sharers_;
     cl_mem buffer = array.memory->handle();
     try {
       if (needs_no_staging(host, device_of(line_))) {
@@ -113,6 +116,7 @@ class region_transfer {
   direction way_;
   const volume_ref* volume_;
   std::mutex* turn_;
+  std::size_t sharers_;
   std::shared_ptr<void> buffer_;
   std::size_t buffer_bytes_ = 0;
 };

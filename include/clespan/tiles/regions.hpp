@@ -108,26 +108,32 @@ struct volume_ref {
   [[nodiscard]] std::size_t pixel_bytes() const { return facts(type).bytes; }
 };
 
-template <direction Way>
+template <direction Way, std::size_t PixelBytes>
 void attach_host(volume_ref& volume, host_ref host) {
   volume.concurrent = !host.one_thread;
   volume.dense = host.dense;
-  volume.move = [host = std::move(host), extents = volume.extents,
-                 pixel_bytes = volume.pixel_bytes()](const box& part, void* pixels) {
+  volume.move = [host = std::move(host), extents = volume.extents](const box& part, void* pixels) {
     if (part.size() == 0) return;
     const box_runs runs(extents, part);
-    const std::size_t bytes = runs.length() * pixel_bytes;
-    auto* packed = static_cast<std::byte*>(pixels);
-    runs.for_each([&](std::size_t first) {
-      if (host.dense == nullptr) {
-        host.move(first, runs.length(), packed);
-      } else if constexpr (Way == direction::to_device) {
-        std::memcpy(packed, host.dense + (first * pixel_bytes), bytes);
-      } else {
-        std::memcpy(host.dense + (first * pixel_bytes), packed, bytes);
-      }
-      packed += bytes;
-    });
+    const auto move_runs = [&runs, &host, dense = host.dense, pixels](auto length) {
+      auto* packed = static_cast<std::byte*>(pixels);
+      runs.for_each([&](std::size_t first) {
+        if (dense == nullptr) {
+          host.move(first, length, packed);
+        } else if constexpr (Way == direction::to_device) {
+          std::memcpy(packed, dense + (first * PixelBytes), length * PixelBytes);
+        } else {
+          std::memcpy(dense + (first * PixelBytes), packed, length * PixelBytes);
+        }
+        packed += length * PixelBytes;
+      });
+    };
+    // A slice across the last axis: without a call for each pixel, their cache misses overlap.
+    if (runs.length() == 1) {
+      move_runs(std::integral_constant<std::size_t, 1>());
+    } else {
+      move_runs(runs.length());
+    }
   };
 }
 
@@ -194,7 +200,7 @@ volume_ref erase_volume(Volume& original) {
     if (shape_of(view).size() == 0) return volume;
     volume.memory = host_extent_of(view);
     volume.repeats = !reading && repeats_pixels(view);
-    if (!volume.repeats) attach_host<Way>(volume, erase_view<Way, value>(view));
+    if (!volume.repeats) attach_host<Way, sizeof(value)>(volume, erase_view<Way, value>(view));
   }
   return volume;
 }

@@ -165,7 +165,7 @@ class tile_walk {
   void upload(std::size_t lane) {
     lane_state& own = lanes_[lane];
     region_transfer reader(setup_->lanes[lane].up, direction::to_device, setup_->source,
-                           source_turn_);
+                           source_turn_, to_sink_ ? 2 : 1);
     for (std::size_t index = lane;;) {
       setup_->require_not_cancelled();
       const std::size_t slot = own.uploaded % own.inputs.size();
@@ -219,7 +219,7 @@ class tile_walk {
     lane_state& own = lanes_[lane];
     const bool in_place = setup_->sink.memory.first == setup_->source.memory.first;
     region_transfer writer(setup_->lanes[lane].down, direction::to_host, setup_->sink,
-                           in_place ? source_turn_ : sink_turn_);
+                           in_place ? source_turn_ : sink_turn_, 2);
     while (await_tile(false, own, own.downloaded, own.computed)) {
       writer.move(own.output_place.core, shaped(own.output, own.output_place.core));
       announce([&] {
