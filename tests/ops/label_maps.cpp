@@ -155,12 +155,14 @@ TEST_CASE("property: the extended table matches the reference") {
                    support::random_pixels<std::uint16_t>(extents, round, 1, 65535),
                    round % 2 == 0 ? triple{1, 1, 1} : triple{4, 0.3, 0.7}, round % 3 == 0);
   }
+  if (support::sparing()) return;
   const cle::shape extents{3, 35, 37};
   check_extended(patches(extents, 4, 30), support::random_pixels<float>(extents, 1, -50, 60),
                  {1, 2, 3}, true);
 }
 
 TEST_CASE("distances and axes of simple shapes, in each rank") {
+  if (support::sparing()) SKIP("the first run has it");
   using Catch::Matchers::WithinRel;
   const auto diagonal = row_of<std::uint32_t>({0, 0, 5, 0, 5, 0, 5, 0, 7});
   const auto table = cle::extended_labels_statistics(diagonal.reshape(cle::shape{3, 3}));
@@ -187,6 +189,7 @@ TEST_CASE("distances and axes of simple shapes, in each rank") {
 }
 
 TEST_CASE("a small object far from the origin has the moments of one at the origin") {
+  if (support::sparing()) SKIP("the first run has it");
   auto labels = cle::create<std::uint32_t>(cle::shape{3'000'001});
   cle::set(labels, 0);
   cle::set(labels.region({0}, {3}), 1);
@@ -200,6 +203,7 @@ TEST_CASE("a small object far from the origin has the moments of one at the orig
 }
 
 TEST_CASE("each map paints its column, whatever the ids") {
+  if (support::sparing()) SKIP("the first run has it");
   for (const std::uint32_t highest : {25U, UINT32_MAX}) {
     const label_image labels = patches({5, 19, 37}, 3, highest);
     const auto pixels = support::random_pixels<std::uint16_t>(labels.shape(), 2, 0, 65535);
@@ -247,7 +251,23 @@ TEST_CASE("each map paints its column, whatever the ids") {
   }
 }
 
+TEST_CASE("the same intensities give the same maps and sums in every type") {
+  if (support::sparing()) SKIP("the first run has it");
+  const auto labels = row_of<std::uint32_t>({3, 3, 0, 8});
+  for_pixel_types<std::int8_t>([&]<class T>(T) {
+    const auto least = static_cast<T>(std::is_signed_v<T> ? -7 : 7);
+    const auto src = row_of<T>({least, 100, 5, 127});
+    const double mean = (static_cast<double>(least) + 100) / 2;
+    CHECK(pulled(cle::minimum_intensity_map(src, labels)) == std::vector<T>{least, least, 0, 127});
+    CHECK(first_difference(pulled(cle::mean_intensity_map(src, labels)),
+                           std::vector{mean, mean, 0.0, 127.0}) == -1);
+    CHECK(cle::extended_labels_statistics(labels, src).at(1).sum_intensity_times_position[0] ==
+          381);
+  });
+}
+
 TEST_CASE("the extremes of a map are exact, and skip NaN") {
+  if (support::sparing()) SKIP("the first run has it");
   const auto labels = row_of<std::uint32_t>({3, 3, 0, 8});
   const auto wide = row_of<std::int64_t>({INT64_MAX - 1, INT64_MAX - 2, 5, INT64_MIN + 1});
   CHECK(pulled(cle::maximum_intensity_map(wide, labels)) ==
@@ -261,6 +281,7 @@ TEST_CASE("the extremes of a map are exact, and skip NaN") {
 }
 
 TEST_CASE("any column of any table is painted by label") {
+  if (support::sparing()) SKIP("the first run has it");
   const auto labels = row_of<std::uint32_t>({4'000'000'000, 0, 9, 9, 2});
   auto table = cle::labels_statistics(labels, {.include_background = true, .spacing = 0.5});
   const auto areas = cle::parametric_map(labels, table, &cle::label_statistics<1>::area);
@@ -291,6 +312,7 @@ TEST_CASE("a map is read back by id") {
 }
 
 TEST_CASE("centroids are listed by id, and marked in an image") {
+  if (support::sparing()) SKIP("the first run has it");
   const auto row = row_of<std::uint32_t>({0, 1, 0, 4, 1, 1, 3, 0, 0, 0, 0, 3});
   const auto labels = row.reshape(cle::shape{3, 4});
   const std::vector<double> points{2.0 / 3, 2.0 / 3, nan_value, nan_value, 1.5, 2.5, 0, 3};
@@ -308,6 +330,7 @@ TEST_CASE("centroids are listed by id, and marked in an image") {
 }
 
 TEST_CASE("a bounding box includes its last pixel, and is absent where there is none") {
+  if (support::sparing()) SKIP("the first run has it");
   auto labels = cle::create<std::uint32_t>(cle::shape{4, 37, 45});
   cle::set(labels, 0);
   CHECK(!cle::bounding_box(labels).has_value());
@@ -322,6 +345,7 @@ TEST_CASE("a bounding box includes its last pixel, and is absent where there is 
 }
 
 TEST_CASE("an empty array has empty maps and lists") {
+  if (support::sparing()) SKIP("the first run has it");
   const auto empty = cle::create<std::uint32_t>(cle::shape{2, 0});
   CHECK(cle::extended_labels_statistics(empty, {.include_background = true}).empty());
   CHECK(cle::pixel_count_map(empty).shape() == empty.shape());

@@ -114,8 +114,8 @@ struct column_painter {
     std::vector<double> numbers(present.size());
     std::size_t rank = 0;
     for (std::size_t row = 0; row < ids.size(); ++row) {
-      // Tables mostly list the objects in order.
-      if (++rank >= present.size() || present[rank] != ids[row]) {
+      ++rank;  // tables mostly list the objects in order
+      if (rank >= present.size() || present[rank] != ids[row]) {
         rank = static_cast<std::size_t>(std::lower_bound(present.begin(), present.end(), ids[row]) -
                                         present.begin());
       }
