@@ -15,7 +15,7 @@ CLESPAN_HOST_CONTROL inline void mark_label_edges(const filter_call& call, bool 
   filter_neighbours(call,
                     {&kernels::label_edges_cl, keeps_labels ? call.src.type : pixel_type::uint8},
                     "mark_label_edges", rounding::toward_zero, {},
-                    {call.reach(connectivity::sphere), cl_int{keeps_labels}});
+                    {call.reach(connectivity::sphere), cl_int{keeps_labels}, cl_int{0}});
 }
 
 }  // namespace detail

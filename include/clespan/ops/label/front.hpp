@@ -1,0 +1,98 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include <clespan/expr/store.hpp>
+#include <clespan/kernels/label.hpp>
+#include <clespan/ops/filter/border.hpp>
+
+namespace clespan::detail {
+
+/// A number of steps that stands for "until nothing changes".
+inline constexpr cl_uint every_step = UINT32_MAX;
+
+/// The `states` of advance_front(). A pixel that is neither is a wall.
+CLESPAN_HOST_CONTROL inline term pixel_states(const term& reached, const term& open) {
+  return formula(pixel_type::uint8, "a != 0 ? 2 : b != 0", {reached, open});
+}
+
+/// The width, height and depth without the axes of one pixel, which change no pixel's neighbours,
+/// and then the cells in a row.
+CLESPAN_HOST_CONTROL inline std::array<cl_int, 4> front_extents(const operation& op,
+                                                                const array_ref& labels) {
+  const volume_extents whole = op.volume_of(labels);
+  std::array<cl_int, 4> size{1, 1, 1, 1};
+  std::size_t axes = 0;
+  for (const cl_int extent : {whole.width, whole.height, whole.depth}) {
+    if (extent > 1) size[axes++] = extent;
+  }
+  size[3] = (size[0] + 31) / 32;
+  return size;
+}
+
+/// Octagonal growth within `labels`, a plain uint32 buffer with pixels. In each step, an open pixel
+/// beside reached ones takes the largest of their values, and is reached from then on. Steps
+/// alternate between the two connectivities, from `first` on. After one pass over `states`, the
+/// work follows the pixels that change. It borrows 28 bytes for every 32 pixels of a row.
+/// Returns whether it saw the front end before the steps did.
+CLESPAN_HOST_CONTROL inline bool advance_front(const operation& op, const array_ref& labels,
+                                               const term& states, connectivity first,
+                                               cl_uint steps) {
+  if (steps == 0) return false;
+  const std::array<cl_int, 4> size = front_extents(op, labels);
+  const std::size_t cells =
+      labels.size() / static_cast<std::size_t>(size[0]) * static_cast<std::size_t>(size[3]);
+  if (cells > 4'000'000'000) {
+    fail<shape_error>({op.name(), ": an array of shape ", labels.extents, " is too large"});
+  }
+  const kernel_tuning& tuning = op.tuning();
+  const std::size_t pack_block = tuning.for_cpu ? 1024 : tuning.group;
+  const array_ref planes = op.temporary(pixel_type::uint64, {2 * cells});
+  const fused_input input(op, states, labels.extents);
+  op.run(input.build({&kernels::front_cells_cl}, macros().set("PACK_BLOCK", pack_block)),
+         "pack_cells", divide_up(cells, pack_block),
+         input.arguments({vector_argument(size), static_cast<cl_uint>(cells), writes(planes)}));
+
+  constexpr std::size_t short_list = 256;
+  compiled_program& program = op.build(
+      {&kernels::front_cl}, macros().set("SHORT_LIST", short_list).set("STEPS_ALONE", 1024));
+  const array_ref stamps = op.zeros(pixel_type::uint32, cells);
+  const array_ref lists = op.temporary(pixel_type::uint32, {2 * cells});
+  const array_ref progress = op.zeros(pixel_type::uint32, 6);
+  const std::size_t groups =
+      (std::min)(divide_up(cells, short_list), op.device().info.compute_units * 16);
+
+  // Each launch takes at least one step. Only between batches does the host ask how far they came.
+  std::size_t slot = 0;
+  cl_uint left = steps;
+  for (cl_uint batch = 16;; batch = (std::min)(batch + (batch / 2), cl_uint{128})) {
+    for (cl_uint queued = 0; queued < (std::min)(batch, left); ++queued) {
+      op.run(program, "advance_front", groups,
+             {writes(labels), vector_argument(size), static_cast<cl_uint>(cells), writes(planes),
+              writes(stamps), writes(lists), writes(progress), static_cast<cl_int>(slot),
+              cl_uint{first == connectivity::box ? 0U : 1U}, steps});
+      slot = (slot + 1) % 3;
+    }
+    if (left <= batch) return false;
+    const auto reached = download<cl_uint>(op.line(), progress);
+    left = steps - reached[2 * slot];
+    if (reached[(2 * slot) + 1] == 0) return left > 0;
+  }
+}
+
+/// Grows the labels into the background.
+CLESPAN_HOST_CONTROL inline void grow_labels(const operation& op, const array_ref& labels,
+                                             cl_uint steps) {
+  advance_front(op, labels, pixel_states(labels, 1), connectivity::box, steps);
+}
+
+/// Grows the background into the labels.
+CLESPAN_HOST_CONTROL inline void shrink_labels(const operation& op, const array_ref& labels,
+                                               cl_uint steps) {
+  advance_front(op, labels, pixel_states(term(labels) == 0, 1), connectivity::sphere, steps);
+}
+
+}  // namespace clespan::detail
