@@ -1,0 +1,180 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include <clespan/ops/neighbours/touching.hpp>
+#include <clespan/ops/neighbours/values.hpp>
+
+namespace clespan {
+
+/// The choices of the maps that summarise the values of touching objects.
+struct neighbor_map_options {
+  /// How many steps from object to touching object a neighbour may be away; 0 copies the map.
+  std::int64_t radius = 1;
+  /// If false, the background's value counts for the objects that touch it themselves.
+  bool ignore_background = true;
+};
+
+namespace detail {
+
+CLESPAN_HOST_CONTROL inline void paint_summaries(std::string_view name, list_summary how,
+                                                 const array_ref& map, const array_ref& labels,
+                                                 const array_ref& dst,
+                                                 const neighbor_map_options& options) {
+  const operation op(name, dst);
+  require_shape(name, "labels", labels.extents, map.extents);
+  if (options.radius < 0) {
+    fail<argument_error>({name, ": radius cannot be negative, but is ", options.radius});
+  }
+  if (map.size() == 0) return;
+  const array_ref plain = op.input("map", map);
+  if (options.radius == 0) {
+    convert_pixels(op, plain, dst, rounding::to_nearest);
+    return;
+  }
+  const label_index index(op, labels);
+  const device_graph graph = touching_objects(op, index);
+  const term values = formula(map.type, "a[max(b, 0L)]", {table_term(plain), index.first_pixels()});
+  const list_summariser summarise(op, how, map.type, dst.type);
+  const array_ref results = summarise.of_neighbours(
+      within_steps(op, graph.neighbours, options.radius), stored(op, values),
+      options.ignore_background ? array_ref() : graph.background_faces);
+  fill_with_zeros(op.line(), box_of(results, {0}, {1}, name));
+  index.paint(results, dst);
+}
+
+template <list_summary How, class Map, class Labels, class... Dst>
+auto map_neighbours(std::string_view name, const Map& map, const Labels& labels,
+                    const neighbor_map_options& options, const Dst&... dst) {
+  require_labels<Labels>();
+  require_same_rank<Map, Labels>();
+  const array_ref& in = ref_of(map);
+  const auto fill = [&](const sized_output& output) {
+    array_ref out = output.of_shape(operation(name, output.anchor(in)), in.extents);
+    paint_summaries(name, How, in, ref_of(labels), out, options);
+    return out;
+  };
+  return with_sized_output<list_summary_type<How, Map>, rank_of<Map>>(fill, dst...);
+}
+
+CLESPAN_HOST_CONTROL inline void paint_neighbour_counts(const operation& op,
+                                                        const label_index& index,
+                                                        const array_ref& dst) {
+  index.paint(count_neighbours(op, touching_objects(op, index).neighbours), dst);
+}
+
+}  // namespace detail
+
+/// Paints each object with its number of touching_neighbors(), and the background with 0, in `dst`
+/// or a new uint32 array. Throws shape_error if the shapes differ.
+template <readable Labels, writable... Dst>
+[[nodiscard]] auto touching_neighbor_count_map(const Labels& labels, Dst&&... dst) {
+  return detail::per_object<std::uint32_t>(
+      "touching_neighbor_count_map", labels,
+      [](const auto&... step) { detail::paint_neighbour_counts(step...); }, dst...);
+}
+
+/// Paints each object with minimum_of_touching_neighbors(), and the background with 0. An object's
+/// value is that of `map` at its first pixel. Throws shape_error if the shapes differ.
+template <readable Map, readable Labels, writable Dst>
+void minimum_of_touching_neighbors_map(const Map& map, const Labels& labels, Dst&& dst,
+                                       const neighbor_map_options& options = {}) {
+  detail::map_neighbours<detail::list_summary::minimum>("minimum_of_touching_neighbors_map", map,
+                                                        labels, options, dst);
+}
+
+/// As above, into a new array of the map's type.
+template <readable Map, readable Labels>
+[[nodiscard]] auto minimum_of_touching_neighbors_map(const Map& map, const Labels& labels,
+                                                     const neighbor_map_options& options = {}) {
+  return detail::map_neighbours<detail::list_summary::minimum>("minimum_of_touching_neighbors_map",
+                                                               map, labels, options);
+}
+
+/// Paints each object with maximum_of_touching_neighbors(), and the background with 0. An object's
+/// value is that of `map` at its first pixel. Throws shape_error if the shapes differ.
+template <readable Map, readable Labels, writable Dst>
+void maximum_of_touching_neighbors_map(const Map& map, const Labels& labels, Dst&& dst,
+                                       const neighbor_map_options& options = {}) {
+  detail::map_neighbours<detail::list_summary::maximum>("maximum_of_touching_neighbors_map", map,
+                                                        labels, options, dst);
+}
+
+/// As above, into a new array of the map's type.
+template <readable Map, readable Labels>
+[[nodiscard]] auto maximum_of_touching_neighbors_map(const Map& map, const Labels& labels,
+                                                     const neighbor_map_options& options = {}) {
+  return detail::map_neighbours<detail::list_summary::maximum>("maximum_of_touching_neighbors_map",
+                                                               map, labels, options);
+}
+
+/// Paints each object with median_of_touching_neighbors(), and the background with 0. An object's
+/// value is that of `map` at its first pixel. Throws shape_error if the shapes differ.
+template <readable Map, readable Labels, writable Dst>
+void median_of_touching_neighbors_map(const Map& map, const Labels& labels, Dst&& dst,
+                                      const neighbor_map_options& options = {}) {
+  detail::map_neighbours<detail::list_summary::median>("median_of_touching_neighbors_map", map,
+                                                       labels, options, dst);
+}
+
+/// As above, into a new array of the map's type.
+template <readable Map, readable Labels>
+[[nodiscard]] auto median_of_touching_neighbors_map(const Map& map, const Labels& labels,
+                                                    const neighbor_map_options& options = {}) {
+  return detail::map_neighbours<detail::list_summary::median>("median_of_touching_neighbors_map",
+                                                              map, labels, options);
+}
+
+/// Paints each object with mode_of_touching_neighbors(), and the background with 0. An object's
+/// value is that of `map` at its first pixel. Throws shape_error if the shapes differ.
+template <readable Map, readable Labels, writable Dst>
+void mode_of_touching_neighbors_map(const Map& map, const Labels& labels, Dst&& dst,
+                                    const neighbor_map_options& options = {}) {
+  detail::map_neighbours<detail::list_summary::mode>("mode_of_touching_neighbors_map", map, labels,
+                                                     options, dst);
+}
+
+/// As above, into a new array of the map's type.
+template <readable Map, readable Labels>
+[[nodiscard]] auto mode_of_touching_neighbors_map(const Map& map, const Labels& labels,
+                                                  const neighbor_map_options& options = {}) {
+  return detail::map_neighbours<detail::list_summary::mode>("mode_of_touching_neighbors_map", map,
+                                                            labels, options);
+}
+
+/// Paints each object with mean_of_touching_neighbors(), and the background with 0. An object's
+/// value is that of `map` at its first pixel. Throws shape_error if the shapes differ.
+template <readable Map, readable Labels, writable Dst>
+void mean_of_touching_neighbors_map(const Map& map, const Labels& labels, Dst&& dst,
+                                    const neighbor_map_options& options = {}) {
+  detail::map_neighbours<detail::list_summary::mean>("mean_of_touching_neighbors_map", map, labels,
+                                                     options, dst);
+}
+
+/// As above, into a new real array.
+template <readable Map, readable Labels>
+[[nodiscard]] auto mean_of_touching_neighbors_map(const Map& map, const Labels& labels,
+                                                  const neighbor_map_options& options = {}) {
+  return detail::map_neighbours<detail::list_summary::mean>("mean_of_touching_neighbors_map", map,
+                                                            labels, options);
+}
+
+/// Paints each object with standard_deviation_of_touching_neighbors(), and the background with 0.
+/// An object's value is that of `map` at its first pixel. Throws shape_error if the shapes differ.
+template <readable Map, readable Labels, writable Dst>
+void standard_deviation_of_touching_neighbors_map(const Map& map, const Labels& labels, Dst&& dst,
+                                                  const neighbor_map_options& options = {}) {
+  detail::map_neighbours<detail::list_summary::deviation>(
+      "standard_deviation_of_touching_neighbors_map", map, labels, options, dst);
+}
+
+/// As above, into a new real array.
+template <readable Map, readable Labels>
+[[nodiscard]] auto standard_deviation_of_touching_neighbors_map(
+    const Map& map, const Labels& labels, const neighbor_map_options& options = {}) {
+  return detail::map_neighbours<detail::list_summary::deviation>(
+      "standard_deviation_of_touching_neighbors_map", map, labels, options);
+}
+
+}  // namespace clespan

@@ -1,0 +1,8 @@
+// A hash table of the pairs of ranks that share faces. The word after its last slot is not 0 if
+// the table was too small.
+
+typedef struct {
+  uint greater;       // 0 in a free slot
+  uint lesser_plus_1;
+  uint faces[3][2];   // across x, y and z; the low word first
+} contact;
