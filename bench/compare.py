@@ -87,7 +87,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         context, ours = run_clespan(arguments.program.resolve(), folder, arguments.rows)
-        for key in ("device", "driver", "edge", "pipeline_bytes_per_voxel"):
+        peaks = ("pipeline_bytes_per_voxel", "tissue_tenth_peak_bytes", "tissue_peak_bytes")
+        for key in ("device", "driver", "edge", *peaks):
             print(f"{key}: {context[key]}", flush=True)
         for name in arguments.peers:
             # In a process of its own, a peer can neither keep memory nor crash the others.

@@ -13,6 +13,7 @@
 #include <clespan/ops/matrix.hpp>
 #include <clespan/ops/measure.hpp>
 #include <clespan/ops/morphology.hpp>
+#include <clespan/ops/neighbours.hpp>
 #include <clespan/ops/pointwise.hpp>
 #include <clespan/ops/projection.hpp>
 #include <clespan/ops/reduce.hpp>

@@ -12,6 +12,7 @@
 #include "every_kernel/geometry.hpp"
 #include "every_kernel/growth.hpp"
 #include "every_kernel/measure.hpp"
+#include "every_kernel/neighbours.hpp"
 #include "every_kernel/pointwise.hpp"
 #include "every_kernel/reductions.hpp"
 #include "every_kernel/stencils.hpp"
@@ -91,6 +92,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_distances();
   run_flood();
   run_measure();
+  run_neighbours();
   run_whole_volumes();
   geometry::run_geometry();
   growth::run_growth();
