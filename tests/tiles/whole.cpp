@@ -125,6 +125,22 @@ TEST_CASE("a pipeline under a budget gives the answers of one array") {
                   cle::connected_component_labeling(array, cle::connectivity::sphere), array));
 }
 
+TEST_CASE("labelling starts again in smaller tiles if a late one does not fit") {
+  const auto mask = speckles({60, 40, 50}, 9, 25);
+  int failed = 0;
+  const auto take_more = [&](const auto& pixels, const cle::tile<3>& where) {
+    if (where.probe || where.origin == cle::position<3>{}) return pixels.view();
+    ++failed;
+    const auto extra = cle::create(cle::shape{4 * pixels.size()}, pixels.stream());
+    --failed;
+    return pixels.view();
+  };
+  const auto greedy = cle::tiled_volume(mask, {.memory_budget = 500'000}).map(take_more);
+  CHECK(values_of(cle::pull(cle::connected_component_labeling(greedy))) ==
+        reference::components(reference::as_doubles(mask), mask.shape(), true));
+  CHECK(failed > 0);
+}
+
 TEST_CASE("the budget that a refusal names is enough for every pass") {
   const auto pixels = support::random_pixels<float>(cle::shape{17, 18, 35}, 1);
   const auto mask_under = [&](std::size_t budget) {

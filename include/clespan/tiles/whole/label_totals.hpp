@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -20,24 +19,18 @@ class label_totals {
 
   [[nodiscard]] const label_record_format& format() const { return format_; }
 
-  /// Appends to `moved` the records in use of a table that was measured from `origin` (x, y, z).
-  CLESPAN_HOST_CONTROL void move_to(const std::array<std::size_t, 3>& origin,
-                                    std::vector<std::uint32_t> table,
-                                    std::vector<std::uint32_t>& moved) const {
-    for (std::size_t at = 0; at < table.size(); at += format_.words()) {
-      std::uint32_t* record = &table[at];
-      if (label_record_format::area(record) == 0) continue;
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        // The count and each limb are followed by their products with x, y and z.
-        for (std::size_t weight = 0; weight < first_product(); weight += 4) {
-          const std::size_t field = weight + 1 + axis;
-          set(record, field,
-              get(record, field) + (get(record, weight) * wide_integer(origin[axis])));
-        }
-        extremes(record)[axis] -= static_cast<std::uint32_t>(origin[axis]);
-        extremes(record)[3 + axis] += static_cast<std::uint32_t>(origin[axis]);
+  /// Appends to `moved` a record that was measured from `origin`, which has three axes.
+  void move_to(const dims& origin, const std::uint32_t* measured,
+               std::vector<std::uint32_t>& moved) const {
+    std::uint32_t* record = append(moved, measured, format_.words());
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const auto offset = static_cast<std::uint32_t>(origin[2 - axis]);
+      // The count and each limb are followed by their products with x, y and z.
+      for (std::size_t weight = 0; weight < first_product(); weight += 4) {
+        add_multiple(record + (3 * (weight + 1 + axis)), record + (3 * weight), offset);
       }
-      append(moved, record, format_.words());
+      extremes(record)[axis] -= offset;
+      extremes(record)[3 + axis] += offset;
     }
   }
 
@@ -58,9 +51,20 @@ class label_totals {
   static constexpr std::size_t to_low_word = 2;
   static constexpr std::size_t has_nan = 10;
 
-  static void append(std::vector<std::uint32_t>& list, const std::uint32_t* words,
-                     std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) list.push_back(words[i]);
+  static std::uint32_t* append(std::vector<std::uint32_t>& list, const std::uint32_t* words,
+                               std::size_t count) {
+    list.resize(list.size() + count);
+    return std::copy_n(words, count, list.data() + (list.size() - count)) - count;
+  }
+
+  /// Both sums are of three words.
+  static void add_multiple(std::uint32_t* sum, const std::uint32_t* other, std::uint32_t factor) {
+    std::uint64_t carry = 0;
+    for (std::size_t word = 0; word < 3; ++word) {
+      carry += sum[word] + (std::uint64_t{other[word]} * factor);
+      sum[word] = static_cast<std::uint32_t>(carry);
+      carry >>= 32U;
+    }
   }
 
   [[nodiscard]] std::size_t first_product() const { return 4 + (4 * format_.limbs()); }
@@ -87,6 +91,7 @@ class label_totals {
     const auto label_of = [&](std::size_t index) { return records_[((index + 1) * words) - 1]; };
     const auto before = [&](std::size_t a, std::size_t b) { return label_of(a) < label_of(b); };
     std::vector<std::uint32_t> merged;
+    merged.reserve(records_.size());
     for (const std::size_t index : sorted_positions(records_.size() / words, before)) {
       std::uint32_t* record = &records_[index * words];
       if (!merged.empty() && merged.back() == label_of(index)) {
@@ -109,7 +114,7 @@ class label_totals {
       if (finer < 0) coarsen(part, static_cast<std::size_t>(-finer));
     }
     for (std::size_t field = 0; field < format_.sums(); ++field) {
-      set(total, field, get(total, field) + get(part, field));
+      add_multiple(total + (3 * field), part + (3 * field), 1);
     }
     if (format_.surveyed()) {
       for (const std::size_t high : {least_key, greatest_key}) {

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -46,14 +45,18 @@ class tiled_measurement {
           const std::lock_guard lock(mutex);
           if (!place.probe) totals_.add(records);
         });
-    label_totals all(intensity_->type);
-    for (const std::string& part : labels_.members().gather(bytes_of(totals_.records()), true)) {
-      all.add(values_in<std::uint32_t>(part));
+    const team& members = labels_.members();
+    if (members.size > 1) {
+      // In order of rank, so that all round alike.
+      const std::vector<std::uint32_t> all = gather_values(members, totals_.records());
+      totals_ = label_totals(intensity_->type);
+      totals_.add(all);
     }
     std::vector<label_statistics<3>> found;
-    const std::vector<std::uint32_t>& records = all.records();
-    for (std::size_t at = 0; at < records.size(); at += all.format().words()) {
-      found.push_back(all.format().read(&records[at]));
+    const std::vector<std::uint32_t>& records = totals_.records();
+    found.reserve(records.size() / totals_.format().words());
+    for (std::size_t at = 0; at < records.size(); at += totals_.format().words()) {
+      found.push_back(totals_.format().read(&records[at]));
       found.back().voxel_volume = voxel_volume_;
     }
     return found;
@@ -76,6 +79,7 @@ class tiled_measurement {
     for (std::size_t other = 1; other < part.extents.size(); ++other) {
       if (part.extents[other] > part.extents[axis]) axis = other;
     }
+    const std::size_t kept = records.size();
     try {
       const operation& op = *tile.op;
       const array_ref labels = op.input("labels", part_of(tile.labels, tile.place.core, part));
@@ -83,11 +87,15 @@ class tiled_measurement {
           sum_labels(op, labels, of_themselves_ ? labels : intensities(tile, part),
                      totals_.format(), with_background_);
       const dims origin = spatial(part).origin;
-      totals_.move_to({origin[2], origin[1], origin[0]}, download<std::uint32_t>(op.line(), table),
-                      records);
+      for_each_record(op, table, totals_.format().words(),
+                      [&](std::size_t, const std::uint32_t* record) {
+                        if (label_record_format::area(record) > 0)
+                          totals_.move_to(origin, record, records);
+                      });
       return;
     } catch (const out_of_memory&) {
       if (!labels_.has_grid() || part.extents[axis] == 1) throw;
+      records.resize(kept);
     }
     box second = part;
     part.extents[axis] /= 2;
