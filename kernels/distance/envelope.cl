@@ -41,16 +41,24 @@ typedef struct {
                            lines,                  length,          band_shift,               \
                            (COST)x_weight,         (COST)y_weight,  (COST)weight}
 
-#define OFFSET_AT(line, at) (line)->offsets[(uint)(at) * (line)->step]
-#define WORD_AT(line, at) (line)->words[((uint)(at) >> 5) * (line)->lines]
-#define SUMMARY_AT(line, at) (line)->summaries[((uint)(at) >> (line)->band_shift) * (line)->lines]
+// Stepping in bytes saves a GPU a 64-bit shift for each load.
+#define ELEMENT(T, table, index, step) \
+  (*(global T*)((global const char*)(table) + (uint)(index) * ((step) * sizeof(T))))
+#define OFFSET_AT(line, at) ELEMENT(const OFFSET, (line)->offsets, at, (line)->step)
+#define WORD_AT(line, at) ELEMENT(uint, (line)->words, (at) >> 5, (line)->lines)
+#define SUMMARY_AT(line, at) \
+  ELEMENT(uint, (line)->summaries, (at) >> (line)->band_shift, (line)->lines)
 #define SITE_BELOW_BAND(line, at) \
-  (line)->sites_below[((uint)(at) >> (line)->band_shift) * (line)->lines]
+  ELEMENT(int, (line)->sites_below, (at) >> (line)->band_shift, (line)->lines)
 #define BAND_START(line, at) ((at) >> (line)->band_shift << (line)->band_shift)
 #define WORD_IN_BAND(line, at) (((at) - BAND_START(line, at)) >> 5)
 
+INLINE COST square_of(OFFSET_PART steps) {
+  return sizeof(steps) == 2 ? (COST)(uint)(steps * steps) : (COST)steps * steps;
+}
+
 INLINE COST cost_of(const pixel_line* line, OFFSET offset) {
-  return line->x_weight * ((COST)offset.x * offset.x) + line->y_weight * ((COST)offset.y * offset.y);
+  return line->x_weight * square_of(offset.x) + line->y_weight * square_of(offset.y);
 }
 
 INLINE COST cost_along(const pixel_line* line, int steps) {
@@ -77,13 +85,14 @@ INLINE hull_point point_at(const pixel_line* line, int at) {
 INLINE bool is_hidden(hull_point a, hull_point b, hull_point c) {
   const long rise = b.height - a.height;
   const long next_rise = c.height - b.height;
-  const long run = b.at - a.at;
-  const long next_run = c.at - b.at;
-#if COST_BYTES == 8
-  const long high = mul_hi(rise, next_run);
-  const long next_high = mul_hi(next_rise, run);
-  return high != next_high ? high > next_high
-                           : (ulong)rise * (ulong)next_run >= (ulong)next_rise * (ulong)run;
+  const int run = b.at - a.at;
+  const int next_run = c.at - b.at;
+#if COST_BYTES == 8  // the products have 96 bits
+  const ulong low = (ulong)(uint)rise * (uint)next_run;
+  const ulong next_low = (ulong)(uint)next_rise * (uint)run;
+  const long high = (long)(int)(rise >> 32) * next_run + (long)(low >> 32);
+  const long next_high = (long)(int)(next_rise >> 32) * run + (long)(next_low >> 32);
+  return high - next_high >= ((uint)low < (uint)next_low);
 #else
   return rise * next_run >= next_rise * run;
 #endif
@@ -137,7 +146,7 @@ INLINE void trace_band(const pixel_line* line, int first) {
   uint summary = 0;
   for (int base = first; base <= last; base += 32) {
     uint word = 0;
-    int kept = NO_SITE;  // the last site that is left before this word
+    int kept = top.at;  // the last site that is left before this word
     for (int batch = base; batch <= min(base + 31, last); batch += LOADS_AT_ONCE) {
       OFFSET loaded[LOADS_AT_ONCE];
       UNROLL for (int k = 0; k < LOADS_AT_ONCE; ++k) {
@@ -148,13 +157,19 @@ INLINE void trace_band(const pixel_line* line, int first) {
         const hull_point next = point_of(line, batch + k, loaded[k]);
         while (second.at != NO_SITE && is_hidden(second, top, next)) {
           top = second;
-          const uint earlier = word & BITS_BELOW(top.at);
-          int at = earlier != 0 ? base + HIGHEST_BIT(earlier) : kept;
-          if (top.at < base) at = last_in_band(line, summary, top.at, BITS_BELOW(top.at));
+          int at;
+          if (top.at >= base) {
+            const uint earlier = word & BITS_BELOW(top.at);
+            word &= BITS_UP_TO(top.at);
+            at = earlier != 0 ? base + HIGHEST_BIT(earlier) : kept;
+          } else {
+            word = 0;
+            kept = top.at;
+            at = last_in_band(line, summary, kept, BITS_BELOW(kept));
+          }
           second = point_at(line, at);
         }
-        if (top.at < base) kept = top.at;
-        word = (top.at < base ? 0 : word & BITS_UP_TO(top.at)) | 1U << (next.at & 31);
+        word |= 1U << (next.at & 31);
         second = top;
         top = next;
       }
@@ -171,17 +186,21 @@ INLINE void trace_band(const pixel_line* line, int first) {
 }
 
 // Runs the statement for each of this item's lines and bands, the latter given by `first`.
-#define FOR_BANDS(bands, statement)                     \
-  FOR_ITEMS(i, BLOCK_LINES) {                           \
-    const ulong task = (ulong)BLOCK * BLOCK_LINES + i;  \
-    if (task >= lines * (bands)) return;                \
+#define FOR_BANDS(bands, statement)                      \
+  FOR_ITEMS(i, BLOCK_LINES) {                            \
+    const ulong task = (ulong)BLOCK * BLOCK_LINES + i;   \
+    if (task >= lines * (bands)) return;                 \
     const int first = (int)(task / lines) << band_shift; \
-    OPEN_LINE(line, task % lines);                      \
-    statement;                                          \
+    OPEN_LINE(line, task % lines);                       \
+    statement;                                           \
   }
 #define ALL_BANDS (((length - 1) >> band_shift) + 1)
 
 KERNEL trace_bands(LINE_PARAMETERS) { FOR_BANDS(ALL_BANDS, trace_band(&line, first)) }
+
+INLINE hull_point point_after(const pixel_line* line, uint summary, int at) {
+  return point_at(line, first_in_band(line, summary, at, ~BITS_UP_TO(at)));
+}
 
 // Joins a band to the envelope that ends at the site `end`, and returns the new end.
 INLINE int join_band(const pixel_line* line, int end, int first) {
@@ -191,7 +210,7 @@ INLINE int join_band(const pixel_line* line, int end, int first) {
     hull_point left = point_at(line, end);
     hull_point before = point_at(line, site_before(line, end));
     hull_point right = point_at(line, first_in_band(line, summary, first, ~0U));
-    hull_point after = point_at(line, first_in_band(line, summary, right.at, ~BITS_UP_TO(right.at)));
+    hull_point after = point_after(line, summary, right.at);
     for (;;) {
       if (before.at != NO_SITE && is_hidden(before, left, right)) {
         if (before.at < BAND_START(line, left.at)) SUMMARY_AT(line, left.at) = 0;
@@ -199,7 +218,7 @@ INLINE int join_band(const pixel_line* line, int end, int first) {
         before = point_at(line, site_before(line, left.at));
       } else if (after.at != NO_SITE && is_hidden(left, right, after)) {
         right = after;
-        after = point_at(line, first_in_band(line, summary, right.at, ~BITS_UP_TO(right.at)));
+        after = point_after(line, summary, right.at);
       } else {
         break;
       }
@@ -261,13 +280,15 @@ typedef struct {
   REAL unit;
 } pass_outputs;
 
-// One step of Newton's method makes up for the error that OpenCL allows sqrt.
+// The root of a whole number. A step of Newton's method removes the error that OpenCL allows.
 INLINE REAL rounded_root(REAL square) {
-  const REAL root = sqrt(square);
-  return root == 0 ? 0 : fma(fma(-root, root, square), (REAL)0.5f / root, root);
+  const REAL inverse = rsqrt(max(square, (REAL)1));
+  const REAL root = square * inverse;
+  return fma(fma(-root, root, square), inverse / 2, root);
 }
 
-INLINE void write_result(const pass_outputs* out, ulong pixel, bool found, COST cost, long feature) {
+INLINE void write_result(const pass_outputs* out, ulong pixel, bool found, COST cost,
+                         long feature) {
 #if WRITES_DISTANCES
   const REAL distance = found ? out->unit * rounded_root((REAL)cost) : INFINITY;
   out->distances[pixel] = ROUND_TO(DISTANCE, distance);
@@ -280,40 +301,74 @@ INLINE void write_result(const pass_outputs* out, ulong pixel, bool found, COST 
 #endif
 }
 
+// A place on the envelope, from which to walk backwards.
+typedef struct {
+  int site;
+  uint earlier;        // the sites before it in its word
+  uint earlier_words;  // the words with sites before that one in its band
+} envelope_cursor;
+
+INLINE void place_cursor(const pixel_line* line, envelope_cursor* cursor, int site) {
+  cursor->site = site;
+  if (site == NO_SITE) return;
+  cursor->earlier = WORD_AT(line, site) & BITS_BELOW(site);
+  cursor->earlier_words = SUMMARY_AT(line, site) & BITS_BELOW(WORD_IN_BAND(line, site));
+}
+
+// Returns whether there was another site.
+INLINE bool step_back(const pixel_line* line, envelope_cursor* cursor) {
+  if (cursor->earlier == 0) {
+    const int band_start = BAND_START(line, cursor->site);
+    if (cursor->earlier_words == 0) {
+      place_cursor(line, cursor, band_start == 0 ? NO_SITE : SITE_BELOW_BAND(line, band_start));
+      return cursor->site != NO_SITE;
+    }
+    const int word = HIGHEST_BIT(cursor->earlier_words);
+    cursor->earlier_words ^= 1U << word;
+    cursor->site = band_start + 32 * word;
+    cursor->earlier = WORD_AT(line, cursor->site);
+  }
+  const int bit = HIGHEST_BIT(cursor->earlier);
+  cursor->earlier ^= 1U << bit;
+  cursor->site = (cursor->site & ~31) | bit;
+  return true;
+}
+
 // Walks a band backwards. Of two equally near sites, the earlier one wins.
 INLINE void fill_band(const pixel_line* line, int first, COST limit, const pass_outputs* out,
                       bool is_last_pass) {
   const int last = last_of_band(line, first);
-  int rival = last == line->length - 1 ? site_up_to(line, last) : search_nearest(line, last);
-  OFFSET rival_offset = rival == NO_SITE ? (OFFSET)0 : OFFSET_AT(line, rival);
+  envelope_cursor rival;
+  place_cursor(line, &rival,
+               last == line->length - 1 ? site_up_to(line, last) : search_nearest(line, last));
+  if (rival.site == NO_SITE) limit = -1;
+  OFFSET rival_offset = rival.site == NO_SITE ? (OFFSET)0 : OFFSET_AT(line, rival.site);
   COST rival_cost = cost_of(line, rival_offset);
-  uint earlier = 0;  // the sites before the rival in its word, once they are known
+  // By how much the site is nearer than its rival, and half of what that falls with each pixel.
+  COST lead = rival.site == NO_SITE;
+  COST half_fall = 0;
   int site = 0;
   OFFSET offset = 0;
-  COST site_cost = rival == NO_SITE ? -1 : rival_cost;
-  if (rival != NO_SITE) site = rival;
-  for (int at = last; at >= first; --at) {
-    COST cost = site_cost + cost_along(line, site - at);
-    while (rival != NO_SITE) {
-      const COST challenge = rival_cost + cost_along(line, rival - at);
-      if (challenge > cost) break;
-      site = rival;
+  COST site_cost = 0;
+  ulong pixel = line->start + (uint)last * line->step;
+  for (int at = last; at >= first; --at, pixel -= line->step) {
+    lead = lead - half_fall - half_fall;
+    while (lead <= 0) {
+      site = rival.site;
       offset = rival_offset;
       site_cost = rival_cost;
-      cost = challenge;
-      if (earlier != 0) {
-        rival = (rival & ~31) + HIGHEST_BIT(earlier);
-      } else {
-        rival = site_before(line, rival);
-        if (rival == NO_SITE) break;
-        earlier = WORD_AT(line, rival);
+      if (!step_back(line, &rival)) {
+        lead = 1;
+        half_fall = 0;
+        break;
       }
-      earlier &= BITS_BELOW(rival);
-      rival_offset = OFFSET_AT(line, rival);
+      rival_offset = OFFSET_AT(line, rival.site);
       rival_cost = cost_of(line, rival_offset);
+      half_fall = line->weight * (site - rival.site);
+      lead = rival_cost - site_cost + half_fall * ((at - site) + (COST)(at - rival.site));
     }
-    const bool found = site_cost >= 0 && cost <= limit;
-    const ulong pixel = line->start + (uint)at * line->step;
+    const COST cost = site_cost + cost_along(line, site - at);
+    const bool found = cost <= limit;
     if (is_last_pass) {
       const long in_line = line->start + (uint)site * line->step;
       write_result(out, pixel, found, cost, in_line + (long)offset.y * out->width + offset.x);
