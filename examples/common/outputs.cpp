@@ -40,10 +40,14 @@ void check_outputs(const image_arguments& asked, const std::vector<named_file>& 
 }
 
 void write_labels(const std::filesystem::path& path,
-                  const cle::host_array<std::uint32_t, 3>& labels) {
+                  const cle::host_array<std::uint32_t, 3>& labels,
+                  const cle::voxel_spacing& spacing, const std::string& unit) {
   if (labels.extent(0) == 1) {
-    cle::write_tiff(path, cle::submdspan(labels.view(), 0, cle::full_extent, cle::full_extent));
+    cle::write_tiff(
+        path, cle::submdspan(labels.view(), 0, cle::full_extent, cle::full_extent),
+        {.spacing = spacing.rank() == 3 ? cle::voxel_spacing{spacing[1], spacing[2]} : spacing,
+         .unit = unit});
   } else {
-    cle::write_tiff(path, labels);
+    cle::write_tiff(path, labels, {.spacing = spacing, .unit = unit});
   }
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <clespan/base/host_array.hpp>
+#include <clespan/base/voxel_spacing.hpp>
 
 #include "image_arguments.hpp"
 
@@ -20,4 +21,5 @@ void check_outputs(const image_arguments& asked, const std::vector<named_file>& 
 
 /// The labels of a flat image are saved as 2D, so that other programs see the image's shape.
 void write_labels(const std::filesystem::path& path,
-                  const clespan::host_array<std::uint32_t, 3>& labels);
+                  const clespan::host_array<std::uint32_t, 3>& labels,
+                  const clespan::voxel_spacing& spacing = {}, const std::string& unit = {});

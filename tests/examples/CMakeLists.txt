@@ -15,3 +15,10 @@ if(TARGET count_objects_mpi AND MPIEXEC_EXECUTABLE)
                        ENVIRONMENT "${clespan_mpi_test_environment};${programs}" TIMEOUT 600
                        RESOURCE_LOCK mpi DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
 endif()
+
+if(TARGET split_nuclei)
+  add_test(NAME examples/split_nuclei
+           COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/split_nuclei.py"
+                   $<TARGET_FILE:split_nuclei>)
+  set_tests_properties(examples/split_nuclei PROPERTIES DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
+endif()

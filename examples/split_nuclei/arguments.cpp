@@ -1,0 +1,30 @@
+#include "arguments.hpp"
+
+#include "common/command_line.hpp"
+
+std::variant<arguments, int> parse_arguments(int count, const char* const* words) {
+  arguments asked;
+  CLI::App app("Splits touching nuclei, measures them and counts their neighbours.",
+               "split_nuclei");
+  add_image_options(app, asked);
+  app.get_option("--csv")->description("Where the table goes [IMAGE_nuclei.csv]");
+  add_index(app, "--measure", asked.measure, "The channel to measure [the first other one]");
+  add_amount(app, "--sigma", asked.sigma, "The blur before the threshold, in pixels");
+  add_amount(app, "--waist", asked.waist,
+             "Split where the radius narrows by more than this, in pixels");
+  add_amount(app, "--min-size", asked.min_size, "Drop specks of fewer pixels");
+  add_amount(app, "--reach", asked.reach,
+             "Nuclei are neighbours if they touch after growing this far, in pixels");
+  app.add_flag("--keep-z-edges", asked.keep_z_edges, "Keep nuclei in the first or last slice");
+
+  try {
+    app.parse(count, words);
+    if (asked.image.empty() && asked.measure) {
+      throw CLI::ValidationError("--measure needs an image file");
+    }
+  } catch (const CLI::ParseError& problem) {
+    return app.exit(problem) == 0 ? 0 : 2;
+  }
+  if (asked.csv.empty()) asked.csv = asked.default_output("_nuclei.csv");
+  return asked;
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <variant>
+
+#include "common/image_arguments.hpp"
+
+/// What the command line asks for. Lengths are in pixel widths, whatever the spacing.
+struct arguments : image_arguments {
+  std::optional<std::size_t> measure;
+  float sigma = 2;
+  float waist = 1;
+  float min_size = 50;
+  float reach = 25;
+  bool keep_z_edges = false;
+};
+
+/// The arguments, or the status to exit with once help or an error has been printed.
+std::variant<arguments, int> parse_arguments(int count, const char* const* words);

@@ -1,0 +1,117 @@
+// Splits touching nuclei, measures a second channel in them and counts their neighbours. See
+// docs/split-nuclei.md.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <iostream>
+
+#include <clespan/clespan.hpp>
+#include <clespan/io/csv.hpp>
+#include <clespan/io/tiff.hpp>
+
+#include "arguments.hpp"
+#include "common/outputs.hpp"
+#include "common/preview.hpp"
+#include "scene.hpp"
+
+namespace cle = clespan;
+
+namespace {
+
+using label_image = cle::device_array<std::uint32_t, 3>;
+
+scene read_scene(const arguments& asked) {
+  const cle::tiff_read_options stain{asked.channel, asked.time, asked.series};
+  const cle::tiff_info info = cle::read_tiff_info(asked.image, stain);
+  cle::tiff_read_options signal = stain;
+  signal.channel = asked.measure.value_or(info.channels > 1 && asked.channel == 0 ? 1 : 0);
+  std::cout << "image: " << asked.image.string() << ", " << info.shape << ", nuclei in channel "
+            << stain.channel << ", measured in channel " << signal.channel << '\n';
+  return {cle::read_tiff<float>(asked.image, stain),
+          cle::read_tiff<float>(asked.image, signal),
+          {info.shape[0] == 1 ? 1 : info.spacing[0], info.spacing[1], info.spacing[2]},
+          info.unit};
+}
+
+/// A length in pixel widths, as pixels along each axis.
+std::array<double, 3> along_axes(double length, const cle::voxel_spacing& spacing) {
+  return {length * spacing[2] / spacing[0], length * spacing[2] / spacing[1], length};
+}
+
+cle::device_array<std::uint8_t, 3> find_foreground(const scene& image, double sigma) {
+  auto mask = cle::threshold_otsu(
+      cle::gaussian_blur(cle::push(image.stain), along_axes(sigma, image.spacing)));
+  if (mask.extent(0) == 1) {  // as a volume, a lone slice would be all edge
+    cle::binary_fill_holes(mask.slice(0, 0), mask.slice(0, 0));
+  } else {
+    cle::binary_fill_holes(mask, mask);
+  }
+  return mask;
+}
+
+/// Each nucleus is a hill in the distance to the background. Cutting `h` off each hill leaves one
+/// flat top for all the bumps that no deeper valley parts, even for two of the same height.
+label_image split(const cle::device_array<std::uint8_t, 3>& mask, const cle::voxel_spacing& spacing,
+                  double h) {
+  const auto distance = cle::distance_transform(mask, {.spacing = spacing});
+  const auto hills = cle::evaluate(cle::gaussian_blur(distance, along_axes(1, spacing)) * mask);
+  const auto tops = cle::local_maxima(cle::reconstruction(hills - h, hills));
+  const auto markers = cle::connected_component_labeling(tops);
+  return cle::watershed(-hills, markers, {.mask = mask});
+}
+
+void run(const arguments& asked) {
+  check_outputs(asked);
+  const cle::device device =
+      asked.device.empty() ? cle::default_device() : cle::select_device(asked.device);
+  std::cout << "device: " << device << '\n';
+  const scene image = asked.image.empty() ? generate_scene() : read_scene(asked);
+  const cle::voxel_spacing& spacing = image.spacing;
+  std::cout << "spacing (z, y, x): " << spacing[0] << ", " << spacing[1] << ", " << spacing[2]
+            << ' ' << (image.unit.empty() ? "pixels" : image.unit) << '\n';
+
+  const auto mask = find_foreground(image, asked.sigma);
+  const auto all =
+      cle::remove_small_labels(split(mask, spacing, asked.waist * spacing[2]), asked.min_size);
+  // A nucleus that the edge cuts cannot be measured, but is still a neighbour of the others.
+  const auto graph = cle::touching_neighbors(
+      cle::expand_labels(all, asked.reach * spacing[2], {.spacing = spacing}));
+  const auto whole = cle::remove_labels_on_edges(
+      all, {.axes = {!asked.keep_z_edges, true, true}, .ids = cle::label_ids::keep});
+
+  auto rows = cle::labels_statistics(whole, cle::push(image.signal), {.spacing = spacing});
+  cle::csv_column neighbours{"neighbors", {}};
+  for (auto& row : rows) {
+    neighbours.values.push_back(static_cast<double>(graph.neighbors(row.label).size()));
+    row.label = neighbours.values.size();
+  }
+  const auto labels = cle::pull(cle::relabel_sequential(whole));
+
+  cle::write_csv(asked.csv, rows, {.volume = true, .columns = {neighbours}});
+  if (!asked.labels.empty()) write_labels(asked.labels, labels, spacing, image.unit);
+  const std::size_t z =
+      write_preview(asked.preview, labels, [&](std::size_t at) { return image.stain[at]; });
+
+  std::cout << "dropped on the edge: " << graph.size() - rows.size() << '\n';
+  std::cout << "objects: " << rows.size() << '\n';
+  if (!asked.labels.empty()) std::cout << "labels: " << asked.labels.string() << '\n';
+  std::cout << "table: " << asked.csv.string() << '\n';
+  std::cout << "preview: " << asked.preview.string() << '\n';
+  if (labels.extent(0) > 1) std::cout << "  (the slice at z = " << z << ")\n";
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    const auto parsed = parse_arguments(argc, argv);
+    if (const int* status = std::get_if<int>(&parsed)) return *status;
+    run(std::get<arguments>(parsed));
+    return 0;
+  } catch (const std::exception& failure) {
+    std::cerr << "split_nuclei: " << failure.what() << '\n';
+    return 1;
+  }
+}

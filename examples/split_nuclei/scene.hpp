@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include <clespan/base/host_array.hpp>
+#include <clespan/base/voxel_spacing.hpp>
+
+/// Two channels of one image. A flat one has one slice, and a spacing of 1 along z.
+struct scene {
+  clespan::host_array<float, 3> stain;   ///< Shows the nuclei.
+  clespan::host_array<float, 3> signal;  ///< Is measured.
+  clespan::voxel_spacing spacing;
+  std::string unit;
+};
+
+/// A noisy volume with thick slices: a touching pair of nuclei, a clump of three, two lone ones,
+/// and one that touches another on the edge. Their signals are 100, 200 and so on.
+scene generate_scene();

@@ -1,0 +1,88 @@
+"""Runs the split_nuclei program, whose path is the first argument, as its users do."""
+
+from __future__ import annotations
+
+import math
+import os
+import unittest
+from pathlib import Path
+
+from count_objects import HEIGHT, WIDTH, Case, read_labels, read_png, tiff
+
+SHARP = ("in.tif", "--sigma", "0", "--csv", "out.csv")
+
+
+def discs(*rows: tuple[int, int, int, int]) -> list[int]:
+    """A plane with a disc for each y, x, radius and value."""
+    return [
+        max([value for y, x, r, value in rows if math.dist(divmod(i, WIDTH), (y, x)) <= r] + [0])
+        for i in range(HEIGHT * WIDTH)
+    ]
+
+
+PAIR = discs((11, 11, 7, 100), (11, 24, 7, 100))
+
+
+class SplitNuclei(Case):
+    def column(self, name: str) -> list[float]:
+        return [float(row[name]) for row in self.table()]
+
+    def test_generated_nuclei(self) -> None:
+        self.assertIn("dropped on the edge: 1\n", self.counts(8, "--csv", "out.csv"))
+        self.assertEqual(self.column("label"), list(range(1, 9)))
+        signals = [round(mean / 100) for mean in self.column("mean_intensity")]
+        neighbours = dict(zip(signals, self.column("neighbors"), strict=True))
+        self.assertEqual(neighbours, {1: 1, 2: 1, 3: 2, 4: 2, 5: 2, 6: 0, 7: 0, 8: 1})
+        ball = 4 / 3 * math.pi * 5**3
+        self.assertAlmostEqual(self.column("volume")[signals.index(7)], ball, delta=ball / 10)
+        self.assertTrue(read_png(self.folder / "nuclei_preview.png"))
+
+    def test_a_pair_is_split_at_its_waist(self) -> None:
+        other = [1 + i % WIDTH // 18 for i in range(HEIGHT * WIDTH)]
+        self.image.write_bytes(tiff([PAIR, other], axis="channels"))
+        self.counts(2, *SHARP, "--labels", "out.tif")
+        halves = [side if inside else 0 for inside, side in zip(PAIR, other, strict=True)]
+        self.assertEqual(read_labels(self.folder / "out.tif"), halves)
+        self.assertEqual(self.column("mean_intensity"), [1, 2])
+        self.assertEqual(self.column("neighbors"), [1, 1])
+        self.counts(2, *SHARP, "--measure", "0")
+        self.assertEqual(self.column("mean_intensity"), [100, 100])
+        self.counts(1, *SHARP, "--waist", "5")
+        self.counts(0, *SHARP, "--min-size", "200")
+
+    def test_a_hole_splits_nothing(self) -> None:
+        hole = discs((11, 18, 3, 100))
+        ring = [a - b for a, b in zip(discs((11, 18, 9, 100)), hole, strict=True)]
+        self.image.write_bytes(tiff([ring]))
+        self.counts(1, *SHARP)
+        self.assertEqual(self.column("min_intensity"), [0])
+
+    def test_the_spacing_comes_from_the_file(self) -> None:
+        blob, gap = [discs((11, 18, 6, 100))] * 5, [discs()] * 4
+        for step, neighbours in ((1, 1), (3, 0)):
+            self.image.write_bytes(tiff(blob + gap + blob, axis=f"spacing={step}\nunit=um\nslices"))
+            self.counts(0, *SHARP)
+            self.counts(2, *SHARP, "--keep-z-edges", "--reach", "4")
+            self.assertEqual(self.column("neighbors"), [neighbours] * 2)
+            self.assertEqual(self.column("volume"), [step * n for n in self.column("area")])
+
+    def test_a_blank_image(self) -> None:
+        self.image.write_bytes(tiff([discs()]))
+        self.counts(0, "in.tif")
+        self.assertEqual(len((self.folder / "in_nuclei.csv").read_text().splitlines()), 1)
+
+    def test_bad_arguments(self) -> None:
+        for option in ("--waist", "--reach", "--min-size", "--measure"):
+            self.refuses(option, "in.tif", option, "-1")
+        self.refuses("the last is 0", "in.tif", "--measure", "1")
+        self.refuses("needs an image", "--measure", "1")
+        self.refuses("would overwrite the image", "in.tif", "--csv", "in.tif")
+
+    @unittest.skipUnless(os.environ.get("CLESPAN_TEST_DATA"), "CLESPAN_TEST_DATA is not set")
+    def test_the_real_image_as_scikit_image_counts_it(self) -> None:
+        image = Path(os.environ["CLESPAN_TEST_DATA"]) / "IXMtest_A02_s9.tif"
+        self.assertIn("dropped on the edge: 3\n", self.counts(22, str(image)))
+
+
+if __name__ == "__main__":
+    unittest.main()
