@@ -36,8 +36,8 @@ const std::array<cle::shape<3>, 9> shapes{{{1, 1, 1},
 template <class T>
 cle::host_array<T, 3> random_image(const cle::shape<3>& extents, unsigned seed, int range) {
   const int lowest = std::is_signed_v<T> ? -range / 2 : 0;
-  return support::random_pixels<T>(extents, seed, static_cast<T>(lowest),
-                                   static_cast<T>(lowest + range));
+  const int highest = lowest + range;
+  return support::random_pixels<T>(extents, seed, static_cast<T>(lowest), static_cast<T>(highest));
 }
 
 template <class T>
@@ -119,7 +119,7 @@ TEST_CASE("a corner leads into the tile that only touches there") {
 
 TEST_CASE("each pixel type floods in its own order") {
   for_pixel_types<std::int64_t, float>([]<class T>(T) {
-    if (support::sparing() && std::is_same_v<T, float>) return;
+    if (support::sparing()) return;
     const auto image = random_image<T>({9, 21, 19}, 4, 120);
     check_watershed(image, sphere, 100, 9);
     check_reconstruction(image, box);
@@ -164,6 +164,7 @@ TEST_CASE("extrema at the ends of a type, on plateaus and beside NaN") {
 }
 
 TEST_CASE("holes are the zeros that cannot reach the edge") {
+  if (support::sparing()) return;
   for (const cle::shape<3> extents : {cle::shape{9, 11, 37}, cle::shape{3, 50, 41}}) {
     for (const auto neighbours : {sphere, box}) {
       const auto mask =
