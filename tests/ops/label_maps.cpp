@@ -156,6 +156,9 @@ TEST_CASE("property: the extended table matches the reference") {
                    round % 2 == 0 ? triple{1, 1, 1} : triple{4, 0.3, 0.7}, round % 3 == 0);
   }
   if (support::sparing()) return;
+  const cle::shape many{2, 90, 100};  // more records than one transfer holds
+  check_extended(patches(many, 1, UINT32_MAX), support::random_pixels<std::uint16_t>(many, 1, 1, 9),
+                 {1, 1, 1}, false);
   const cle::shape extents{3, 35, 37};
   check_extended(patches(extents, 4, 30), support::random_pixels<float>(extents, 1, -50, 60),
                  {1, 2, 3}, true);

@@ -13,10 +13,9 @@ CLESPAN_HOST_CONTROL inline std::vector<extended_label_statistics<3>> measure_la
     const array_ref& labels, const array_ref& intensity, const statistics_options& options) {
   const operation op("extended_labels_statistics", labels);
   require_shape(op.name(), "intensity", intensity.extents, labels.extents);
-  auto rows = measure_shapes(op, label_index(op, labels), op.input("intensity", intensity),
-                             options.spacing, options.include_background);
-  if (rows[0].area == 0) rows.erase(rows.begin());
-  return rows;
+  const array_ref values = op.input("intensity", intensity);
+  return measure_shapes(op, label_index(op, labels), &values, options.spacing,
+                        options.include_background);
 }
 
 template <std::size_t Rank>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstddef>
@@ -33,29 +34,41 @@ class label_record_format {
     return join(record[1], record[0]);
   }
 
-  /// The row of a record with at least one pixel.
-  [[nodiscard]] label_statistics<3> read(const std::uint32_t* record) const {
+  /// One sum of three words, which is exact up to 2^53.
+  [[nodiscard]] static double real_sum_at(const std::uint32_t* record, std::size_t field) {
+    const std::uint32_t* word = record + (3 * field);
+    return static_cast<double>(join(word[1], word[0])) + (0x1p64 * word[2]);
+  }
+
+  /// What needs no intensity, of a record with at least one pixel.
+  void read_geometry(const std::uint32_t* record, label_statistics<3>& row) const {
     const std::uint32_t* extreme = record + (3 * sums());
-    label_statistics<3> row;
     row.label = record[words() - 1];
     row.area = area(record);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       row.bbox_min[2 - axis] = ~extreme[axis];
       row.bbox_max[2 - axis] = extreme[3 + axis];
+      row.centroid[2 - axis] = real_sum_at(record, 1 + axis) / static_cast<double>(row.area);
     }
-    const std::uint32_t least = ~extreme[6];
-    const std::uint32_t greatest = extreme[7];
-    row.min_intensity = intensity_of(of_.bytes == 8 ? join(least, ~extreme[8]) : least);
-    row.max_intensity = intensity_of(of_.bytes == 8 ? join(greatest, extreme[9]) : greatest);
+  }
 
-    constexpr std::uint64_t fits_64_bits = 1U << 15U;  // pixels of 16 bits: area * sum of squares
-    if (limbs_ == 1 && row.area < fits_64_bits) {
-      read_sums<std::int64_t>(record, row);
-    } else {
-      read_sums<wide_integer>(record, row);
-    }
-    if (of_.is_real) undo_fixed_point(row, least, greatest, extreme[10] != 0);
+  /// The row of a record with at least one pixel.
+  [[nodiscard]] label_statistics<3> read(const std::uint32_t* record) const {
+    label_statistics<3> row;
+    read_row(record, row);
     return row;
+  }
+
+  /// As read(), with the sums of positions too.
+  void read_extended(const std::uint32_t* record, extended_label_statistics<3>& row) const {
+    const std::array<double, 3> moments = read_row(record, row);
+    const std::uint32_t* extreme = record + (3 * sums());
+    const int shift = of_.is_real ? fixed_point_shift(~extreme[6], extreme[7]) : 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      row.sum_position[axis] = real_sum_at(record, 3 - axis);
+      row.sum_intensity_times_position[axis] =
+          std::isfinite(row.sum_intensity) ? std::ldexp(moments[axis], -shift) : nan;
+    }
   }
 
   /// Joins `count` sums that lie `step` fields apart and are each worth 2^16 times the one before.
@@ -85,22 +98,6 @@ class label_record_format {
     return of_.is_real && (key & sign_) == 0 ? ~key : key ^ sign_;
   }
 
-  /// As read(), with the sums of positions too.
-  CLESPAN_HOST_CONTROL void read_extended(const std::uint32_t* record,
-                                          extended_label_statistics<3>& row) const {
-    static_cast<label_statistics<3>&>(row) = read(record);
-    const std::uint32_t* extreme = record + (3 * sums());
-    const wide_integer offset(of_.is_real ? std::uint64_t{1} << 63U : sign_);
-    const int shift = of_.is_real ? fixed_point_shift(~extreme[6], extreme[7]) : 0;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto places = sum_at<wide_integer>(record, 1 + axis);
-      const auto moment = sum_at<wide_integer>(record, 5 + axis, limbs_, 4) - (offset * places);
-      row.sum_position[2 - axis] = static_cast<double>(places);
-      row.sum_intensity_times_position[2 - axis] =
-          std::isfinite(row.sum_intensity) ? std::ldexp(static_cast<double>(moment), -shift) : nan;
-    }
-  }
-
  private:
   static constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
@@ -111,11 +108,31 @@ class label_record_format {
   CLESPAN_OUT_OF_LINE static wide_integer wide_sum_at(const std::uint32_t* record,
                                                       std::size_t field, std::size_t count,
                                                       std::size_t step) {
-    const std::uint32_t* word = record + (3 * field);
-    wide_integer sum(join(word[1], word[0]));
-    if (word[2] != 0) sum = sum + (wide_integer(join(word[2], 0)) * wide_integer(join(1, 0)));
-    if (count <= 1) return sum;
-    return sum + (wide_integer(1U << 16U) * wide_sum_at(record, field + step, count - 1, step));
+    std::array<std::uint64_t, 8> columns{};
+    for (std::size_t limb = 0; limb < count; ++limb) {
+      const std::uint32_t* words = record + (3 * (field + (limb * step)));
+      for (std::size_t k = 0; k < 3; ++k) {
+        columns[(limb / 2) + k] += std::uint64_t{words[k]} << (16 * (limb % 2));
+      }
+    }
+    return wide_integer(columns);
+  }
+
+  /// Fills a row, and returns the sums of intensity times position, still in fixed point.
+  std::array<double, 3> read_row(const std::uint32_t* record, label_statistics<3>& row) const {
+    read_geometry(record, row);
+    const std::uint32_t* extreme = record + (3 * sums());
+    const std::uint32_t least = ~extreme[6];
+    const std::uint32_t greatest = extreme[7];
+    row.min_intensity = intensity_of(of_.bytes == 8 ? join(least, ~extreme[8]) : least);
+    row.max_intensity = intensity_of(of_.bytes == 8 ? join(greatest, extreme[9]) : greatest);
+
+    constexpr std::uint64_t fits_64_bits = 1U << 15U;  // pixels of 16 bits: area * sum of squares
+    const std::array<double, 3> moments = limbs_ == 1 && row.area < fits_64_bits
+                                              ? read_sums<std::int64_t>(record, row)
+                                              : read_sums<wide_integer>(record, row);
+    if (of_.is_real) undo_fixed_point(row, least, greatest, extreme[10] != 0);
+    return moments;
   }
 
   [[nodiscard]] double intensity_of(std::uint64_t key) const {
@@ -128,7 +145,7 @@ class label_record_format {
   }
 
   template <class Integer>
-  void read_sums(const std::uint32_t* record, label_statistics<3>& row) const {
+  std::array<double, 3> read_sums(const std::uint32_t* record, label_statistics<3>& row) const {
     const auto offset = static_cast<Integer>(of_.is_real ? std::uint64_t{1} << 63U : sign_);
     const auto count = static_cast<Integer>(row.area);
     const auto sum = sum_at<Integer>(record, 4, limbs_, 4);
@@ -138,13 +155,14 @@ class label_record_format {
     row.mean_intensity = row.sum_intensity / area;
     row.standard_deviation_intensity =
         std::sqrt(static_cast<double>((count * squares) - (sum * sum))) / area;
+    std::array<double, 3> moments{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto places = sum_at<Integer>(record, 1 + axis);
-      const auto moment = sum_at<Integer>(record, 5 + axis, limbs_, 4) - (offset * places);
-      row.centroid[2 - axis] = static_cast<double>(places) / area;
-      row.mass_center[2 - axis] =
-          row.sum_intensity == 0 ? nan : static_cast<double>(moment) / row.sum_intensity;
+      const auto places = sum_at<Integer>(record, 3 - axis);
+      moments[axis] =
+          static_cast<double>(sum_at<Integer>(record, 7 - axis, limbs_, 4) - (offset * places));
+      row.mass_center[axis] = row.sum_intensity == 0 ? nan : moments[axis] / row.sum_intensity;
     }
+    return moments;
   }
 
   void undo_fixed_point(label_statistics<3>& row, std::uint32_t least, std::uint32_t greatest,

@@ -73,9 +73,8 @@ CLESPAN_HOST_CONTROL inline std::vector<double> centroids_by_rank(const operatio
                   [&](std::size_t rank, const std::uint32_t* record) {
                     const auto area = static_cast<double>(label_record_format::area(record));
                     for (std::size_t axis = 0; axis < axes && area > 0; ++axis) {
-                      const auto sum =
-                          label_record_format::sum_at<wide_integer>(record, axes - axis);
-                      centroids[(rank * axes) + axis] = static_cast<double>(sum) / area;
+                      centroids[(rank * axes) + axis] =
+                          label_record_format::real_sum_at(record, axes - axis) / area;
                     }
                   });
   return centroids;

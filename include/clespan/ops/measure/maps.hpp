@@ -53,8 +53,10 @@ struct intensity_painter {
       numbers[rank] =
           column == intensity_column::mean ? row.mean_intensity : row.standard_deviation_intensity;
     };
-    for_each_record(op, sum_by_rank(op, index, index.ranks(), op.input("src", intensity), false),
-                    format.words(), take);
+    for_each_record(
+        op, sum_by_rank(op, index, index.ranks(), op.input("src", intensity), false),
+        format.words(), take,
+        is_extreme || format.limbs() == 1 ? record_order::in_turn : record_order::concurrent);
     index.paint(is_extreme ? convert(upload_bits(op, extremes, intensity.type), dst.type,
                                      rounding::toward_zero)
                            : upload_numbers(op, numbers, dst.type),
@@ -77,10 +79,10 @@ struct extension_painter {
 
   CLESPAN_HOST_CONTROL void operator()(const operation& op, const label_index& index,
                                        const array_ref& dst) const {
-    const auto rows = measure_shapes(op, index, index.labels(), options.spacing, false);
-    std::vector<double> numbers(rows.size());
-    for (std::size_t rank = 1; rank < rows.size(); ++rank) {
-      const extended_label_statistics<3>& row = rows[rank];
+    const auto rows = measure_shapes(op, index, nullptr, options.spacing, false);
+    std::vector<double> numbers(rows.size() + 1);
+    for (std::size_t rank = 1; rank < numbers.size(); ++rank) {
+      const extended_label_statistics<3>& row = rows[rank - 1];
       numbers[rank] = column == extension::mean      ? row.mean_distance_to_centroid
                       : column == extension::maximum ? row.max_distance_to_centroid
                                                      : row.mean_max_distance_to_centroid_ratio();

@@ -55,33 +55,46 @@ class shape_record_format {
     }
   }
 
-  /// Completes the row that gave the record's frame.
-  void read(const std::uint32_t* record, extended_label_statistics<3>& row) const {
+  /// For the row that gave the record's frame.
+  void read_distances(const std::uint32_t* record, extended_label_statistics<3>& row) const {
     const auto area = static_cast<double>(row.area);
     const double to_centroid = unit_of(row, row.centroid);
-    row.sum_distance_to_centroid = to_centroid * static_cast<double>(sum(record, 9));
+    row.sum_distance_to_centroid = to_centroid * label_record_format::real_sum_at(record, 9);
     row.mean_distance_to_centroid = row.sum_distance_to_centroid / area;
     row.max_distance_to_centroid = to_centroid * record[33];
     const double to_mass_center = unit_of(row, row.mass_center);
-    row.sum_distance_to_mass_center = to_mass_center * static_cast<double>(sum(record, 10));
+    row.sum_distance_to_mass_center = to_mass_center * label_record_format::real_sum_at(record, 10);
     row.mean_distance_to_mass_center = row.sum_distance_to_mass_center / area;
     row.max_distance_to_mass_center = to_mass_center * record[34];
+  }
 
-    for (std::size_t i = 0; i < 3; ++i) {
-      for (std::size_t j = i; j < 3; ++j) {
-        const wide_integer products = sum(record, i == j ? 3 + i : 5 + i + j);
-        const auto spread = static_cast<double>((wide_integer(row.area) * products) -
-                                                (sum(record, i) * sum(record, j)));
-        row.covariance[2 - i][2 - j] = row.covariance[2 - j][2 - i] =
-            spread / (area * area) * spacing_[2 - i] * spacing_[2 - j];
-      }
+  void read_axes(const std::uint32_t* record, extended_label_statistics<3>& row) const {
+    const auto extents = row.bbox_extents();
+    const std::uint64_t longest = (std::max)({extents[0], extents[1], extents[2]});
+    if (row.area < (std::uint64_t{1} << 31U) / longest) {
+      read_covariance<std::int64_t>(record, row);
+    } else {
+      read_covariance<wide_integer>(record, row);
     }
     find_principal_axes(row, rank_);
   }
 
  private:
-  static wide_integer sum(const std::uint32_t* record, std::size_t field) {
-    return label_record_format::sum_at<wide_integer>(record, field);
+  template <class Integer>
+  void read_covariance(const std::uint32_t* record, extended_label_statistics<3>& row) const {
+    const auto sum = [record](std::size_t field) {
+      return label_record_format::sum_at<Integer>(record, field);
+    };
+    const auto area = static_cast<double>(row.area);
+    for (std::size_t i = 0; i < 3; ++i) {
+      for (std::size_t j = i; j < 3; ++j) {
+        const Integer products = sum(i == j ? 3 + i : 5 + i + j);
+        const auto spread =
+            static_cast<double>((static_cast<Integer>(row.area) * products) - (sum(i) * sum(j)));
+        row.covariance[2 - i][2 - j] = row.covariance[2 - j][2 - i] =
+            spread / (area * area) * spacing_[2 - i] * spacing_[2 - j];
+      }
+    }
   }
 
   /// The power of two in which the object's offsets from `centre` are just under 2^30. It is 0 for
@@ -105,35 +118,46 @@ class shape_record_format {
   std::array<double, 3> spacing_{1, 1, 1};  // z, y, x
 };
 
-/// A row for each rank; the background's has area 0 unless it was measured. `intensity` is plain.
+/// A row for each label. `intensity` is a plain buffer; if it is null, the rows get only what
+/// read_geometry() gives, and the distances to the centroid.
 CLESPAN_HOST_CONTROL inline std::vector<extended_label_statistics<3>> measure_shapes(
-    const operation& op, const label_index& index, const array_ref& intensity,
+    const operation& op, const label_index& index, const array_ref* intensity,
     const voxel_spacing& spacing, bool with_background) {
   const shape_record_format shapes(op, spacing, index.labels().extents.size());
-  std::vector<extended_label_statistics<3>> rows(index.count() + 1);
-  if (index.labels().size() == 0) return rows;
+  if (index.labels().size() == 0) return {};
+  const std::size_t first_rank = with_background && index.has_background() ? 0 : 1;
+  std::vector<extended_label_statistics<3>> rows(index.count() + 1 - first_rank);
   const array_ref ranks = index.ranks();
-  const label_record_format format(intensity.type);
-  std::vector<std::uint64_t> frames(rows.size() * shape_record_format::frame_words);
-  for_each_record(op, sum_by_rank(op, index, ranks, intensity, with_background), format.words(),
-                  [&](std::size_t rank, const std::uint32_t* record) {
-                    if (label_record_format::area(record) == 0) return;
-                    format.read_extended(record, rows[rank]);
-                    rows[rank].voxel_volume = shapes.voxel_volume();
-                    shapes.write_frame(rows[rank],
-                                       &frames[rank * shape_record_format::frame_words]);
-                  });
+  const array_ref& values = intensity != nullptr ? *intensity : ranks;
+  const label_record_format format(values.type);
+  std::vector<std::uint64_t> frames((index.count() + 1) * shape_record_format::frame_words);
+  const auto begin_row = [&](std::size_t rank, const std::uint32_t* record) {
+    if (rank < first_rank) return;
+    extended_label_statistics<3>& row = rows[rank - first_rank];
+    if (intensity != nullptr) {
+      format.read_extended(record, row);
+    } else {
+      format.read_geometry(record, row);
+    }
+    row.voxel_volume = shapes.voxel_volume();
+    shapes.write_frame(row, &frames[rank * shape_record_format::frame_words]);
+  };
+  for_each_record(op, sum_by_rank(op, index, ranks, values, with_background), format.words(),
+                  begin_row, record_order::concurrent);
 
-  const array_ref records = op.zeros(pixel_type::uint32, rows.size() * shape_record_format::words);
+  const array_ref records =
+      op.zeros(pixel_type::uint32, (index.count() + 1) * shape_record_format::words);
   const volume_extents size = op.volume_of(ranks);
   op.run(op.build({&kernels::shape_sums_cl}, measure_tiles::definitions()), "sum_shapes",
          measure_tiles::count(ranks.extents),
          {reads(ranks), size.width, size.height, size.depth, static_cast<cl_int>(with_background),
           reads(upload(op.line(), frames, op.name())), writes(records)});
-  for_each_record(op, records, shape_record_format::words,
-                  [&](std::size_t rank, const std::uint32_t* record) {
-                    if (rows[rank].area > 0) shapes.read(record, rows[rank]);
-                  });
+  const auto end_row = [&](std::size_t rank, const std::uint32_t* record) {
+    if (rank < first_rank) return;
+    shapes.read_distances(record, rows[rank - first_rank]);
+    if (intensity != nullptr) shapes.read_axes(record, rows[rank - first_rank]);
+  };
+  for_each_record(op, records, shape_record_format::words, end_row, record_order::concurrent);
   return rows;
 }
 

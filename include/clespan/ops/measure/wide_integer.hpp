@@ -14,6 +14,16 @@ class wide_integer {
   explicit wide_integer(std::uint64_t value = 0)
       : words_{static_cast<std::uint32_t>(value), static_cast<std::uint32_t>(value >> 32U)} {}
 
+  /// The sum of `columns`, each of which is worth 2^32 times the one before.
+  explicit wide_integer(const std::array<std::uint64_t, 8>& columns) : words_{} {
+    std::uint64_t carry = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      carry += columns[i];
+      words_[i] = static_cast<std::uint32_t>(carry);
+      carry >>= 32U;
+    }
+  }
+
   friend wide_integer operator+(const wide_integer& a, const wide_integer& b) {
     return add(a, b, 0);
   }
