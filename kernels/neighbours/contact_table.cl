@@ -6,3 +6,9 @@ typedef struct {
   uint lesser_plus_1;
   uint faces[3][2];   // across x, y and z; the low word first
 } contact;
+
+DEFINE_WIDE_ADD(add_faces, global, 2)
+
+INLINE ulong faces_across(global const contact* slot, int axis) {
+  return upsample(slot->faces[axis][1], slot->faces[axis][0]);
+}

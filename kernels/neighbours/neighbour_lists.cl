@@ -1,9 +1,7 @@
 // Lists of neighbours, by rank. The background is in no list, and its own is empty.
 
 INLINE void read_faces(global const contact* slot, global ulong* faces) {
-  for (int axis = 0; axis < 3; ++axis) {
-    faces[axis] = upsample(slot->faces[axis][1], slot->faces[axis][0]);
-  }
+  for (int axis = 0; axis < 3; ++axis) faces[axis] = faces_across(slot, axis);
 }
 
 // A key is the neighbour's rank, above the slot of the contact. Without `keys`, this counts.

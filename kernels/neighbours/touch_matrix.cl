@@ -28,9 +28,37 @@ KERNEL list_marked_rows(RANGE, global const SRC* restrict matrix, uint width, ui
   }
 }
 
-KERNEL set_matrix_entries(RANGE, global const ulong* positions, global const SRC* values,
-                          global SRC* matrix) {
-  FOR_RANGE(i) matrix[positions[i]] = values[i];
+// As in matrices.hpp.
+#define TOUCH 0
+#define FACES 1
+
+INLINE SRC matrix_entry(int kind, ulong faces, global const ulong* totals, uint column_rank) {
+  if (kind == TOUCH) return 1;
+  if (kind == FACES) return TRUNCATE_TO(SRC, faces);
+#if SRC_IS_REAL
+  return (SRC)faces / (SRC)totals[column_rank];
+#else
+  return 2 * faces > totals[column_rank];  // rounded, with a tie to even
+#endif
+}
+
+// Enters the contacts in a square matrix of zeros. Without one, it sums the faces of each rank.
+KERNEL enter_contacts(RANGE, global const contact* table, global const uint* ids, int kind,
+                      global ulong* totals, ulong side, global SRC* matrix) {
+  FOR_RANGE(i) {
+    global const contact* const slot = table + i;
+    const uint a = slot->greater;
+    const uint b = slot->lesser_plus_1 - 1;
+    if (a == 0) continue;
+    const ulong faces = faces_across(slot, 0) + faces_across(slot, 1) + faces_across(slot, 2);
+    if (matrix) {
+      matrix[ids[a] * side + ids[b]] = matrix_entry(kind, faces, totals, b);
+      matrix[ids[b] * side + ids[a]] = matrix_entry(kind, faces, totals, a);
+    } else {
+      add_faces((global uint*)(totals + a), faces);
+      add_faces((global uint*)(totals + b), faces);
+    }
+  }
 }
 
 // Items that write one entry all write the same.

@@ -356,6 +356,11 @@ TEST_CASE("matrices of contacts and overlaps") {
   auto dst = junk<std::uint32_t>(cle::shape{side, side});
   cle::generate_touching_area_matrix(labels, dst);
   CHECK(numbers(dst) == faces);
+  words stripes(300, 1);
+  for (std::size_t i = 0; i < stripes.size(); i += 2) stripes[i] = 0;
+  auto narrow = junk<std::uint8_t>(cle::shape{2, 2});
+  cle::generate_touching_area_matrix(cle::push(stripes), narrow);
+  CHECK(numbers(narrow) == reals{0, 255, 255, 0});
   const auto shares = cle::generate_partial_touching_area_matrix(labels);
   CHECK(first_difference(numbers(shares), portions, 1e-7) == -1);
   CHECK(first_difference(numbers(cle::standard_deviation_partial_touching_area_matrix(labels)),
@@ -439,8 +444,10 @@ TEST_CASE("a million touching objects") {
   CHECK(std::ranges::count(graph.counts(), 6U) == 941'192);  // 98 cubed
   CHECK(graph.neighbors(1) ==
         std::vector<cle::neighbor>{{2, 1, {1, 1}}, {101, 100, {2, 2}}, {10001, 10000, {2, 2}}});
+  const auto part = labels.region({}, {support::full() ? side : 2, side, 2 * side});
+  CHECK((cle::proximal_neighbors(part, {0, 1, {1, 1, 0.5}}).counts() ==
+         cle::touching_neighbors(part).counts()));
   if (!support::full()) return;
-  CHECK(cle::proximal_neighbors(labels, {0, 1, {1, 1, 0.5}}).counts() == graph.counts());
   CHECK(cle::minimum_of_all_pixels(cle::proximal_neighbor_count_map(labels)) == graph.size() - 1);
   REQUIRE_FAILS(cle::proximal_neighbors(labels, {}), cle::out_of_memory, "neighbours number");
 }

@@ -13,7 +13,9 @@ constexpr void require_dense_matrix() {
 }
 
 CLESPAN_HOST_CONTROL inline list_program matrix_program(const operation& op, pixel_type type) {
-  return {op, {&kernels::lists_cl, &kernels::touch_matrix_cl}, macros().type("SRC", type)};
+  return {op,
+          {&kernels::lists_cl, &kernels::contact_table_cl, &kernels::touch_matrix_cl},
+          macros().type("SRC", type)};
 }
 
 /// The plain `buffer` itself if it is of `type`, and else a converted copy.

@@ -23,6 +23,7 @@ struct portion_bounds {
 
 namespace detail {
 
+/// As in touch_matrix.cl.
 enum class contact_entry : std::uint8_t { touch, faces, portion };
 
 CLESPAN_HOST_CONTROL inline array_ref fill_contact_matrix(std::string_view name, contact_entry kind,
@@ -32,23 +33,20 @@ CLESPAN_HOST_CONTROL inline array_ref fill_contact_matrix(std::string_view name,
   const label_index index(op, labels);
   const std::uint64_t side = std::uint64_t{index.highest()} + 1;
   array_ref dst = output.of_shape(op, matrix_extents(op, side, side, output.type()));
-  const neighbor_graph graph = touching_graph(op, index);
-  std::vector<std::uint64_t> positions;
-  std::vector<double> values;
-  for_each_surface(graph, true, [&](const surface& object) {
-    for (std::size_t i = 0; i < object.areas.size(); ++i) {
-      positions.push_back((object.partners[i] * side) + object.label);
-      values.push_back(kind == contact_entry::touch   ? 1
-                       : kind == contact_entry::faces ? object.areas[i]
-                                                      : object.areas[i] / object.total);
-    }
-  });
-  const array_ref entries = stored(op, convert(upload_numbers(op, values, dst.type), dst.type));
+  const array_ref table = find_contacts(op, index);
+  const array_ref ids = index.ids();
+  const bool needs_totals = kind == contact_entry::portion;
+  const array_ref totals = op.zeros(pixel_type::uint64, needs_totals ? ids.size() : 0);
+  const auto enter = [&](const array_ref& matrix) {
+    matrix_program(op, dst.type)
+        .run("enter_contacts", table.size() / contact_words,
+             {reads(table), reads(ids), static_cast<cl_int>(kind), writes(totals), side,
+              writes(matrix)});
+  };
+  if (needs_totals) enter({});
   op.write(dst, {}, [&](const array_ref& out) {
     fill_with_zeros(op.line(), out);
-    matrix_program(op, out.type)
-        .run("set_matrix_entries", entries.size(),
-             {reads(upload(op.line(), positions, name)), reads(entries), writes(out)});
+    enter(out);
   });
   return dst;
 }

@@ -51,7 +51,13 @@ class point_tree {
       scale_[axis] = static_cast<float>(steps[axis] / unit_ / per_pixel);
     }
     std::vector<point> corners(4 * first_leaf_);
-    if (count_ > 0) split(points, corners, 1);
+    const std::size_t subtrees =
+        (std::min)(std::bit_ceil(count_ / points_per_thread), most_threads);
+    for (std::size_t level = 1; level <= subtrees && count_ > 0; level *= 2) {
+      for_each_in_parallel(level, level, [&](std::size_t index) {
+        split(points, corners, level + index, level == subtrees);
+      });
+    }
     points_ = uploaded(points);
     corners_ = uploaded(corners);
   }
@@ -83,9 +89,13 @@ class point_tree {
 
   static constexpr double per_pixel = 1U << 30U;
   static constexpr std::size_t leaf_points = 8;
+  static constexpr std::size_t points_per_thread = 4096;
+  static constexpr std::size_t most_threads = 16;
   static constexpr std::size_t per_launch = std::size_t{1} << 18U;
 
-  void split(std::vector<point>& points, std::vector<point>& corners, std::size_t node) const {
+  /// Finds a node's box and halves its points; if `to_leaves`, those of all below it too.
+  void split(std::vector<point>& points, std::vector<point>& corners, std::size_t node,
+             bool to_leaves) const {
     const std::uint64_t siblings = std::bit_floor(node);
     const auto boundary = [&](std::uint64_t index, std::uint64_t parts) {
       return points.data() + (index * count_ / parts);
@@ -111,8 +121,9 @@ class point_tree {
     if (length(2) > length(longest)) longest = 2;
     std::nth_element(begin, boundary((2 * (node - siblings)) + 1, 2 * siblings), end,
                      [longest](const point& a, const point& b) { return a[longest] < b[longest]; });
-    split(points, corners, 2 * node);
-    split(points, corners, (2 * node) + 1);
+    if (!to_leaves) return;
+    split(points, corners, 2 * node, true);
+    split(points, corners, (2 * node) + 1, true);
   }
 
   [[nodiscard]] array_ref uploaded(const std::vector<point>& points) const {

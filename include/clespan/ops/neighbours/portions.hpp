@@ -11,7 +11,6 @@ namespace clespan::detail {
 
 /// How the surface of a label is shared among those that it touches, the background included.
 struct surface {
-  std::uint64_t label = 0;
   std::vector<std::uint64_t> partners{};  // ids, ascending
   std::vector<double> areas{};
   double total = 0;
@@ -41,13 +40,12 @@ CLESPAN_HOST_CONTROL inline void for_each_surface(const neighbor_graph& graph, b
   surface background;
   surface object;
   for (std::size_t rank = 1; rank <= graph.size(); ++rank) {
-    object.label = objects.ids[rank - 1];
     object.partners.clear();
     object.areas.clear();
     object.total = 0;
     const double exposed = state.contact(links.background_faces, rank).area;
     object.add(0, exposed);
-    background.add(object.label, exposed);
+    background.add(objects.ids[rank - 1], exposed);
     for (std::size_t entry = objects.offsets[rank]; entry < objects.offsets[rank + 1]; ++entry) {
       object.add(objects.ids[links.ranks[entry] - 1], state.contact(links.faces, entry).area);
     }

@@ -28,8 +28,9 @@ CLESPAN_HOST_CONTROL inline std::array<cl_int, 4> contact_tile(const triple& xyz
   return bits;
 }
 
-/// The hash table of contacts, and one word more. There must be at least one object.
+/// The hash table of contacts, and one word more; nothing if there are no objects.
 CLESPAN_HOST_CONTROL inline array_ref find_contacts(const operation& op, const label_index& index) {
+  if (index.count() == 0) return {};
   const volume_extents size = op.volume_of(index.labels());
   const triple xyz = xyz_of(index.labels().extents);
   const std::array<cl_int, 4> bits = contact_tile(xyz);
@@ -58,7 +59,7 @@ CLESPAN_HOST_CONTROL inline device_graph touching_objects(const operation& op,
                                                           const label_index& index) {
   const std::size_t rows = index.count() + 1;
   const list_program program = untyped_list_program(op);
-  const array_ref table = rows > 1 ? find_contacts(op, index) : array_ref{};
+  const array_ref table = find_contacts(op, index);
   device_graph graph{.background_faces = op.zeros(pixel_type::uint64, 3 * rows)};
   graph.neighbours = list_maker{program,
                                 "list_contacts",
