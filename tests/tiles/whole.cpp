@@ -125,19 +125,25 @@ TEST_CASE("a pipeline under a budget gives the answers of one array") {
                   cle::connected_component_labeling(array, cle::connectivity::sphere), array));
 }
 
-TEST_CASE("labelling starts again in smaller tiles if a late one does not fit") {
+TEST_CASE("labelling and pulling go on in smaller tiles if the planned ones do not fit") {
   const auto mask = speckles({60, 40, 50}, 9, 25);
   int failed = 0;
   const auto take_more = [&](const auto& pixels, const cle::tile<3>& where) {
-    if (where.probe || where.origin == cle::position<3>{}) return pixels.view();
+    if (where.probe) return pixels.view();
     ++failed;
-    const auto extra = cle::create(cle::shape{4 * pixels.size()}, pixels.stream());
+    const auto extra = cle::create(cle::shape{5 * pixels.size()}, pixels.stream());
     --failed;
     return pixels.view();
   };
   const auto greedy = cle::tiled_volume(mask, {.memory_budget = 500'000}).map(take_more);
   CHECK(values_of(cle::pull(cle::connected_component_labeling(greedy))) ==
         reference::components(reference::as_doubles(mask), mask.shape(), true));
+  CHECK(failed > 0);
+
+  failed = 0;
+  auto copy = speckles(mask.shape(), 0, 0);
+  cle::pull(greedy, copy, {0, 0, 0});
+  CHECK(values_of(copy) == values_of(mask));
   CHECK(failed > 0);
 }
 

@@ -15,7 +15,8 @@ namespace clespan::detail {
 /// integers throughout, so the totals are the records that the whole volume would have given.
 class label_totals {
  public:
-  explicit label_totals(pixel_type intensity) : format_(intensity), is_real_(is_real(intensity)) {}
+  explicit label_totals(pixel_type intensity)
+      : format_(intensity), is_real_(facts(intensity).is_real) {}
 
   [[nodiscard]] const label_record_format& format() const { return format_; }
 

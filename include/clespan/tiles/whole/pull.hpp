@@ -61,24 +61,18 @@ class tile_collector {
       job.push_back(job_on(name_, quiet)).restrict_to(own);
       grid = quiet.has_grid() ? quiet.grid : job.front().plan(work);
     });
-    tile_progress progress{0, own.size()};
-    for (std::size_t next = 0;;) {
-      while (next < grid.size() && overlap_of(grid.at(next).core, own).size() == 0) ++next;
+    light_vector<box> cores;  // the next one last
+    for (std::size_t index = grid.size(); index-- > 0;) {
+      const box core = grid.at(index).core;
+      if (overlap_of(core, own).size() > 0) cores.push_back(core);
+    }
+    for (tile_progress progress{0, own.size()};;) {
       std::string place;
       std::string pixels;
       members().together([&] {
-        if (next == grid.size()) return;
-        const box core = grid.at(next++).core;
-        const box part = overlap_of(core, own);
+        if (cores.empty()) return;
+        const box part = fetch(job.front(), grid, work, cores, pixels);
         place = packed(part);
-        pixels.resize(part.size() * sink_->pixel_bytes());
-        const auto fetch = [&](const array_ref& tile, const tile_place& at) {
-          transfer(tile.home(), direction::to_host, dense_host(pixels.data()),
-                   part_of(work(tile, at), core, part));
-          return array_ref{};
-        };
-        job.front().walk({grid.volume, grid.halo, core, core.extents, dims(core.extents.size(), 1)},
-                         fetch, false);
         progress.done += part.size();
         if (volume_->options.progress) volume_->options.progress(progress);
       });
@@ -91,6 +85,28 @@ class tile_collector {
 
  private:
   [[nodiscard]] const team& members() const { return volume_->members(); }
+
+  /// Takes the next of `cores`, or as much of it as fits, and returns the box that `pixels` holds.
+  CLESPAN_HOST_CONTROL box fetch(tile_job& job, const tile_grid& grid, tile_work work,
+                                 light_vector<box>& cores, std::string& pixels) const {
+    box core = cores.back();
+    cores.pop_back();
+    for (;; cores.push_back(halve(core))) {
+      box part = overlap_of(core, wanted_);
+      pixels.resize(part.size() * sink_->pixel_bytes());
+      const auto download_part = [&](const array_ref& tile, const tile_place& place) {
+        download_into(pixels.data(), tile.home(), part_of(work(tile, place), core, part));
+        return array_ref{};
+      };
+      try {
+        job.walk({grid.volume, grid.halo, core, core.extents, dims(core.extents.size(), 1)},
+                 download_part, false);
+        return part;
+      } catch (const out_of_memory&) {
+        if (volume_->has_grid() || core.size() == 1) throw;
+      }
+    }
+  }
 
   /// False if no process had a tile.
   CLESPAN_HOST_CONTROL bool deliver(const std::string& place, std::string_view pixels) const {

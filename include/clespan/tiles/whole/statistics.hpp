@@ -75,10 +75,6 @@ class tiled_measurement {
   /// The tiles of labels are fixed, so a core with too much in it is measured in halves.
   CLESPAN_HOST_CONTROL void measure(const loaded_tile& tile, box part,
                                     std::vector<std::uint32_t>& records) {
-    std::size_t axis = 0;
-    for (std::size_t other = 1; other < part.extents.size(); ++other) {
-      if (part.extents[other] > part.extents[axis]) axis = other;
-    }
     const std::size_t kept = records.size();
     try {
       const operation& op = *tile.op;
@@ -87,20 +83,16 @@ class tiled_measurement {
           sum_labels(op, labels, of_themselves_ ? labels : intensities(tile, part),
                      totals_.format(), with_background_);
       const dims origin = spatial(part).origin;
-      for_each_record(op, table, totals_.format().words(),
-                      [&](std::size_t, const std::uint32_t* record) {
-                        if (label_record_format::area(record) > 0)
-                          totals_.move_to(origin, record, records);
-                      });
+      const auto keep = [&](std::size_t, const std::uint32_t* record) {
+        if (label_record_format::area(record) > 0) totals_.move_to(origin, record, records);
+      };
+      for_each_record(op, table, totals_.format().words(), keep);
       return;
     } catch (const out_of_memory&) {
-      if (!labels_.has_grid() || part.extents[axis] == 1) throw;
+      if (!labels_.has_grid() || part.size() == 1) throw;
       records.resize(kept);
     }
-    box second = part;
-    part.extents[axis] /= 2;
-    second.origin[axis] += part.extents[axis];
-    second.extents[axis] -= part.extents[axis];
+    const box second = halve(part);
     measure(tile, part, records);
     measure(tile, second, records);
   }

@@ -193,6 +193,19 @@ CLESPAN_HOST_CONTROL inline box spatial(const box& part) {
   return padded;
 }
 
+/// Cuts a box across its longest axis. It keeps the first half, and the second is returned.
+CLESPAN_HOST_CONTROL inline box halve(box& part) {
+  std::size_t axis = 0;
+  for (std::size_t other = 1; other < part.extents.size(); ++other) {
+    if (part.extents[other] > part.extents[axis]) axis = other;
+  }
+  box second = part;
+  part.extents[axis] /= 2;
+  second.origin[axis] += part.extents[axis];
+  second.extents[axis] -= part.extents[axis];
+  return second;
+}
+
 /// The pixels of `part`, in an array that holds those of `whole`.
 CLESPAN_HOST_CONTROL inline array_ref part_of(const array_ref& pixels, const box& whole,
                                               const box& part) {
