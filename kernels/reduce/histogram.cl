@@ -51,10 +51,32 @@ INLINE int estimate_bin(SRC value, int bins, SRC base, SRC top, float scale, flo
   }
 #define COUNT(pixel) COUNT_IN(ITEM, pixel, ESTIMATE(pixel))
 
+// The total of one entry's copies. Starting each at another copy avoids bank conflicts.
+INLINE uint total_of(int entry, local const uint* tables, int copies) {
+  uint total = 0;
+  for (int copy = 0; copy < copies; ++copy) {
+    total += tables[entry * copies + ((copy + entry) & (copies - 1))];
+  }
+  return total;
+}
+
 KERNEL count_bins(global const SRC* restrict src, ulong count, global const SRC* restrict edges,
                   int edge_count, int bins, SRC base, SRC top, float scale, float offset,
                   float sure_within, int copies, global uint* counters) {
   local uint tables[LOCAL_BINS];
+#if SRC_BYTES == 1  // there are so few values that each is counted, and given its bin only once
+#define VALUE_COPIES (FOR_CPU ? 4 : LOCAL_BINS / 256)
+#define COUNT_VALUE(pixel) \
+  COUNT_LOCALLY(tables + (uchar)(pixel) * VALUE_COPIES + (FOR_CPU ? next : ITEM) % VALUE_COPIES)
+  FOR_ITEMS(i, 256 * VALUE_COPIES) tables[i] = 0;
+  SYNC_GROUP();
+  VISIT_SHARE(src, count, COUNT_VALUE)
+  SYNC_GROUP();
+  FOR_ITEMS(value, 256) {
+    const size_t bin = search_edges((SRC)value, edges, edge_count);
+    add_to_bin(counters + 2 * bin, total_of(value, tables, VALUE_COPIES));
+  }
+#else
   FOR_ITEMS(i, bins * copies) tables[i] = 0;
   SYNC_GROUP();
 
@@ -74,10 +96,7 @@ KERNEL count_bins(global const SRC* restrict src, ulong count, global const SRC*
   SYNC_GROUP();
 
   FOR_ITEMS(bin, copies > 0 ? bins : 0) {
-    uint total = 0;
-    for (int copy = 0; copy < copies; ++copy) {
-      total += tables[bin * copies + ((copy + bin) & (copies - 1))];
-    }
-    add_to_bin(counters + 2 * bin, total);
+    add_to_bin(counters + 2 * bin, total_of(bin, tables, copies));
   }
+#endif
 }

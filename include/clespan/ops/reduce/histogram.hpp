@@ -52,7 +52,7 @@ CLESPAN_HOST_CONTROL inline array_ref count_bins(const operation& op, const arra
   array_ref counts = op.zeros(pixel_type::uint64, layout.bins);
   if (src.size() == 0) return counts;
   const std::size_t local_bins =
-      (std::min)(std::size_t{4096}, op.device().info.local_memory_bytes / 4);
+      std::bit_floor((std::min)(std::size_t{4096}, op.device().info.local_memory_bytes / 4));
   const std::size_t most_copies = op.tuning().for_cpu ? 4 : 32;
   const std::size_t copies = std::bit_floor((std::min)(local_bins / layout.bins, most_copies));
   macros definitions;
