@@ -298,13 +298,19 @@ class InTiles(Case):
         self.image.write_bytes(tiff(noise(1) * 300))
         command = [PROGRAM, "in.tif", "--sigma", "0", "--memory", "140K", "--labels", "l.tif"]
         pipe = subprocess.PIPE
-        with subprocess.Popen(command, cwd=self.folder, stdout=pipe, stderr=pipe) as run:
-            assert run.stdout and run.stderr
-            next(line for line in run.stdout if b"measure" in line)
-            while run.poll() is None and not any(self.folder.glob(".clespan-*")):
-                time.sleep(0.001)
-            run.send_signal(signal.SIGTERM)
-            self.assertIn(b"cancelled", run.stderr.read())
+        for _ in range(10):  # on a busy machine, the signal may come too late
+            with subprocess.Popen(command, cwd=self.folder, stdout=pipe, stderr=pipe) as run:
+                assert run.stdout
+                next(line for line in run.stdout if b"measure" in line)
+                while run.poll() is None and not any(self.folder.glob(".clespan-*")):
+                    time.sleep(0.001)
+                run.send_signal(signal.SIGTERM)
+                message = run.communicate()[1]
+            if not (self.folder / "l.tif").exists():
+                break
+            for result in set(self.folder.iterdir()) - {self.image}:
+                result.unlink()
+        self.assertIn(b"cancelled", message)
         self.assertEqual(list(self.folder.iterdir()), [self.image])
 
 
