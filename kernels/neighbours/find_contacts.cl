@@ -4,7 +4,7 @@
 // A slot is claimed in two steps, each a 32-bit exchange. Neither word changes once it is set, so
 // all who look for one pair pass over the same slots, and agree without waiting for one another.
 
-#define TILE_SLOTS 1024
+#define TILE_SLOTS 512
 #define TILE_PROBES 4
 #define TABLE_PROBES 128
 

@@ -451,3 +451,18 @@ TEST_CASE("a million touching objects") {
   CHECK(cle::minimum_of_all_pixels(cle::proximal_neighbor_count_map(labels)) == graph.size() - 1);
   REQUIRE_FAILS(cle::proximal_neighbors(labels, {}), cle::out_of_memory, "neighbours number");
 }
+
+TEST_CASE("a contact of more than 2^32 faces") {
+  constexpr std::size_t width = 65536;
+  constexpr std::size_t height = 70000;
+  const cle::device_info info = cle::default_device().info();
+  if (!support::full() || info.type != cle::device_type::gpu ||
+      info.max_buffer_bytes < 2 * width * height) {
+    SKIP("it needs --full and a large GPU");
+  }
+  std::vector<std::uint8_t> stripes(width, 1);
+  for (std::size_t x = 0; x < width; x += 2) stripes[x] = 2;
+  auto labels = cle::create<std::uint8_t>(cle::shape{height, width});
+  cle::evaluate((labels * 0) + plane_of(width, stripes), labels);
+  CHECK(cle::touching_neighbors(labels).edges().at(0).contact.faces == height * (width - 1));
+}

@@ -15,6 +15,7 @@
 #include <clespan/ops/neighbours/proximity.hpp>
 #include <clespan/ops/neighbours/table.hpp>
 #include <clespan/ops/neighbours/touching.hpp>
+#include <clespan/ops/pointwise/map.hpp>
 
 namespace clespan {
 
