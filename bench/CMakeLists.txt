@@ -3,8 +3,11 @@ find_package(benchmark CONFIG REQUIRED)
 add_executable(clespan_bench main.cpp)
 target_link_libraries(clespan_bench PRIVATE clespan_development benchmark::benchmark)
 
-add_executable(clespan_bench_tiles tiles.cpp)
-target_link_libraries(clespan_bench_tiles PRIVATE clespan_development)
+# Its raw files need POSIX.
+if(UNIX)
+  add_executable(clespan_bench_tiles tiles.cpp)
+  target_link_libraries(clespan_bench_tiles PRIVATE clespan_development)
+endif()
 
 add_executable(clespan_bench_startup startup.cpp)
 target_link_libraries(clespan_bench_startup PRIVATE clespan_development)
