@@ -66,7 +66,7 @@ class mpi_team final : public team {
   mpi_team(mpi_team&&) = delete;
   mpi_team& operator=(const mpi_team&) = delete;
   mpi_team& operator=(mpi_team&&) = delete;
-  ~mpi_team() override {
+  ~mpi_team() {
     int finalized = 0;
     MPI_Finalized(&finalized);
     if (finalized != 0) return;

@@ -69,6 +69,21 @@ TEST_CASE("the ranks of a machine spread over its devices") {
   CHECK(group.own_devices("0") == std::vector{cle::find_device(0)});
 }
 
+TEST_CASE("a group frees its copy of the communicator") {
+  int freed = 0;
+  int key = 0;
+  const auto note = [](MPI_Comm, int, void* count, void*) {
+    ++*static_cast<int*>(count);
+    return MPI_SUCCESS;
+  };
+  MPI_Comm_create_keyval(MPI_COMM_DUP_FN, note, &key, nullptr);
+  MPI_Comm_set_attr(MPI_COMM_SELF, key, &freed);
+  CHECK(cle::mpi::group_of(MPI_COMM_SELF).size() == 1);
+  CHECK(freed == 1);
+  MPI_Comm_delete_attr(MPI_COMM_SELF, key);
+  MPI_Comm_free_keyval(&key);
+}
+
 TEST_CASE("a failure on one rank is thrown on all, at once, and they can go on") {
   const cle::process_group group = world();
   const bool last = group.rank() + 1 == group.size();

@@ -53,7 +53,8 @@ class process_group {
  private:
   friend struct detail::access;
 
-  explicit process_group(detail::team* members) : state_(members) {}
+  template <class Team>  // shared<> destroys it as this type
+  explicit process_group(Team* members) : state_(members) {}
 
   detail::shared<detail::team> state_;
 };
