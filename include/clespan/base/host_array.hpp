@@ -10,6 +10,7 @@
 
 #include <clespan/base/access.hpp>
 #include <clespan/base/error.hpp>
+#include <clespan/base/huge_pages.hpp>
 #include <clespan/base/mdspan.hpp>
 #include <clespan/base/pixel.hpp>
 #include <clespan/base/shape.hpp>
@@ -22,6 +23,7 @@ using host_allocator = std::function<std::shared_ptr<void>(std::size_t bytes)>;
 CLESPAN_HOST_CONTROL inline std::shared_ptr<void> allocate_host(std::size_t bytes) {
   void* memory = ::operator new(bytes, std::nothrow);
   if (memory == nullptr) fail<out_of_memory>({"the host has no room for ", bytes, " bytes"});
+  prefer_huge_pages(memory, bytes);
   return {memory, [](void* allocated) { ::operator delete(allocated); }};
 }
 

@@ -52,6 +52,23 @@ class label_record_format {
     }
   }
 
+  /// Fills a row, and returns the sums of intensity times position, still in fixed point.
+  std::array<double, 3> read_row(const std::uint32_t* record, label_statistics<3>& row) const {
+    read_geometry(record, row);
+    const std::uint32_t* extreme = record + (3 * sums());
+    const std::uint32_t least = ~extreme[6];
+    const std::uint32_t greatest = extreme[7];
+    row.min_intensity = intensity_of(of_.bytes == 8 ? join(least, ~extreme[8]) : least);
+    row.max_intensity = intensity_of(of_.bytes == 8 ? join(greatest, extreme[9]) : greatest);
+
+    constexpr std::uint64_t fits_64_bits = 1U << 15U;  // pixels of 16 bits: area * sum of squares
+    const std::array<double, 3> moments = limbs_ == 1 && row.area < fits_64_bits
+                                              ? read_sums<std::int64_t>(record, row)
+                                              : read_sums<wide_integer>(record, row);
+    if (of_.is_real) undo_fixed_point(row, least, greatest, extreme[10] != 0);
+    return moments;
+  }
+
   /// The row of a record with at least one pixel.
   [[nodiscard]] label_statistics<3> read(const std::uint32_t* record) const {
     label_statistics<3> row;
@@ -116,23 +133,6 @@ class label_record_format {
       }
     }
     return wide_integer(columns);
-  }
-
-  /// Fills a row, and returns the sums of intensity times position, still in fixed point.
-  std::array<double, 3> read_row(const std::uint32_t* record, label_statistics<3>& row) const {
-    read_geometry(record, row);
-    const std::uint32_t* extreme = record + (3 * sums());
-    const std::uint32_t least = ~extreme[6];
-    const std::uint32_t greatest = extreme[7];
-    row.min_intensity = intensity_of(of_.bytes == 8 ? join(least, ~extreme[8]) : least);
-    row.max_intensity = intensity_of(of_.bytes == 8 ? join(greatest, extreme[9]) : greatest);
-
-    constexpr std::uint64_t fits_64_bits = 1U << 15U;  // pixels of 16 bits: area * sum of squares
-    const std::array<double, 3> moments = limbs_ == 1 && row.area < fits_64_bits
-                                              ? read_sums<std::int64_t>(record, row)
-                                              : read_sums<wide_integer>(record, row);
-    if (of_.is_real) undo_fixed_point(row, least, greatest, extreme[10] != 0);
-    return moments;
   }
 
   [[nodiscard]] double intensity_of(std::uint64_t key) const {

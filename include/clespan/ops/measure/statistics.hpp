@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/base/huge_pages.hpp>
 #include <clespan/base/voxel_spacing.hpp>
 #include <clespan/ops/measure/label_sums.hpp>
 
@@ -46,10 +47,12 @@ CLESPAN_HOST_CONTROL inline std::vector<label_statistics<3>> read_rows(
     double voxel_volume = 1) {
   std::vector<label_statistics<3>> rows;
   rows.reserve(records.size() / format.words());
+  prefer_huge_pages(rows.data(), rows.capacity() * sizeof(rows[0]));
+  const label_statistics<3> blank{.voxel_volume = voxel_volume};
   for_each_record(op, records, format.words(), [&](std::size_t, const std::uint32_t* record) {
     if (label_record_format::area(record) == 0) return;
-    rows.push_back(format.read(record));
-    rows.back().voxel_volume = voxel_volume;
+    rows.push_back(blank);
+    format.read_row(record, rows.back());
   });
   sort_by_label(rows);
   if (rows.size() < rows.capacity() / 2) rows.shrink_to_fit();
@@ -99,8 +102,10 @@ std::vector<Row<Rank>> with_rank(std::vector<Row<3>> rows, Row<Rank> (*narrow)(c
   if constexpr (Rank == 3) {
     return rows;
   } else {
-    std::vector<Row<Rank>> fewer(rows.size());
-    std::transform(rows.begin(), rows.end(), fewer.begin(), narrow);
+    std::vector<Row<Rank>> fewer;
+    fewer.reserve(rows.size());
+    prefer_huge_pages(fewer.data(), rows.size() * sizeof(Row<Rank>));
+    for (const Row<3>& row : rows) fewer.push_back(narrow(row));
     return fewer;
   }
 }
