@@ -108,12 +108,20 @@ class reduction {
     return total;
   }
 
-  /// The one result as a `T`.
+  /// The one result of a sum of integers, as a 64-bit `T`.
   template <class T>
   [[nodiscard]] T number() const {
-    const array_ref result = op_->temporary(pixel_type_of<T>, {1});
-    into(result);
-    return download<T>(op_->line(), result).front();
+    // Parts of narrow pixels cannot overflow, and merging them here saves a launch.
+    const bool host_merges = length_ > 0 && facts(input_.type()).bytes <= 2;
+    const array_ref results = op_->temporary(pixel_type_of<T>, {host_merges ? parts_ : 1});
+    if (host_merges) {
+      run(results, true, false);
+    } else {
+      into(results);
+    }
+    T total = 0;
+    for (const T part : download<T>(op_->line(), results)) total += part;
+    return total;
   }
 
  private:
@@ -137,8 +145,9 @@ class reduction {
                                     group / across);
     const std::size_t round = team_ * per_load * loads_per_item;
     const std::size_t least_share = op_->tuning().for_cpu ? divide_up(16384, inner_) : round;
-    const std::size_t wanted = (std::max)(
-        std::size_t{op_->device().info.compute_units} * 16 / groups_per_part(), std::size_t{1});
+    // Parts of columns are costly to merge, so a device that is nearly full is left at that.
+    const std::size_t filling = op_->device().info.compute_units * (inner_ == 1 ? 16 : 6);
+    const std::size_t wanted = (std::max)(filling / groups_per_part(), std::size_t{1});
     share_ = divide_up((std::max)(divide_up(length_, wanted), least_share), round) * round;
     parts_ = divide_up(length_, share_);
   }
