@@ -62,7 +62,7 @@ CLESPAN_HOST_CONTROL inline array_ref summarise_links(std::string_view name, lis
   array_ref dst = output.of_shape(op, neighbours.vector_extents());
   require_shape(name, graph != nullptr ? "points" : "distances", source.extents,
                 {dst.extents[0], graph != nullptr ? graph->axes() : dst.extents[0]});
-  const key_lists lists = neighbours.lists(op, false);
+  const key_lists lists = neighbours.lists(op, how, false);
   const key_lists distances{lists.rows, lists.longest, lists.offsets,
                             op.temporary(pixel_type::uint64, lists.keys.extents)};
   const pixel_type type = graph != nullptr ? op.working_real(source.type, dst.type) : source.type;

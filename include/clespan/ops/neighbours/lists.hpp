@@ -138,10 +138,16 @@ struct list_maker {
     return counts;
   }
 
-  [[nodiscard]] CLESPAN_HOST_CONTROL key_lists sorted(const operation& op, std::size_t rows) const {
+  [[nodiscard]] CLESPAN_HOST_CONTROL key_lists in_any_order(const operation& op,
+                                                            std::size_t rows) const {
     const array_ref counts = lengths(op, rows);
     key_lists lists = lists_of_lengths(op, counts);
     if (lists.longest > 0) pass(counts, lists);
+    return lists;
+  }
+
+  [[nodiscard]] CLESPAN_HOST_CONTROL key_lists sorted(const operation& op, std::size_t rows) const {
+    key_lists lists = in_any_order(op, rows);
     sort_lists(op, lists);
     return lists;
   }

@@ -6,6 +6,7 @@
 #include <clespan/ops/label/per_object.hpp>
 #include <clespan/ops/neighbours/dense.hpp>
 #include <clespan/ops/neighbours/graph.hpp>
+#include <clespan/ops/neighbours/summary.hpp>
 #include <clespan/ops/pointwise/map.hpp>
 
 namespace clespan {
@@ -38,14 +39,16 @@ class relation {
     return {graph_ != nullptr ? anchor_.size() - 1 : anchor_.extents[1]};
   }
 
-  /// Throws shape_error unless a matrix is square.
-  [[nodiscard]] CLESPAN_HOST_CONTROL key_lists lists(const operation& op,
+  /// The lists to take the summary `how` of. Throws shape_error unless a matrix is square.
+  [[nodiscard]] CLESPAN_HOST_CONTROL key_lists lists(const operation& op, list_summary how,
                                                      bool with_background) const {
     const array_ref plain = op.input("neighbors", anchor_);
     if (graph_ != nullptr) return graph_->on_device().neighbours;
     const std::size_t rows = plain.extents[1];
     require_shape(op.name(), "neighbors", plain.extents, {rows, rows});
-    return marked_rows(op, plain, {with_background, false}).sorted(op, rows);
+    const list_maker marked = marked_rows(op, plain, {with_background, false});
+    // Only a sum depends on the order, by its rounding.
+    return how < list_summary::mean ? marked.in_any_order(op, rows) : marked.sorted(op, rows);
   }
 
   /// A user's vector as a plain buffer with an entry for each row.

@@ -57,11 +57,7 @@ class list_summariser {
   of_neighbours(const key_lists& neighbours, const array_ref& values,
                 const array_ref& background_faces = {}) const {
     const auto with_own = static_cast<cl_uint>(how_ != list_summary::mode);
-    const array_ref counts = op_->temporary(pixel_type::uint32, {neighbours.rows});
-    untyped_list_program(*op_).run(
-        "count_members", neighbours.rows,
-        {reads(neighbours.offsets), with_own, reads(background_faces), writes(counts)});
-    key_lists members = lists_of_lengths(*op_, counts);
+    key_lists members = room_for_members(neighbours, with_own, background_faces);
     program_.run("list_member_values", members.keys.size(),
                  {reads(neighbours.offsets), reads(neighbours.keys), with_own, reads(values),
                   reads(members.offsets), members.row_count(), writes(members.keys)});
@@ -70,6 +66,24 @@ class list_summariser {
   }
 
  private:
+  [[nodiscard]] CLESPAN_HOST_CONTROL key_lists room_for_members(
+      const key_lists& neighbours, cl_uint with_own, const array_ref& background_faces) const {
+    if (background_faces.memory) {
+      const array_ref counts = op_->temporary(pixel_type::uint32, {neighbours.rows});
+      untyped_list_program(*op_).run(
+          "count_members", neighbours.rows,
+          {reads(neighbours.offsets), with_own, reads(background_faces), writes(counts)});
+      return lists_of_lengths(*op_, counts);
+    }
+    // All lists grow alike, so there is nothing to count or to wait for.
+    const std::size_t total = neighbours.keys.size() + (with_own * neighbours.rows);
+    require_room_for_keys(*op_, total);
+    const term offsets =
+        formula(pixel_type::uint32, "a + b * c", {neighbours.offsets, index_term(), with_own});
+    return {neighbours.rows, neighbours.longest + with_own, stored(*op_, offsets),
+            op_->temporary(pixel_type::uint64, {total})};
+  }
+
   const operation* op_;
   list_summary how_;
   pixel_type real_;

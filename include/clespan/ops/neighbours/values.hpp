@@ -48,7 +48,8 @@ CLESPAN_HOST_CONTROL inline array_ref summarise_by_row(std::string_view name, li
   const array_ref by_row = neighbours.by_row(op, values);
   array_ref dst = output.of_shape(op, values.extents);
   const list_summariser summarise(op, how, values.type, dst.type);
-  return relation::deliver(op, summarise.of_neighbours(neighbours.lists(op, true), by_row), dst);
+  return relation::deliver(op, summarise.of_neighbours(neighbours.lists(op, how, true), by_row),
+                           dst);
 }
 
 template <list_summary How, class Values, class Neighbors, class... Dst>
