@@ -248,6 +248,17 @@ TEST_CASE("fills follow the coordinates") {
         std::vector<std::uint32_t>{16777215, 0, 16777217});
 }
 
+TEST_CASE("slabs are set exactly, in arrays of one axis and of four") {
+  constexpr std::int64_t large = (std::int64_t{1} << 60) + 1;
+  auto line = cle::push(std::vector<std::int64_t>(4, 7));
+  cle::set_image_borders(line, large);
+  CHECK(pulled(line) == std::vector<std::int64_t>{large, 7, 7, large});
+
+  auto series = cle::push(std::vector<std::int64_t>(6, 7));
+  cle::set_column(series.reshape(cle::shape{2, 1, 1, 3}), 1, large);
+  CHECK(pulled(series) == std::vector<std::int64_t>{7, large, 7, 7, large, 7});
+}
+
 TEST_CASE("points are written in the order of the shape, and the last on a pixel wins") {
   const auto list = row_of<float>({1, 0, 7, 0, 2.9F, 8, -1, 0, 5, 1, 0, 9, nan_value, 1, 4});
   const auto points = list.reshape(cle::shape{5, 3});

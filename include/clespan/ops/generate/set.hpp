@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <clespan/ops/layout/remap.hpp>
 #include <clespan/ops/pointwise/recipe.hpp>
 
 namespace clespan {
@@ -18,9 +19,9 @@ CLESPAN_HOST_CONTROL inline void set_to(std::string_view name, const array_ref& 
   store(operation(name, dst), value, dst, rounding::toward_zero);
 }
 
-CLESPAN_HOST_CONTROL inline void set_slab(std::string_view name, const array_ref& dst,
-                                          std::size_t axis_from_last, std::size_t index,
-                                          const scalar& value) {
+/// The pixels of `dst` at one index of an axis.
+CLESPAN_HOST_CONTROL inline array_ref slab_of(std::string_view name, const array_ref& dst,
+                                              std::size_t axis_from_last, std::size_t index) {
   const std::size_t rank = dst.extents.size();
   dims origin(rank);
   dims extents = dst.extents;
@@ -33,15 +34,45 @@ CLESPAN_HOST_CONTROL inline void set_slab(std::string_view name, const array_ref
     origin[rank - 1 - axis_from_last] = index;
     extents[rank - 1 - axis_from_last] = 1;
   }
-  set_to(name, box_of(dst, origin, extents, name), value);
+  return box_of(dst, origin, extents, name);
+}
+
+CLESPAN_HOST_CONTROL inline array_ref one_pixel(const operation& op, const scalar& value,
+                                                pixel_type type) {
+  array_ref pixel = op.temporary(type, {1});
+  store(op, value, pixel, rounding::toward_zero);
+  return pixel;
+}
+
+/// remap() writes a box in place, where store() fills a draft that the driver copies row by row.
+CLESPAN_HOST_CONTROL inline void repeat_pixel(const operation& op, const array_ref& pixel,
+                                              const array_ref& box) {
+  const std::size_t rank = box.extents.size();
+  if (rank > 3 || box.size() > 1'000'000'000) {  // remap() takes three axes of 32 bits
+    store(op, pixel, box);
+    return;
+  }
+  index_map map(op.name(), with_rank({1}, rank));
+  for (std::size_t axis = 0; axis < rank; ++axis) map.axes[axis] = {axis, box.extents[axis], 0, 0};
+  remap(op, pixel, box, map);
+}
+
+CLESPAN_HOST_CONTROL inline void set_slab(std::string_view name, const array_ref& dst,
+                                          std::size_t axis_from_last, std::size_t index,
+                                          const scalar& value) {
+  const operation op(name, dst);
+  const array_ref slab = slab_of(name, dst, axis_from_last, index);
+  repeat_pixel(op, one_pixel(op, value, dst.type), slab);
 }
 
 CLESPAN_HOST_CONTROL inline void set_borders(const array_ref& dst, const scalar& value) {
+  const operation op("set_image_borders", dst);
+  const array_ref pixel = one_pixel(op, value, dst.type);
   for (std::size_t back = 0; back < dst.extents.size(); ++back) {
     const std::size_t extent = dst.extents[dst.extents.size() - 1 - back];
     if (extent <= 1) continue;
-    set_slab("set_image_borders", dst, back, 0, value);
-    set_slab("set_image_borders", dst, back, extent - 1, value);
+    repeat_pixel(op, pixel, slab_of(op.name(), dst, back, 0));
+    repeat_pixel(op, pixel, slab_of(op.name(), dst, back, extent - 1));
   }
 }
 

@@ -29,11 +29,14 @@ CLESPAN_HOST_CONTROL inline void read_positions(const array_ref& src, const arra
   const std::size_t chunk = op.tuning().for_cpu ? 4096 : op.tuning().group;
   macros definitions;
   definitions.set("PIXEL_BYTES", src.pixel_bytes()).type("POINT", list.type).set("CHUNK", chunk);
-  const array_ref values = op.temporary(src.type, {count});
-  op.run(op.build({&kernels::positions_cl}, definitions), "read_positions", divide_up(count, chunk),
-         {reads(pixels), reads(points), writes(values), static_cast<cl_long>(count),
-          static_cast<cl_int>(rank), vector_argument(size)});
-  copy(values, dst);
+  const array_ref values = src.type == dst.type ? dst : op.temporary(src.type, {count});
+  op.write(values, {&pixels, &points}, [&](const array_ref& out) {
+    op.run(op.build({&kernels::positions_cl}, definitions), "read_positions",
+           divide_up(count, chunk),
+           {reads(pixels), reads(points), writes(out), static_cast<cl_long>(count),
+            static_cast<cl_int>(rank), vector_argument(size)});
+  });
+  if (src.type != dst.type) copy(values, dst);
 }
 
 template <class Src, class List>

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include <clespan/ops/layout/reorder.hpp>
 #include <clespan/ops/matrix/multiply.hpp>
 
 namespace clespan {
@@ -14,10 +15,9 @@ CLESPAN_HOST_CONTROL inline void symmetrize(std::string_view name, const array_r
   require_shape(name, "src", src.extents, {src.extents[0], src.extents[0]});
   require_shape(name, "dst", dst.extents, src.extents);
   const array_ref in = op.input("src", src);
-  const term mirrored =
-      formula(in.type, "a[b * c + d]",
-              {table_term(in), coordinate_term(0), constant_term(pixel_type::int64, in.extents[0]),
-               coordinate_term(1)});
+  // A transposition by tiles moves fewer bytes than reading down the columns would.
+  const array_ref mirrored = op.temporary(in.type, in.extents);
+  remap(op, in, mirrored, transpose_map(name, in.extents, 0, 1));
   const pixel_type real = op.working_real(in.type, dst.type);
   store(op,
         join == binary::add
