@@ -178,7 +178,7 @@ inline std::vector<call> calls() {
       CALL(difference_of_gaussian, in.volume, 1, 2),
       CALL(gaussian_derivative, in.volume, 2, {0, 0, 1}),
       CALL(sato_filter, in.volume, 1, 3, 1),
-      CALL(clahe, in.plane, {.tile_size = 64}),
+      CALL(clahe, in.plane, {.tile_size = 16}),
       CALL(convolve, in.volume, in.ball),
       CALL(local_cross_correlation, in.volume, in.ball),
       CALL(closing, in.volume, in.ball),
