@@ -15,12 +15,14 @@ std::variant<arguments, int> parse_arguments(int count, const char* const* words
   add_amount(app, "--min-size", asked.min_size, "Drop specks of fewer pixels");
   add_amount(app, "--reach", asked.reach,
              "Nuclei are neighbours if they touch after growing this far, in pixels");
+  add_amount(app, "--z-step", asked.z_step,
+             "The distance between slices, in pixels; 0 takes the file's");
   app.add_flag("--keep-z-edges", asked.keep_z_edges, "Keep nuclei in the first or last slice");
 
   try {
     app.parse(count, words);
-    if (asked.image.empty() && asked.measure) {
-      throw CLI::ValidationError("--measure needs an image file");
+    if (asked.image.empty() && (asked.measure || asked.z_step > 0)) {
+      throw CLI::ValidationError("--measure and --z-step need an image file");
     }
   } catch (const CLI::ParseError& problem) {
     return app.exit(problem) == 0 ? 0 : 2;

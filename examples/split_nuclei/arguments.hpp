@@ -13,6 +13,7 @@ struct arguments : image_arguments {
   float waist = 1;
   float min_size = 50;
   float reach = 25;
+  float z_step = 0;  ///< 0 takes the file's.
   bool keep_z_edges = false;
 };
 

@@ -1,7 +1,9 @@
 // Splits touching nuclei, measures a second channel in them and counts their neighbours. See
 // docs/split-nuclei.md.
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -29,15 +31,18 @@ scene read_scene(const arguments& asked) {
   signal.channel = asked.measure.value_or(info.channels > 1 && asked.channel == 0 ? 1 : 0);
   std::cout << "image: " << asked.image.string() << ", " << info.shape << ", nuclei in channel "
             << stain.channel << ", measured in channel " << signal.channel << '\n';
+  const double z_step = asked.z_step > 0 ? asked.z_step * info.spacing[2] : info.spacing[0];
   return {cle::read_tiff<float>(asked.image, stain),
           cle::read_tiff<float>(asked.image, signal),
-          {info.shape[0] == 1 ? 1 : info.spacing[0], info.spacing[1], info.spacing[2]},
+          {info.shape[0] == 1 ? 1 : z_step, info.spacing[1], info.spacing[2]},
           info.unit};
 }
 
-/// A length in pixel widths, as pixels along each axis.
+/// A blur in pixel widths, as pixels along each axis. Slices that seem thinner than a pixel is wide
+/// are blurred no further: most such files just leave their spacing out.
 std::array<double, 3> along_axes(double length, const cle::voxel_spacing& spacing) {
-  return {length * spacing[2] / spacing[0], length * spacing[2] / spacing[1], length};
+  return {length * (std::min)(spacing[2] / spacing[0], 1.0), length * spacing[2] / spacing[1],
+          length};
 }
 
 cle::device_array<std::uint8_t, 3> find_foreground(const scene& image, double sigma) {
@@ -52,11 +57,13 @@ cle::device_array<std::uint8_t, 3> find_foreground(const scene& image, double si
 }
 
 /// Each nucleus is a hill in the distance to the background. Cutting `h` off each hill leaves one
-/// flat top for all the bumps that no deeper valley parts, even for two of the same height.
+/// flat top for all the bumps that no deeper valley parts, even for two of the same height. The
+/// background is bottomless, so that a hill lower than `h` keeps its top.
 label_image split(const cle::device_array<std::uint8_t, 3>& mask, const cle::voxel_spacing& spacing,
                   double h) {
   const auto distance = cle::distance_transform(mask, {.spacing = spacing});
-  const auto hills = cle::evaluate(cle::gaussian_blur(distance, along_axes(1, spacing)) * mask);
+  const auto smooth = cle::gaussian_blur(distance, along_axes(1, spacing));
+  const auto hills = cle::evaluate(cle::where(mask, smooth, -INFINITY));
   const auto tops = cle::local_maxima(cle::reconstruction(hills - h, hills));
   const auto markers = cle::connected_component_labeling(tops);
   return cle::watershed(-hills, markers, {.mask = mask});

@@ -50,6 +50,18 @@ class SplitNuclei(Case):
         self.counts(1, *SHARP, "--waist", "5")
         self.counts(0, *SHARP, "--min-size", "200")
 
+    def test_a_wide_waist_loses_no_small_nucleus(self) -> None:
+        self.image.write_bytes(tiff([discs((11, 11, 9, 100), (11, 28, 5, 100))]))
+        for waist in ("7", "1000"):
+            self.counts(2, *SHARP, "--waist", waist)
+
+    def test_thin_slices_do_not_blur_a_nucleus_away(self) -> None:
+        blob, gap = [discs((11, 18, 6, 100))] * 5, [discs()] * 4
+        self.image.write_bytes(tiff(gap + blob + gap, axis="spacing=0.002\nunit=um\nslices"))
+        self.counts(1, "in.tif", "--csv", "out.csv")
+        self.counts(1, *SHARP, "--z-step", "2")
+        self.assertEqual(self.column("volume"), [2 * n for n in self.column("area")])
+
     def test_a_hole_splits_nothing(self) -> None:
         hole = discs((11, 18, 3, 100))
         ring = [a - b for a, b in zip(discs((11, 18, 9, 100)), hole, strict=True)]
@@ -72,10 +84,11 @@ class SplitNuclei(Case):
         self.assertEqual(len((self.folder / "in_nuclei.csv").read_text().splitlines()), 1)
 
     def test_bad_arguments(self) -> None:
-        for option in ("--waist", "--reach", "--min-size", "--measure"):
+        for option in ("--waist", "--reach", "--min-size", "--measure", "--z-step"):
             self.refuses(option, "in.tif", option, "-1")
         self.refuses("the last is 0", "in.tif", "--measure", "1")
-        self.refuses("needs an image", "--measure", "1")
+        self.refuses("need an image", "--measure", "1")
+        self.refuses("need an image", "--z-step", "2")
         self.refuses("would overwrite the image", "in.tif", "--csv", "in.tif")
 
     @unittest.skipUnless(os.environ.get("CLESPAN_TEST_DATA"), "CLESPAN_TEST_DATA is not set")
