@@ -27,6 +27,10 @@ void check_hyperstack(const std::filesystem::path& path, const std::string& orde
   REQUIRE(info.shape == cle::shape{4, 7, 9});
   REQUIRE(info.channels == 3);
   REQUIRE(info.time_points == 2);
+  const auto& [type, shape, channels, time_points, series] = info;
+  REQUIRE((type == info.type && &shape == &info.shape && channels == 3 && time_points == 2));
+  auto [own_type, own_shape, own_channels, own_time_points, own_series] = cle::read_tiff_info(path);
+  REQUIRE(++own_series == series + 1);
   const std::string names = "CZT";
   const std::array<std::size_t, 3> extents{3, 4, 2};
   for (std::size_t page = 0; page < 24; ++page) {

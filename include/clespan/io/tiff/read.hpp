@@ -7,6 +7,7 @@
 #include <limits>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -29,7 +30,32 @@ struct tiff_info {
 
   /// The spacing (y, x), for an image that is read with rank 2.
   [[nodiscard]] voxel_spacing plane_spacing() const { return {spacing[1], spacing[2]}; }
+
+  /// For structured bindings, which name the first five members.
+  template <std::size_t Index>
+  [[nodiscard]] auto& get() noexcept {
+    return std::get<Index>(std::tie(type, shape, channels, time_points, series));
+  }
+  /// As above.
+  template <std::size_t Index>
+  [[nodiscard]] const auto& get() const noexcept {
+    return std::get<Index>(std::tie(type, shape, channels, time_points, series));
+  }
 };
+
+}  // namespace clespan
+
+/// \cond
+template <>
+struct std::tuple_size<clespan::tiff_info> : std::integral_constant<std::size_t, 5> {};
+
+template <std::size_t Index>
+struct std::tuple_element<Index, clespan::tiff_info> {
+  using type = std::remove_reference_t<decltype(clespan::tiff_info().get<Index>())>;
+};
+/// \endcond
+
+namespace clespan {
 
 /// Which part of a file to read, each counted from 0.
 struct tiff_read_options {

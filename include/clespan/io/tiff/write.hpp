@@ -28,7 +28,7 @@ enum class tiff_compression : std::uint8_t { none, deflate };
 struct tiff_write_options {
   tiff_compression compression = tiff_compression::none;
   voxel_spacing spacing{};  ///< Stored for read_tiff_info() to return.
-  std::string_view unit{};  ///< Of the spacing, in UTF-8.
+  std::string_view unit{};  ///< Of the spacing, in UTF-8. The text is not copied.
 };
 
 namespace detail {
