@@ -2,6 +2,7 @@
 #include <locale>
 
 #include <clespan/io/csv.hpp>
+#include <clespan/io/file.hpp>
 
 #include "support/support.hpp"
 
@@ -118,4 +119,23 @@ TEST_CASE("a column's name stays text, and a column of another length leaves the
   REQUIRE_FAILS(cle::write_csv(path, std::vector<cle::csv_column>()), cle::argument_error,
                 "no columns");
   REQUIRE(cle::detail::read_file(path) == written);
+}
+
+TEST_CASE("require_writable refuses what a write would, and leaves no trace") {
+  namespace fs = std::filesystem;
+  const support::scratch_folder folder;
+  const fs::path path = folder / "table.csv";
+  cle::require_writable(path);
+  CHECK(fs::is_empty(folder.path()));
+  cle::write_file(path, "old");
+  cle::require_writable(path);
+  fs::permissions(path, fs::perms::owner_read);
+  for (const fs::path& refused :
+       {path, folder.path(), folder / "absent/table.csv", path / "below", fs::path()}) {
+    CAPTURE(refused.string());
+    CHECK_THROWS_AS(cle::require_writable(refused), cle::io_error);
+    CHECK_THROWS_AS(cle::write_file(refused, "new"), cle::io_error);
+  }
+  fs::permissions(path, fs::perms::owner_all);
+  CHECK(cle::detail::read_file(path) == "old");
 }

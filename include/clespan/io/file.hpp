@@ -3,10 +3,9 @@
 /// \file
 /// Writing a program's own results as safely as the library writes TIFF and CSV files.
 
-#include <cstdio>
+#include <cerrno>
 #include <filesystem>
 #include <string_view>
-#include <system_error>
 
 #include <clespan/base/file.hpp>
 
@@ -20,19 +19,11 @@ inline void write_file(const std::filesystem::path& path, std::string_view bytes
 /// Throws io_error if the file could not be written now, and changes nothing. Call it before long
 /// work, so that a slip in a name costs no time.
 CLESPAN_HOST_CONTROL inline void require_writable(const std::filesystem::path& path) {
-  namespace fs = std::filesystem;
-  std::error_code problem;
-  const fs::file_status status = fs::status(path, problem);
-  if (!fs::status_known(status)) detail::fail_file("write", path, problem.value());
-  const bool exists = fs::exists(status);
-  if (exists && !fs::is_regular_file(status)) {
-    detail::fail<io_error>({"cannot write '", path.string(), "': it is not a regular file"});
-  }
-  if (exists && !detail::open_file(std::fopen(path.string().c_str(), "r+b"))) {
+  if (path.empty()) detail::fail_file("write", path, ENOENT);
+  const detail::draft_file trial(path);
+  if (!detail::open_file(detail::open_path(path, "r+b")) && errno != ENOENT) {
     detail::fail_file("write", path);
   }
-  // Files are written beside their place and then renamed, so the folder must take a new one.
-  fs::remove(detail::claim_draft(exists ? fs::canonical(path, problem) : path), problem);
 }
 
 }  // namespace clespan
