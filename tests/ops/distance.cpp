@@ -84,8 +84,8 @@ TEST_CASE("a feature can hide the sites of many bands") {
 }
 
 TEST_CASE("distances stay exact along axes whose squares pass 32 bits") {
-  for (const cle::shape<3> extents :
-       {cle::shape{1, 2, 70001}, cle::shape{2, 70001, 2}, cle::shape{70001, 1, 2}}) {
+  for (const cle::shape<3> extents : {cle::shape{1, 2, 40001}, cle::shape{1, 2, 70001},
+                                      cle::shape{2, 70001, 2}, cle::shape{70001, 1, 2}}) {
     auto mask = scattered<std::uint8_t>(extents, 0, true, 0);
     mask[3] = 0;
     check_transform(mask);

@@ -69,6 +69,57 @@ TEST_CASE("past 2^32 voxels, the last slice is moved and resampled") {
   cle::default_device().trim();
 }
 
+TEST_CASE("past 2^32 voxels, distances reach the last slice") {
+  if (!support::full()) SKIP("only under --full");
+  if (cle::default_device().info().max_buffer_bytes < (std::size_t{17} << 30U)) {
+    SKIP("the device is too small");
+  }
+  constexpr std::size_t last = 1028;
+  auto labels = cle::create<std::uint8_t>(cle::shape{last + 1, 2047, 2049});
+  cle::set(labels, 0);
+  cle::set(labels.region({3, 4, 5}, {1, 1, 1}), 1);
+  cle::set(labels.region({last - 2, 2043, 2042}, {1, 1, 1}), 2);
+  {
+    auto distances = cle::distance_transform(labels == 0);
+    CHECK(pulled(distances.region({last, 4, 5}, {1, 1, 1})).at(0) == last - 3);
+    CHECK(pulled(distances.region({last, 2046, 2048}, {1, 1, 1})).at(0) == 7);
+  }
+  cle::default_device().trim();
+  auto balls = cle::expand_labels(labels, 2);
+  CHECK(cle::sum_of_all_pixels(balls) == 33 * (1 + 2));
+  CHECK(pulled(balls.region({last, 2043, 2041}, {1, 1, 3})) == std::vector<std::uint8_t>{0, 2, 0});
+  cle::default_device().trim();
+}
+
+TEST_CASE("past 2^32 voxels, floods run from the first slice to the last") {
+  if (!support::full()) SKIP("only under --full");
+  if (cle::default_device().info().max_buffer_bytes < (std::size_t{17} << 30U)) {
+    SKIP("the device is too small");
+  }
+  constexpr std::size_t depth = 1029;
+  auto tube = cle::create<std::uint8_t>(cle::shape{depth, 2047, 2049});
+  cle::set(tube, 0);
+  cle::set(tube.region({0, 2000, 2030}, {depth, 1, 1}), 7);
+  auto seeds = cle::create_like<std::uint8_t>(tube);
+  cle::set(seeds, 0);
+  cle::set(seeds.region({0, 2000, 2030}, {1, 1, 1}), 1);
+  cle::set(seeds.region({depth - 1, 2000, 2030}, {1, 1, 1}), 2);
+  CHECK(cle::sum_of_all_pixels(cle::reconstruction(seeds, tube)) == 2 * depth);
+  CHECK(cle::sum_of_all_pixels(cle::local_maxima(tube, cle::connectivity::sphere)) == depth);
+  cle::default_device().trim();
+  cle::watershed(tube, seeds, seeds, {.mask = tube});
+  CHECK(cle::sum_of_all_pixels(seeds) == depth + (depth / 2));
+  cle::default_device().trim();
+
+  // A hollow cube, and a cup that is open to the last slice.
+  for (const std::size_t x : {10U, 20U}) {
+    cle::set(tube.region({depth - 3, 2040, x}, {3, 3, 3}), 1);
+    cle::set(tube.region({depth - 2, 2041, x + 1}, {x / 10, 1, 1}), 0);
+  }
+  CHECK(cle::sum_of_all_pixels(cle::binary_fill_holes(tube)) == depth + 27 + 25);
+  cle::default_device().trim();
+}
+
 TEST_CASE("a size that overflows is refused before allocation") {
   constexpr std::size_t huge = std::size_t{1} << 22U;
   REQUIRE_FAILS(cle::create(cle::shape{huge, huge, huge}), cle::shape_error, "overflows");

@@ -67,7 +67,8 @@ class nearest_search {
     macros definitions;
     definitions.type("SRC", src_->type).type("REAL", real_);
     definitions.type("DISTANCE", type_of(out_.distances)).type("LABEL", type_of(out_.labels));
-    definitions.type("COST", metric_->fits_32_bits() ? pixel_type::int32 : pixel_type::int64);
+    const bool short_costs = short_offsets_ && metric_->fits_32_bits();
+    definitions.type("COST", short_costs ? pixel_type::int32 : pixel_type::int64);
     definitions.set("OFFSET", short_offsets_ ? "short2" : "int2");
     definitions.set("OFFSET_PART", short_offsets_ ? "short" : "int");
     definitions.set("NO_OFFSET", short_offsets_ ? "SHRT_MIN" : "INT_MIN");
