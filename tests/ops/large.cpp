@@ -81,12 +81,12 @@ TEST_CASE("past 2^32 voxels, distances reach the last slice") {
   cle::set(labels.region({last - 2, 2043, 2042}, {1, 1, 1}), 2);
   {
     auto distances = cle::distance_transform(labels == 0);
-    CHECK(pulled(distances.region({last, 4, 5}, {1, 1, 1})).at(0) == last - 3);
+    CHECK(pulled(distances.region({last, 4, 5}, {1, 1, 1})).at(0) == float{last - 3});
     CHECK(pulled(distances.region({last, 2046, 2048}, {1, 1, 1})).at(0) == 7);
   }
   cle::default_device().trim();
   auto balls = cle::expand_labels(labels, 2);
-  CHECK(cle::sum_of_all_pixels(balls) == 33 * (1 + 2));
+  CHECK(cle::sum_of_all_pixels(balls) == 99);  // 33 voxels of each label
   CHECK(pulled(balls.region({last, 2043, 2041}, {1, 1, 3})) == std::vector<std::uint8_t>{0, 2, 0});
   cle::default_device().trim();
 }
