@@ -36,11 +36,11 @@ def make_inputs(edge: int) -> dict[str, Array]:
     # Only here, since importing scipy would slow the start of every worker.
     from scipy import ndimage, spatial
 
-    volume = nuclei((edge,) * 3, max(8, 2500 * edge**3 // 256**3))
-    plane = nuclei((16 * edge,) * 2, 12500 * edge**2 // 256**2)
-    mask = (volume > 1000).astype("uint8")
+    volume = nuclei((edge,) * 3, max(8, 4000 * edge**3 // 256**3))
+    plane = nuclei((16 * edge,) * 2, 14000 * edge**2 // 256**2)
+    mask = (volume > 1800).astype("uint8")
     labels, count = ndimage.label(mask, output="uint32")
-    cells = np.where(mask, labels, ndimage.maximum_filter(labels, 7))
+    cells = np.where(mask, labels, ndimage.maximum_filter(labels, 9))
     points = np.array(
         [[(side.start + side.stop) // 2 for side in box] for box in ndimage.find_objects(labels)]
     )
