@@ -214,3 +214,15 @@ TEST_CASE("an expression that is both labels and intensity is evaluated once") {
   CHECK(std::ranges::count_if(profile.records(),
                               [](const auto& call) { return call.name == "map_pixels"; }) == 1);
 }
+
+TEST_CASE("a structured binding names a row's members from label to bbox_max") {
+  auto table = cle::labels_statistics(row_of({0U, 0U, 9U, 9U}), row_of<float>({0, 0, 1, 7}));
+  const auto [label, area, least, most, sum, mean, deviation, centroid, centre, first, last] =
+      table.at(0);
+  CHECK(std::array{label, area, first[0], last[0]} == std::array<std::uint64_t, 4>{9, 2, 2, 3});
+  CHECK(std::array{least, most, sum, mean, deviation, centroid[0], centre[0]} ==
+        std::array<double, 7>{1, 7, 8, 4, 3, 2.5, 2.875});
+  auto& [id, m1, m2, m3, m4, m5, m6, m7, m8, m9, m10] = table[0];
+  id = 5;
+  CHECK(table[0].label == 5);
+}
