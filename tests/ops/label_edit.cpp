@@ -248,6 +248,8 @@ TEST_CASE("a label type too small is an error, and the output is untouched") {
   CHECK(pulled(dst) == before);
   cle::remove_labels_on_edges(labels, dst);
   CHECK(pulled(dst).at(254) == 254);
+  cle::remove_labels_on_edges(labels, dst, {.ids = cle::label_ids::keep});
+  CHECK(pulled(dst).at(254) == 255);
 }
 
 TEST_CASE("edits work in place, between views and images, and on nothing") {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <clespan/ops/label/per_object.hpp>
+#include <clespan/ops/reduce/range.hpp>
 
 namespace clespan {
 
@@ -37,8 +38,11 @@ CLESPAN_HOST_CONTROL inline void keep_objects(const operation& op, const label_i
   const array_ref flags =
       stored(op, formula(pixel_type::uint32, "a != 0 && b != 0", {stays, index_term()}));
   if (ids == label_ids::keep) {
-    require_label_fits(op, index.highest(), dst.type);
-    index.paint(choose(flags, index.ids(), 0), dst);
+    const term kept = formula(pixel_type::uint32, "a != 0 ? b : 0", {flags, index.ids()});
+    if (index.highest() > most_labels(dst.type)) {
+      require_label_fits(op, range_of<std::uint32_t>(op, kept).greatest, dst.type);
+    }
+    index.paint(kept, dst);
     return;
   }
   const prefix_sums sums(op, flags);
