@@ -58,7 +58,7 @@ class Layers(unittest.TestCase):
         TopologicalSorter({header: own_includes(header) for header in INCLUDES}).prepare()
 
     def test_only_optional_headers_include_optional_packages(self):
-        required = re.compile(r"clespan/.*|[a-z_]+|experimental/mdspan|CL/.*")
+        required = re.compile(r"clespan/.*|[a-z_]+|experimental/mdspan|CL/.*|sys/mman\.h")
         foreign = [
             (header, name)
             for header, names in INCLUDES.items()

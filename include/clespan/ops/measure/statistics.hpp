@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <clespan/base/huge_pages.hpp>
@@ -98,9 +99,9 @@ label_statistics<Rank> without_leading_axes(const label_statistics<3>& row) {
 
 /// A table of three axes as one of `Rank`, by way of `narrow` for each row.
 template <std::size_t Rank, template <std::size_t> class Row>
-std::vector<Row<Rank>> with_rank(std::vector<Row<3>> rows, Row<Rank> (*narrow)(const Row<3>&)) {
+std::vector<Row<Rank>> with_rank(std::vector<Row<3>>&& rows, Row<Rank> (*narrow)(const Row<3>&)) {
   if constexpr (Rank == 3) {
-    return rows;
+    return std::move(rows);
   } else {
     std::vector<Row<Rank>> fewer;
     fewer.reserve(rows.size());
