@@ -5,14 +5,14 @@
 
 #if IS_MEAN
 #define COMBINE(a, b) ((a) + (b))
-#define FINISH(value, window) ((value) / (PIXEL)(window))
+#define FINISH(value) ((value) / divisor)
 #else
 #if PIXEL_IS_REAL
 #define COMBINE(a, b) (IS_MAXIMUM ? fmax(a, b) : fmin(a, b))
 #else
 #define COMBINE(a, b) (IS_MAXIMUM ? max(a, b) : min(a, b))
 #endif
-#define FINISH(value, window) (value)
+#define FINISH(value) (value)
 #endif
 
 // Pixels of `lanes` neighbouring lines, where `lanes` is the constant 1 or LANES.
@@ -29,8 +29,8 @@ typedef PIXEL pack;
 
 #define LINES_PARAMETERS                                                                \
   global const PIXEL *restrict src, global PIXEL *restrict dst, int length, ulong step, \
-      ulong lines, int radius, PIXEL neutral, PIXEL fill
-#define LINES_ARGUMENTS src, dst, length, step, lines, radius, neutral, fill
+      ulong lines, int radius, PIXEL neutral, PIXEL fill, PIXEL divisor
+#define LINES_ARGUMENTS src, dst, length, step, lines, radius, neutral, fill, divisor
 
 // Along an axis whose neighbours lie `step` packs apart. An item takes one segment of LINES lines,
 // and leaves the tails in dst until it has the heads. `neutral` changes nothing when combined.
@@ -76,7 +76,7 @@ INLINE void filter_lines(const int lanes, LINES_PARAMETERS) {
       TAKE(first + i - radius)
       global PIXEL* const to = dst + (uint)(first + i) * step * lanes;
       FOR_LINES(k) {
-        const pack tail = i == 0 ? FINISH(running[k], window) : running[k];
+        const pack tail = i == 0 ? FINISH(running[k]) : running[k];
         if (i < count && exists[k]) STORE(to, origin[k], tail);
       }
     }
@@ -87,7 +87,7 @@ INLINE void filter_lines(const int lanes, LINES_PARAMETERS) {
       FOR_LINES(k) tail[k] = exists[k] ? LOAD(to, origin[k]) : (pack)neutral;
       TAKE(first + i + radius)
       FOR_LINES(k) {
-        if (exists[k]) STORE(to, origin[k], FINISH(COMBINE(tail[k], running[k]), window));
+        if (exists[k]) STORE(to, origin[k], FINISH(COMBINE(tail[k], running[k])));
       }
     }
   }
@@ -102,7 +102,7 @@ KERNEL box_packed_lines(LINES_PARAMETERS) { filter_lines(LANES, LINES_ARGUMENTS)
 // Along x, in local memory. A tile is `tile_rows` stretches of `stretch` pixels, each with its
 // border, one after another.
 KERNEL box_rows(global const PIXEL* restrict src, global PIXEL* restrict dst, int width, ulong rows,
-                int stretch, int tile_rows, int radius, PIXEL neutral, PIXEL fill) {
+                int stretch, int tile_rows, int radius, PIXEL neutral, PIXEL fill, PIXEL divisor) {
   local PIXEL heads[TILE + 1];
   local PIXEL tails[TILE];
   const int window = 2 * radius + 1;
@@ -142,7 +142,7 @@ KERNEL box_rows(global const PIXEL* restrict src, global PIXEL* restrict dst, in
     const int row = mul_hi((uint)i, per_pitch);
     const int x = i - row * pitch;
     if (x < stretch && x0 + x < width) {
-      dst[row * width + x0 + x] = FINISH(COMBINE(tails[i], heads[i + window]), window);
+      dst[row * width + x0 + x] = FINISH(COMBINE(tails[i], heads[i + window]));
     }
   }
 }

@@ -2,6 +2,7 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <random>
@@ -128,6 +129,15 @@ TEST_CASE("the halos that filters state are enough, and no wider") {
   REQUIRE_FAILS(sum + cle::halo(1, 2), cle::shape_error, "(3, 5, 5) and (1, 2)");
   REQUIRE_FAILS(cle::halo(-1), cle::shape_error, "negative");
   REQUIRE_FAILS(cle::halo::gaussian(-1), cle::argument_error, "sigma is -1");
+}
+
+TEST_CASE("the mean of a box is the same in any tile") {
+  if (!cle::default_device().info().supports_double) SKIP("the device has no double");
+  auto src = random_pixels<float>(odd, 17, -2, 2);
+  for (float& value : src) value = std::round(value);  // many sums cancel
+  const auto mean = [](const volume& pixels) { return cle::mean_filter(pixels, 1); };
+  CHECK(std::ranges::equal(cle::apply_tiled(src, mean, {.halo = 1, .largest_tile = {8, 11, 20}}),
+                           untiled(src, mean)));
 }
 
 TEST_CASE("a budget bounds the peak, which can be asked beforehand") {

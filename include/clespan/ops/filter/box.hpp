@@ -28,7 +28,7 @@ class box_passes {
         sweep_(op, type, options.border, statistic == box_statistic::mean ? 0 : 4),
         program_(&build(type, statistic, options.border)),
         neutral_(pixel_argument(type, neutral_value(type, statistic))),
-        fill_(pixel_argument(type, options.constant)) {}
+        constant_(options.constant) {}
 
   [[nodiscard]] bool can_sweep(const volume_extents& size,
                                const std::array<cl_int, 3>& radii) const {
@@ -39,9 +39,12 @@ class box_passes {
     sweep_.run(*program_, src, dst, radii);
   }
 
-  /// `axis` counts from x, and `radius` is at least 1.
+  /// `axis` counts from x, and `radius` is at least 1. For a mean, each value of `src` is the sum
+  /// of `summed` pixels, and the new sums are divided by `divide_by`.
   CLESPAN_HOST_CONTROL void run(const array_ref& src, const array_ref& dst, std::size_t axis,
-                                cl_int radius) const {
+                                cl_int radius, double summed, double divide_by) const {
+    const argument fill = pixel_argument(src.type, constant_ * summed);
+    const argument divisor = pixel_argument(src.type, divide_by);
     const triple xyz = xyz_of(src.extents);
     const std::uint64_t lines = src.size() / xyz[axis];
     const auto length = static_cast<cl_int>(xyz[axis]);
@@ -51,7 +54,7 @@ class box_passes {
       const std::size_t tile_rows = tile_ / (stretch + margin);
       op_->run(*program_, "box_rows", divide_up(xyz[0], stretch) * divide_up(lines, tile_rows),
                {reads(src), writes(dst), length, lines, static_cast<cl_int>(stretch),
-                static_cast<cl_int>(tile_rows), radius, neutral_, fill_});
+                static_cast<cl_int>(tile_rows), radius, neutral_, fill, divisor});
       return;
     }
     const std::uint64_t step = (axis > 0 ? xyz[0] : 1) * (axis > 1 ? xyz[1] : 1);
@@ -60,7 +63,7 @@ class box_passes {
              divide_up(xyz[axis], margin + 1) *
                  divide_up(lines / lanes, rounds_ * lines_per_item * op_->tuning().group),
              {reads(src), writes(dst), length, std::uint64_t{step / lanes},
-              std::uint64_t{lines / lanes}, radius, neutral_, fill_});
+              std::uint64_t{lines / lanes}, radius, neutral_, fill, divisor});
   }
 
  private:
@@ -99,7 +102,7 @@ class box_passes {
   volume_sweep sweep_;
   compiled_program* program_;
   argument neutral_;
-  argument fill_;
+  double constant_;
 };
 
 /// The statistic of the box with `radii` (along x, y and z) around each pixel of the plain buffer
@@ -124,6 +127,8 @@ CLESPAN_HOST_CONTROL inline void filter_box(const operation& op, const array_ref
   const pixel_type real =
       op.device().info.supports_double ? pixel_type::float64 : op.working_real(src.type, dst.type);
   const pixel_type type = is_mean ? real : src.type;
+  // Sums of narrower pixels are mostly exact in double, and so the same in any tile of a volume.
+  const bool divides_once = type == pixel_type::float64 && src.type != type;
   const box_passes box(op, type, statistic, options);
   if (passes == 0) {
     convert_pixels(op, src, dst, last_step);
@@ -144,9 +149,13 @@ CLESPAN_HOST_CONTROL inline void filter_box(const operation& op, const array_ref
       convert_pixels(op, src, *other, rounding::to_nearest);
       from = other;
     }
-    for (std::size_t axis = 0; axis < 3; ++axis) {
+    double summed = 1;
+    for (std::size_t axis = 0, left = passes; axis < 3; ++axis) {
       if (radii[axis] == 0) continue;
-      box.run(*from, *next, axis, radii[axis]);
+      const double total = is_mean ? summed * ((2.0 * radii[axis]) + 1) : 1;
+      const bool divides = --left == 0 || !divides_once;
+      box.run(*from, *next, axis, radii[axis], summed, divides ? total : 1);
+      summed = divides ? 1 : total;
       from = next;
       std::swap(next, other);
     }
