@@ -180,9 +180,9 @@ CLESPAN_HOST_CONTROL inline bool meet(MPI_Comm communicator, int& offer, bool pa
 /// Running on several machines.
 namespace mpi {
 
-/// The ranks of a communicator, which all call this. MPI must have been started, with at least
-/// `MPI_THREAD_FUNNELED`; the library calls it only on the thread that calls an operation.
-/// Throws argument_error if it has not.
+/// The ranks of a communicator, which all call this. Throws argument_error if MPI is not running.
+/// Start that with `MPI_THREAD_FUNNELED` or more: the library has threads of its own, but calls MPI
+/// only on the one that calls an operation.
 [[nodiscard]] inline process_group group_of(MPI_Comm communicator) {
   int started = 0;
   int finalized = 0;
@@ -197,7 +197,8 @@ namespace mpi {
 
 /// The whole of a program: starts MPI, calls `body` with the group of all ranks, ends MPI, and
 /// returns what `body` returned. If `body` throws on any rank, the message goes to standard error
-/// and the job ends with status 1; ranks that are still busy three seconds later are aborted.
+/// and the job ends with status 1. Ranks that are still busy three seconds after one has thrown, or
+/// has returned anything but 0, are aborted.
 CLESPAN_HOST_CONTROL inline int run(int& argc, char**& argv,
                                     const std::function<int(const process_group&)>& body) {
   int provided = 0;
@@ -216,9 +217,11 @@ CLESPAN_HOST_CONTROL inline int run(int& argc, char**& argv,
   }
   const auto rank = static_cast<int>(world.rank());
   int first_failed = message.empty() ? INT_MAX : rank;
-  const bool all_came = detail::meet(ending, first_failed, message.empty());
+  const bool all_came = detail::meet(ending, first_failed, status == 0);
+  if (!all_came && message.empty())
+    message = detail::text({"rank ", rank, " returned ", status, "\n"});
   if (!all_came || first_failed == rank) static_cast<void>(std::fputs(message.c_str(), stderr));
-  if (!all_came) MPI_Abort(MPI_COMM_WORLD, 1);
+  if (!all_came) MPI_Abort(MPI_COMM_WORLD, status);
   MPI_Comm_free(&ending);
   MPI_Finalize();
   return first_failed == INT_MAX ? status : 1;

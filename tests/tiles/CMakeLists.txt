@@ -26,6 +26,8 @@ if(TARGET clespan::mpi AND MPIEXEC_EXECUTABLE)
   add_run_on_ranks(tiles/ranks:abort 3 throw)
   set_tests_properties(tiles/ranks:abort PROPERTIES
                        PASS_REGULAR_EXPRESSION "test_tiles_ranks: rank 1: nothing works here")
+  add_run_on_ranks(tiles/ranks:status 2 return)
+  set_tests_properties(tiles/ranks:status PROPERTIES PASS_REGULAR_EXPRESSION "rank 1 returned 7")
 else()
   message(STATUS "MPI was not found, so its tests are left out")
 endif()

@@ -1,4 +1,5 @@
-// Runs on 1, 2 and 3 ranks. With the argument `throw`, one rank fails outside any operation.
+// Runs on 1, 2 and 3 ranks. With the argument `throw` or `return`, one rank fails in that way
+// outside any operation.
 
 #include <catch2/catch_session.hpp>
 
@@ -110,6 +111,16 @@ TEST_CASE("a failure on one rank is thrown on all, at once, and they can go on")
   CHECK(sink.commits == 0);
   CHECK(cle::maximum_of_all_pixels(small) == 7);
 
+  // Only the first rank makes the array for the result.
+  struct vast {
+    using value_type = std::uint8_t;
+    static cle::shape<3> shape() { return {1 << 22, 1 << 20, 1 << 20}; }
+    static void read(const cle::position<3>&, cle::region_view<value_type, 3>) {}
+  };
+  const auto to_float = [](const auto& tile) { return cle::gaussian_blur(tile, 0); };
+  REQUIRE_FAILS(cle::pull(cle::tiled_volume(vast{}, {}, group).map(to_float)), cle::error,
+                "overflows");
+
   if (group.size() > 1) {
     REQUIRE_FAILS(cle::tiled_volume(std::vector<float>(last ? 3 : 4), {}, group), cle::shape_error,
                   "(4) float32 on rank 0, but (3) float32 on rank");
@@ -118,7 +129,9 @@ TEST_CASE("a failure on one rank is thrown on all, at once, and they can go on")
 
 int main(int argc, char** argv) {
   return cle::mpi::run(argc, argv, [&](const cle::process_group& group) {
-    if (argc > 1 && std::string_view(argv[1]) == "throw") {
+    const std::string_view mode = argc > 1 ? argv[1] : "";
+    if (mode == "throw" || mode == "return") {
+      if (group.rank() == 1 && mode == "return") return 7;
       if (group.rank() == 1) throw std::runtime_error("nothing works here");
       MPI_Barrier(MPI_COMM_WORLD);
     }

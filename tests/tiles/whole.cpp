@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <clespan/expr/operators.hpp>
@@ -21,6 +22,8 @@ using whole::speckles;
 namespace {
 
 constexpr std::array both_connectivities{cle::connectivity::box, cle::connectivity::sphere};
+
+constexpr auto same = [](const auto& tile) { return tile.view(); };
 
 /// The default device, and its twin if there is one.
 std::vector<cle::device> like_devices() { return cle::process_group().own_devices(); }
@@ -147,6 +150,34 @@ TEST_CASE("labelling and pulling go on in smaller tiles if the planned ones do n
   CHECK(failed > 0);
 }
 
+TEST_CASE("steps on labels, and wide sinks, fit the budget that the labels were found in") {
+  const auto mask = speckles({41, 50, 60}, 10, 2);
+  const auto expected = reference::components(reference::as_doubles(mask), mask.shape(), true);
+  constexpr std::size_t budget = 1 << 20;
+  const cle::device device = cle::default_device();
+  const std::size_t before = device.memory().used_bytes;
+  device.reset_peak_memory();
+  const cle::tiled_volume volume(mask, {.memory_budget = budget});
+
+  volumes::recorded<std::uint64_t> wide(support::random_pixels<std::uint64_t>(mask.shape(), 1));
+  const std::size_t count = cle::connected_component_labeling(volume, wide);
+  CHECK(std::ranges::equal(wide.pixels, expected));
+  CHECK(wide.written_once());
+  CHECK(wide.commits == 1);
+
+  const auto greedy = [](const auto& tile) {
+    const auto hoard = cle::create(cle::shape{3 * tile.size()}, tile.stream());
+    return tile.clone();
+  };
+  const auto copies = cle::connected_component_labeling(volume).map(greedy);
+  CHECK(values_of(cle::pull(copies)) == expected);
+  CHECK(cle::maximum_of_all_pixels(copies) == count);
+  const auto table = cle::labels_statistics(copies, volume);
+  CHECK(device.memory().peak_bytes - before <= budget);
+  const auto array = cle::push(mask);
+  check_table(table, cle::labels_statistics(cle::connected_component_labeling(array), array));
+}
+
 TEST_CASE("the budget that a refusal names is enough for every pass") {
   const auto pixels = support::random_pixels<float>(cle::shape{17, 18, 35}, 1);
   const auto mask_under = [&](std::size_t budget) {
@@ -170,6 +201,10 @@ TEST_CASE("the budget that a refusal names is enough for every pass") {
   CHECK(values_of(cle::pull(labels)) == values_of(cle::pull(expected)));
   check_table(cle::labels_statistics(labels, cle::tiled_volume(pixels)),
               cle::labels_statistics(expected, array), 1e-12);
+
+  const auto under_wide_halo = [&](std::size_t budget) { return mask_under(budget).map(same, 99); };
+  const std::size_t for_one_tile = cle::plan_labeling(under_wide_halo(0)).peak_bytes;
+  CHECK(cle::connected_component_labeling(under_wide_halo(for_one_tile)).count() == labels.count());
 }
 
 TEST_CASE("objects meet across corners and edges of tiles, and cross a seam twice") {
@@ -284,6 +319,22 @@ TEST_CASE("steps chain, and an intensity may have steps of its own", "[threads]"
   CHECK(values_of(corner) == values_of(cle::pull(smooth.region({2, 18, 8}, corner.shape()))));
 }
 
+TEST_CASE("a box of labels is computed from the very tiles that they were found in") {
+  const auto mask = speckles({3, 7, 9}, 11, 30);
+  std::vector<cle::shape<3>> seen;
+  const auto note = [&](const auto& tile) {
+    seen.push_back(tile.shape());
+    return tile.view();
+  };
+  const cle::tile_options options{.largest_tile = {3, 5, 4}, .working_bytes_per_pixel = 16};
+  const auto labels =
+      cle::connected_component_labeling(cle::tiled_volume(mask, options).map(note, 1));
+  const auto surveyed = std::exchange(seen, {});
+  cle::host_array<std::uint32_t, 3> all(mask.shape());
+  cle::pull(labels, all, {0, 0, 0});
+  CHECK(seen == surveyed);
+}
+
 TEST_CASE("flat, thin and empty volumes") {
   const auto mask = speckles({1, 14, 19}, 6, 35);
   const auto plane = cle::submdspan(mask.view(), 0, cle::full_extent, cle::full_extent);
@@ -338,7 +389,6 @@ TEST_CASE("what cannot be done in tiles is refused") {
   REQUIRE_FAILS(cle::pull(volume, mask, {0, 0, 0}), cle::argument_error, "overlaps");
 
   const auto labels = cle::connected_component_labeling(volume);
-  const auto same = [](const auto& tile) { return tile.view(); };
   REQUIRE_FAILS(cle::labels_statistics(labels, cle::tiled_volume(other)), cle::shape_error,
                 "intensity has shape");
   REQUIRE_FAILS(cle::labels_statistics(labels, {.spacing = {1, 2}}), cle::argument_error,

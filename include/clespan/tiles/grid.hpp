@@ -78,6 +78,15 @@ struct tile_grid {
     return place;
   }
 
+  /// The tile whose core holds a pixel of the region.
+  [[nodiscard]] CLESPAN_HOST_CONTROL tile_place holding(const dims& pixel) const {
+    std::size_t index = 0;
+    for (std::size_t axis = 0; axis < core.size(); ++axis) {
+      index = (index * counts[axis]) + ((pixel[axis] - region.origin[axis]) / core[axis]);
+    }
+    return at(index);
+  }
+
   /// A tile of the full shape, from the middle of the region.
   [[nodiscard]] CLESPAN_HOST_CONTROL tile_place probe() const {
     tile_place place{0, {region.origin, core}, region, 0, true};

@@ -177,10 +177,18 @@ class tile_job {
   // The smallest tile shows the fixed part of the callable's memory, and a larger one the rest.
   void measure(const tile_grid& smallest, tile_work work) {
     working_memory& working = planner_.working;
-    const std::size_t least = tile_planner::pixels_of(smallest);
     // Past the budget if need be, so that the refusal can say how much is needed.
-    const std::size_t least_bytes = probe(smallest, work, SIZE_MAX);
-    working = {least, least_bytes, static_cast<double>(least_bytes) / static_cast<double>(least)};
+    const auto start_from = [&](const tile_grid& grid) {
+      const std::size_t pixels = tile_planner::pixels_of(grid);
+      const std::size_t bytes = probe(grid, work, SIZE_MAX);
+      working = {pixels, bytes, static_cast<double>(bytes) / static_cast<double>(pixels)};
+    };
+    start_from(smallest);
+    // Under a very wide halo a single tile seems to need the least, but its core is far larger.
+    const tile_grid largest = planner_.cut(region_, SIZE_MAX);
+    if (peak_bytes(largest) < peak_bytes(smallest)) start_from(largest);
+    const std::size_t least = working.least_pixels;
+    const std::size_t least_bytes = working.least_bytes;
 
     // The first slope is too steep, which may keep the second probe small; then a third follows.
     // A slope may also be too flat. A probe that does not fit is tried again at half the size.

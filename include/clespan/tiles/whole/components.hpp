@@ -151,14 +151,12 @@ class tiled_labelling final : public tile_step {
     }
   }
 
-  /// The labels of a core of the grid.
+  /// Takes a tile of the grid. `wanted.core` is its core, or a part of that.
   [[nodiscard]] CLESPAN_HOST_CONTROL array_ref apply(const array_ref& pixels,
-                                                     const tile_place& place) const override {
-    std::size_t index = 0;
-    for (std::size_t axis = 0; axis < grid_.core.size(); ++axis) {
-      index = (index * grid_.counts[axis]) +
-              ((place.core.origin[axis] - grid_.region.origin[axis]) / grid_.core[axis]);
-    }
+                                                     const tile_place& wanted) const override {
+    tile_place place = grid_.holding(wanted.core.origin);
+    place.lane = wanted.lane;
+    const std::size_t index = place.index;
     const operation op(labeling_name, pixels);
     const labelled_tile tile = label_tile(op, mask_, neighbours_, pixels, place);
     if (tile.count != piece_counts_[index]) {
@@ -172,7 +170,7 @@ class tiled_labelling final : public tile_step {
     }
     const term table = table_term(upload(op.line(), names, op.name()));
     store(op, formula(pixel_type::uint32, "b[a]", {tile.labels, table}), tile.labels);
-    return tile.labels;
+    return part_of(tile.labels, place.core, wanted.core);
   }
 
  private:
@@ -219,6 +217,7 @@ CLESPAN_HOST_CONTROL inline found_labels label_volume(const volume_state& mask,
   volume_state labels = mask;
   labels.type = pixel_type::uint32;
   labels.grid = objects->grid();
+  labels.is_bare_labels = true;
   labels.step = shared<tile_step>(objects.get());
   return {labels, objects->count()};
 }

@@ -63,8 +63,8 @@ class tile_collector {
     });
     light_vector<box> cores;  // the next one last
     for (std::size_t index = grid.size(); index-- > 0;) {
-      const box core = grid.at(index).core;
-      if (overlap_of(core, own).size() > 0) cores.push_back(core);
+      const box core = overlap_of(grid.at(index).core, own);
+      if (core.size() > 0) cores.push_back(core);
     }
     for (tile_progress progress{0, own.size()};;) {
       std::string place;
@@ -92,18 +92,22 @@ class tile_collector {
     box core = cores.back();
     cores.pop_back();
     for (;; cores.push_back(halve(core))) {
-      box part = overlap_of(core, wanted_);
-      pixels.resize(part.size() * sink_->pixel_bytes());
-      const auto download_part = [&](const array_ref& tile, const tile_place& place) {
-        download_into(pixels.data(), tile.home(), part_of(work(tile, place), core, part));
+      pixels.resize(core.size() * sink_->pixel_bytes());
+      const auto download_core = [&](const array_ref& tile, tile_place place) {
+        place.core = core;
+        download_into(pixels.data(), tile.home(), work(tile, place));
         return array_ref{};
       };
+      tile_grid single{grid.volume, grid.halo, core, core.extents, dims(core.extents.size(), 1)};
+      if (volume_->has_grid()) {  // the very tile that the labels were found in, halo and all
+        single.region = grid.holding(core.origin).core;
+        single.core = grid.core;
+      }
       try {
-        job.walk({grid.volume, grid.halo, core, core.extents, dims(core.extents.size(), 1)},
-                 download_part, false);
-        return part;
+        job.walk(single, download_core, false);
+        return core;
       } catch (const out_of_memory&) {
-        if (volume_->has_grid() || core.size() == 1) throw;
+        if (core.size() == 1) throw;
       }
     }
   }
@@ -155,9 +159,13 @@ CLESPAN_HOST_CONTROL inline void pull_volume(std::string_view name, const volume
     convert_pixels(op, core, converted, rounding::toward_zero);
     return converted;
   };
+  // The tiles of labels leave room for 4 more bytes a pixel. The collector can take them in parts.
+  const bool may_not_fit =
+      volume.has_grid() &&
+      (!volume.is_bare_labels || (sink.type != volume.type && sink.pixel_bytes() > 2));
   if (!origin.empty()) {
     tile_collector(name, volume, sink, origin).run(work);
-  } else if (volume.group.size() > 1) {
+  } else if (volume.group.size() > 1 || may_not_fit) {
     require_whole_sink(name, volume, sink);
     tile_collector(name, volume, sink, dims(sink.extents.size())).run(work);
   } else {
@@ -207,7 +215,11 @@ void pull(const tiled_volume<T, Rank>& src, Sink&& dst,
 /// As above, into a new host array. In a group, it is empty on all processes but the first.
 template <class T, std::size_t Rank>
 [[nodiscard]] host_array<T, Rank> pull(const tiled_volume<T, Rank>& src) {
-  host_array<T, Rank> dst(detail::state_of(src).group.rank() == 0 ? src.shape() : shape<Rank>{});
+  const detail::team& members = detail::state_of(src).members();
+  host_array<T, Rank> dst;
+  members.together([&] {
+    if (members.rank == 0) dst.resize(src.shape());
+  });
   clespan::pull(src, dst);
   return dst;
 }

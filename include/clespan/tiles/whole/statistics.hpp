@@ -41,7 +41,12 @@ class tiled_measurement {
         .run([&](const operation& op, const array_ref& pixels, const tile_place& place) {
           static_cast<void>(op.volume_of({nullptr, labels_.type, labels_.source.extents, 0, {}}));
           std::vector<std::uint32_t> records;
-          measure({&op, pixels, labels_.core(op, pixels, place), place}, place.core, records);
+          const loaded_tile tile{&op, pixels, labels_.core(op, pixels, place), place};
+          if (labels_.has_grid()) {  // halved here, the tile need not be labelled again
+            in_halves(place, [&](const tile_place& part) { measure(tile, part.core, records); });
+          } else {
+            measure(tile, place.core, records);
+          }
           const std::lock_guard lock(mutex);
           if (!place.probe) totals_.add(records);
         });
@@ -72,29 +77,21 @@ class tiled_measurement {
     tile_place place;
   };
 
-  /// The tiles of labels are fixed, so a core with too much in it is measured in halves.
-  CLESPAN_HOST_CONTROL void measure(const loaded_tile& tile, box part,
+  /// Appends the records of a part of the core, or if that fails none.
+  CLESPAN_HOST_CONTROL void measure(const loaded_tile& tile, const box& part,
                                     std::vector<std::uint32_t>& records) {
-    const std::size_t kept = records.size();
-    try {
-      const operation& op = *tile.op;
-      const array_ref labels = op.input("labels", part_of(tile.labels, tile.place.core, part));
-      const array_ref table =
-          sum_labels(op, labels, of_themselves_ ? labels : intensities(tile, part),
-                     totals_.format(), with_background_);
-      const dims origin = spatial(part).origin;
-      const auto keep = [&](std::size_t, const std::uint32_t* record) {
-        if (label_record_format::area(record) > 0) totals_.move_to(origin, record, records);
-      };
-      for_each_record(op, table, totals_.format().words(), keep);
-      return;
-    } catch (const out_of_memory&) {
-      if (!labels_.has_grid() || part.size() == 1) throw;
-      records.resize(kept);
-    }
-    const box second = halve(part);
-    measure(tile, part, records);
-    measure(tile, second, records);
+    const operation& op = *tile.op;
+    const array_ref labels = op.input("labels", part_of(tile.labels, tile.place.core, part));
+    const array_ref table =
+        sum_labels(op, labels, of_themselves_ ? labels : intensities(tile, part), totals_.format(),
+                   with_background_);
+    const dims origin = spatial(part).origin;
+    std::vector<std::uint32_t> found;
+    const auto keep = [&](std::size_t, const std::uint32_t* record) {
+      if (label_record_format::area(record) > 0) totals_.move_to(origin, record, found);
+    };
+    for_each_record(op, table, totals_.format().words(), keep);
+    records.insert(records.end(), found.begin(), found.end());
   }
 
   CLESPAN_HOST_CONTROL array_ref intensities(const loaded_tile& tile, const box& part) {

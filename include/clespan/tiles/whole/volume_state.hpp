@@ -40,8 +40,10 @@ struct volume_state {
   process_group group;
   pixel_type type = pixel_type::float32;
   shared<tile_step> step{};
-  /// Labels exist only in the tiles in which they were found. The step then gives cores.
+  /// Labels exist only in the tiles in which they were found. The step then gives cores, or any
+  /// part of one.
   tile_grid grid{};
+  bool is_bare_labels = false;  // no step follows the labelling
 
   [[nodiscard]] bool has_grid() const { return !grid.core.empty(); }
 
@@ -122,6 +124,7 @@ CLESPAN_HOST_CONTROL inline volume_state with_step(volume_state volume, pixel_ty
     if (reach[axis] > 0) volume.require_any_tiles("map", "the input of a step with a halo");
   }
   volume.type = type;
+  volume.is_bare_labels = false;
   volume.options.halo = volume.options.halo + reach;
   volume.step = step_of([first = volume.step, next, on_cores = volume.has_grid()](
                             const array_ref& pixels, tile_place place) {
@@ -148,6 +151,34 @@ CLESPAN_HOST_CONTROL inline tile_job job_on(std::string_view name, const volume_
   return job;
 }
 
+/// Cuts a box across its longest axis. It keeps the first half, and the second is returned.
+CLESPAN_HOST_CONTROL inline box halve(box& part) {
+  std::size_t axis = 0;
+  for (std::size_t other = 1; other < part.extents.size(); ++other) {
+    if (part.extents[other] > part.extents[axis]) axis = other;
+  }
+  box second = part;
+  part.extents[axis] /= 2;
+  second.origin[axis] += part.extents[axis];
+  second.extents[axis] -= part.extents[axis];
+  return second;
+}
+
+/// Calls `work` on a tile, and if memory runs out, on each half of its core in the same way.
+CLESPAN_HOST_CONTROL inline void in_halves(tile_place place,
+                                           function_ref<void(const tile_place&)> work) {
+  try {
+    work(place);
+    return;
+  } catch (const out_of_memory&) {
+    if (place.core.size() == 1) throw;
+  }
+  const box second = halve(place.core);
+  in_halves(place, work);
+  place.core = second;
+  in_halves(place, work);
+}
+
 /// The passes of one operation through a volume, on all processes of its group.
 class volume_passes {
  public:
@@ -165,7 +196,14 @@ class volume_passes {
 
   CLESPAN_HOST_CONTROL void run(visitor visit) {
     const auto work = [&](const array_ref& pixels, const tile_place& place) {
-      visit(operation(name_, pixels), pixels, place);
+      const auto visit_part = [&](const tile_place& part) {
+        visit(operation(name_, pixels), pixels, part);
+      };
+      if (volume_->has_grid()) {
+        in_halves(place, visit_part);
+      } else {
+        visit_part(place);
+      }
       return array_ref{};
     };
     volume_->members().together([&] {
@@ -191,19 +229,6 @@ CLESPAN_HOST_CONTROL inline box spatial(const box& part) {
     padded.extents[axis + 3 - rank] = part.extents[axis];
   }
   return padded;
-}
-
-/// Cuts a box across its longest axis. It keeps the first half, and the second is returned.
-CLESPAN_HOST_CONTROL inline box halve(box& part) {
-  std::size_t axis = 0;
-  for (std::size_t other = 1; other < part.extents.size(); ++other) {
-    if (part.extents[other] > part.extents[axis]) axis = other;
-  }
-  box second = part;
-  part.extents[axis] /= 2;
-  second.origin[axis] += part.extents[axis];
-  second.extents[axis] -= part.extents[axis];
-  return second;
 }
 
 /// The pixels of `part`, in an array that holds those of `whole`.
