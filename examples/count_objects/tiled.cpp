@@ -27,6 +27,11 @@ extern "C" void interrupt(int signal) {
   static_cast<void>(std::signal(signal, SIG_DFL));
 }
 
+/// A signal that is ignored, as under nohup, stays so.
+void cancel_on(int signal) {
+  if (std::signal(signal, interrupt) == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
+}
+
 /// The stopwatch, with a progress bar for the stage that is running.
 struct stages {
   stopwatch* watch;
@@ -61,12 +66,12 @@ summary analyse(const cle::tiled_volume<T, 3>& volume, const arguments& asked, b
   const cle::shape<3> extents = volume.shape();
   label_sink file(writes ? asked.labels : "", extents);
   cle::pull(labels, file);
+  if (writes && !asked.csv.empty()) cle::write_csv(asked.csv, objects);
   const std::size_t z = file.fullest_slice();
   picture_sink<T, double> values(extents[1], extents[2]);
   picture_sink<std::uint32_t, std::uint32_t> outlines(extents[1], extents[2]);
   cle::pull(volume, values, {z, 0, 0});
   cle::pull(labels, outlines, {z, 0, 0});
-  if (writes && !asked.csv.empty()) cle::write_csv(asked.csv, objects);
   if (writes) write_picture(asked.preview, values.picture(), outlines.picture());
   watch.lap("write");
   return {objects.size(), z};
@@ -77,9 +82,11 @@ summary analyse(const cle::tiled_volume<T, 3>& volume, const arguments& asked, b
 summary analyse_in_tiles(const arguments& asked, cle::pixel_type type,
                          const std::vector<cle::device>& devices, const cle::process_group& group,
                          stopwatch& watch) {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    if (std::signal(signal, interrupt) == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
-  }
+  cancel_on(SIGINT);
+  cancel_on(SIGTERM);
+#ifdef SIGHUP
+  cancel_on(SIGHUP);
+#endif
   stages shown{&watch};
   const cle::tile_options options{
       .memory_budget = asked.memory,

@@ -295,6 +295,11 @@ class InTiles(Case):
 
     @unittest.skipUnless(os.name == "posix", "needs signals")
     def test_an_interrupt_leaves_no_file(self) -> None:
+        for ending in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(ending) != signal.SIG_IGN:
+                self.interrupt_with(ending)
+
+    def interrupt_with(self, ending: int) -> None:
         self.image.write_bytes(tiff(noise(1) * 300))
         command = [PROGRAM, "in.tif", "--sigma", "0", "--memory", "140K", "--labels", "l.tif"]
         pipe = subprocess.PIPE
@@ -304,7 +309,7 @@ class InTiles(Case):
                 next(line for line in run.stdout if b"measure" in line)
                 while run.poll() is None and not any(self.folder.glob(".clespan-*")):
                     time.sleep(0.001)
-                run.send_signal(signal.SIGTERM)
+                run.send_signal(ending)
                 message = run.communicate()[1]
             if not (self.folder / "l.tif").exists():
                 break
