@@ -40,6 +40,13 @@ INLINE ulong offset_of(const source* in, int4 at) {
   return ((ulong)(uint)at.z * (uint)in->size.y + (uint)at.y) * (uint)in->size.x + (uint)at.x;
 }
 
+// Kernels that read much for each pixel take cells of CELL_ROWS pixels above one another, which
+// share the weights and the border along x.
+#define CELL_ROWS 4
+#define FOR_CELL_ROWS(k) UNROLL for (int k = 0; k < CELL_ROWS; ++k)
+#define STORE_CELL(in, at, k, value) \
+  FOR_CELL_ROWS(k) if (at.y + k < in->size.y) dst[offset_of(in, at + (int4)(0, k, 0, 0))] = (value)
+
 // A pixel or the start of a row, after the border has been applied. The offset is always valid.
 typedef struct {
   ulong offset;

@@ -3,57 +3,77 @@
 
 #define WINDOW_PARAMETERS global const WEIGHT *restrict weights, int4 window
 
-// Runs the statement that follows for each row of the window, with its `row` in the image.
-#define FOR_WINDOW_ROWS(in, at, row, row_weights)               \
+// Runs the statement that follows for each row of the window, with the `rows` of the image that it
+// covers for each pixel of the cell.
+#define FOR_WINDOW_ROWS(in, at, rows, row_weights)              \
   global const WEIGHT* row_weights = weights;                   \
-  place row;                                                    \
+  place rows[CELL_ROWS];                                        \
   for (int z = 0; z < window.z; ++z)                            \
     for (int y = 0; y < window.y; ++y, row_weights += window.x) \
-      if (row = row_at(in, COVERED(at, z), COVERED(at, y)), true)
+      if (find_rows(rows, in, COVERED(at, z), COVERED(at, y)), true)
 #define COVERED(at, axis) (at.axis + window.w * (axis - window.axis / 2))
+
+INLINE void find_rows(place* rows, const source* in, int z, int y) {
+  FOR_CELL_ROWS(k) rows[k] = row_at(in, z, y + k);
+}
 
 // Sums go row by row, which keeps the rounding error of a large window small.
 KERNEL weigh_window(STENCIL_PARAMETERS, WINDOW_PARAMETERS) {
   FOR_CELLS(in, at) {
-    WORK total = 0;
-    FOR_WINDOW_ROWS(in, at, row, row_weights) {
-      WORK sum = 0;
+    at.y *= CELL_ROWS;
+    WORK totals[CELL_ROWS] = {0};
+    FOR_WINDOW_ROWS(in, at, rows, row_weights) {
+      WORK sums[CELL_ROWS] = {0};
       for (int x = 0; x < window.x; ++x) {
-        sum = TIMES_PLUS(TO_WORK(row_weights[x]), work_at(in, along(in, row, COVERED(at, x))), sum);
+        const WORK weight = TO_WORK(row_weights[x]);
+        FOR_CELL_ROWS(k) {
+          sums[k] = TIMES_PLUS(weight, work_at(in, along(in, rows[k], COVERED(at, x))), sums[k]);
+        }
       }
-      total = PLUS(total, sum);
+      FOR_CELL_ROWS(k) totals[k] = PLUS(totals[k], sums[k]);
     }
-    dst[offset_of(in, at)] = total;
+    STORE_CELL(in, at, k, totals[k]);
   }
 }
 
 #if WORK_IS_REAL
 KERNEL correlate_window(STENCIL_PARAMETERS, WINDOW_PARAMETERS) {
   FOR_CELLS(in, at) {
-    JOIN(WORK, 4) total = 0;
-    FOR_WINDOW_ROWS(in, at, row, row_weights) {
-      JOIN(WORK, 4) sum = 0;
+    at.y *= CELL_ROWS;
+    JOIN(WORK, 2) totals[CELL_ROWS] = {0};
+    WORK squared_weights = 0;
+    FOR_WINDOW_ROWS(in, at, rows, row_weights) {
+      JOIN(WORK, 2) sums[CELL_ROWS] = {0};
+      WORK squares = 0;
       for (int x = 0; x < window.x; ++x) {
-        const WORK a = work_at(in, along(in, row, COVERED(at, x)));
-        const WORK b = row_weights[x];
-        sum += (JOIN(WORK, 4))(a * b, a * a, b * b, 0);
+        const WORK weight = row_weights[x];
+        squares += weight * weight;
+        FOR_CELL_ROWS(k) {
+          const WORK value = work_at(in, along(in, rows[k], COVERED(at, x)));
+          sums[k] += value * (JOIN(WORK, 2))(weight, value);
+        }
       }
-      total += sum;
+      squared_weights += squares;
+      FOR_CELL_ROWS(k) totals[k] += sums[k];
     }
-    dst[offset_of(in, at)] = total.s0 / (sqrt(total.s1) * sqrt(total.s2));
+    STORE_CELL(in, at, k, totals[k].s0 / (sqrt(totals[k].s1) * sqrt(squared_weights)));
   }
 }
 #endif
 
 KERNEL window_extreme(STENCIL_PARAMETERS, WINDOW_PARAMETERS, int greatest) {
   FOR_CELLS(in, at) {
-    SRC found = src[offset_of(in, at)];
-    FOR_WINDOW_ROWS(in, at, row, row_weights) {
+    at.y *= CELL_ROWS;
+    SRC found[CELL_ROWS];
+    FOR_CELL_ROWS(k) found[k] = src[beside(in, at, 0, k, 0).offset];
+    FOR_WINDOW_ROWS(in, at, rows, row_weights) {
       for (int x = 0; x < window.x; ++x) {
         if (row_weights[x] == 0) continue;
-        found = extreme(found, pixel_at(in, along(in, row, COVERED(at, x))), greatest);
+        FOR_CELL_ROWS(k) {
+          found[k] = extreme(found[k], pixel_at(in, along(in, rows[k], COVERED(at, x))), greatest);
+        }
       }
     }
-    dst[offset_of(in, at)] = found;
+    STORE_CELL(in, at, k, found[k]);
   }
 }

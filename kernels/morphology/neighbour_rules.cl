@@ -26,18 +26,37 @@ KERNEL mark_extrema(STENCIL_PARAMETERS, int4 reach, int greatest) {
 constant uint planes[9] = {0070070070, 0222222222, 0421421421, 0124124124, 0000777000,
                            0700070007, 0007070700, 0444222111, 0111222444};
 
+// Whether some plane has no bit set in the cube at the low end of three slices' rows.
+INLINE bool has_clear_plane(uint3 slices, int count) {
+  const uint cube = (slices.x & 0777) | (slices.y & 0777) << 9 | (slices.z & 0777) << 18;
+  bool found = false;
+  UNROLL for (int i = 0; i < 9; ++i) found |= i < count && (cube & planes[i]) == 0;
+  return found;
+}
+
+// The pixels around a cell in one slice that are foreground if `dual`, or else background.
+INLINE uint rows_against(const source* in, int4 at, int dz, int dual) {
+  uint against = 0;
+  UNROLL for (int row = 0; row < CELL_ROWS + 2; ++row) {
+    UNROLL for (int dx = -1; dx <= 1; ++dx) {
+      const bool is_set = pixel_at(in, beside(in, at, dz, row - 1, dx)) != 0;
+      against |= (uint)(is_set == dual) << (3 * row + dx + 1);
+    }
+  }
+  return against;
+}
+
 // Whether some plane is all foreground or, if `dual`, none is all background.
 KERNEL smooth_curvature(STENCIL_PARAMETERS, int dual) {
-  const int4 reach = (int4)(1, 1, size.z > 1, 3);
   FOR_CELLS(in, at) {
-    uint against = (uint)((src[offset_of(in, at)] != 0) == dual) << 13;
-    FOR_NEIGHBOURS(reach, dz, dy, dx) {
-      const bool is_set = pixel_at(in, beside(in, at, dz, dy, dx)) != 0;
-      against |= (uint)(is_set == dual) << (13 + 9 * dz + 3 * dy + dx);
+    at.y *= CELL_ROWS;
+    uint3 slices = (uint3)(0, rows_against(in, at, 0, dual), 0);
+    const uint centres = 022220;  // each plane holds its cube's centre
+    if (size.z > 1 && (slices.y & centres) != centres) {
+      slices.x = rows_against(in, at, -1, dual);
+      slices.z = rows_against(in, at, 1, dual);
     }
-    bool has_plane = false;
-    for (int i = 0; i < (reach.z ? 9 : 4); ++i) has_plane |= (against & planes[i]) == 0;
-    dst[offset_of(in, at)] = has_plane != dual;
+    STORE_CELL(in, at, k, has_clear_plane(slices >> (uint)(3 * k), size.z > 1 ? 9 : 4) != dual);
   }
 }
 

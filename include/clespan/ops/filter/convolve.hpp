@@ -12,8 +12,8 @@ CLESPAN_HOST_CONTROL inline void filter_convolve(const filter_call& call, const 
   if (kernel.type == pixel_type::float64) work = kernel.type;
   const auto fill = [&](const array_ref& out) {
     stencil(call.op, call.src, area.program(work, work), options)
-        .run("weigh_window", out, 2 * kernel.size(),
-             {reads(area.weights()), area.placed(window::facing::mirrored)});
+        .run("weigh_window", out, 5 * kernel.size(),
+             {reads(area.weights()), area.placed(window::facing::mirrored)}, stencil::tall_cell);
   };
   call.write_as(work, rounding::to_nearest, fill, area.weights());
 }
@@ -24,8 +24,8 @@ CLESPAN_HOST_CONTROL inline void filter_correlation(const filter_call& call,
   const window area(call.op, "kernel", kernel);
   const auto fill = [&](const array_ref& out) {
     stencil(call.op, call.src, area.program(out.type, out.type), options)
-        .run("correlate_window", out, 2 * kernel.size(),
-             {reads(area.weights()), area.placed(window::facing::forward)});
+        .run("correlate_window", out, 5 * kernel.size(),
+             {reads(area.weights()), area.placed(window::facing::forward)}, stencil::tall_cell);
   };
   call.write_as(call.real_type(), rounding::to_nearest, fill, area.weights());
 }

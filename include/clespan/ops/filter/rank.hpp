@@ -47,7 +47,7 @@ CLESPAN_HOST_CONTROL inline void filter_median(const filter_call& call,
       program.kernels = &kernels::median_network_cl;
       program.definitions.set("RADIUS", area.radii[0]).set("RADIUS_Z", area.radii[2]);
       program.definitions.set("NETWORK", *network);
-      stencil(op, call.src, program, edge).run("median_by_network", out, 128, {}, 2);
+      stencil(op, call.src, program, edge).run("median_by_network", out, 128, {}, {2, 2});
       return;
     }
     const light_vector<int4> rows = rows_of(op, area);

@@ -88,12 +88,16 @@ class stencil {
         fill_(pixel_argument(src.type, options.constant)),
         work_fill_(pixel_argument(program.work, options.constant)) {}
 
-  /// `cost` is about the most pixels that are read for one cell, a square of `cell_side` pixels.
+  /// The width and height of the pixels that one item finds together.
+  using cell = std::array<cl_int, 2>;
+  static constexpr cell tall_cell{1, 4};  // CELL_ROWS in stencil.cl
+
+  /// `cost` is about the most pixels that are read for one cell.
   /// The work is cut into launches of a fraction of a second, or a display's driver would end it.
   CLESPAN_HOST_CONTROL void run(std::string_view kernel, const array_ref& dst, std::uint64_t cost,
                                 std::initializer_list<argument> parameters = {},
-                                cl_int cell_side = 1) const {
-    const int4 cells{((size_.width - 1) / cell_side) + 1, ((size_.height - 1) / cell_side) + 1,
+                                cell each = {1, 1}) const {
+    const int4 cells{((size_.width - 1) / each[0]) + 1, ((size_.height - 1) / each[1]) + 1,
                      size_.depth, 1};
     const int4 shifts = tile_shifts(cells, cost);
     std::array<cl_uint, 4> tiles{};

@@ -16,9 +16,11 @@ CLESPAN_HOST_CONTROL inline void mark_edges(const filter_call& call) {
 enum class curvature_step : std::uint8_t { sup_inf, inf_sup };
 
 CLESPAN_HOST_CONTROL inline void smooth_curvature(const filter_call& call, curvature_step step) {
-  filter_neighbours(call, {&kernels::neighbour_rules_cl, pixel_type::uint8}, "smooth_curvature",
-                    rounding::toward_zero, {border::constant},
-                    {cl_int{step == curvature_step::inf_sup}});
+  call.write_as(pixel_type::uint8, rounding::toward_zero, [&](const array_ref& out) {
+    stencil(call.op, call.src, {&kernels::neighbour_rules_cl, out.type}, {border::constant})
+        .run("smooth_curvature", out, 54, {cl_int{step == curvature_step::inf_sup}},
+             stencil::tall_cell);
+  });
 }
 
 }  // namespace detail

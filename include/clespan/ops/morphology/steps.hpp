@@ -63,10 +63,11 @@ CLESPAN_HOST_CONTROL inline void morph_by_array(const filter_call& call, morphol
   run_steps(call, what, [&](const filter_call& part, bool greatest, bool is_second) {
     const auto fill = [&](const array_ref& out) {
       stencil(part.op, part.src, area.program(out.type, pixel_type::float32), options)
-          .run("window_extreme", out, 2 * array.size(),
+          .run("window_extreme", out, 5 * array.size(),
                {reads(area.weights()),
                 area.placed(is_second ? window::facing::mirrored : window::facing::forward),
-                cl_int{greatest}});
+                cl_int{greatest}},
+               stencil::tall_cell);
     };
     part.write_as(part.src.type, rounding::toward_zero, fill, area.weights());
   });
