@@ -15,7 +15,7 @@ INLINE long offset_along(long4 axis, int i, int edge, bool* inside) {
   return clamp(at, 0L, axis.s2 - 1) * axis.s3;
 }
 
-#define ROWS_PARAMETERS                                                                    \
+#define ROWS_PARAMETERS                                                                     \
   int4 first, int4 size, int4 shift, long4 along_x, long4 along_y, long4 along_z, long4 to, \
       int edge
 #define ROWS_ARGUMENTS first, size, shift, along_x, along_y, along_z, to, edge
@@ -41,30 +41,59 @@ INLINE long offset_along(long4 axis, int i, int edge, bool* inside) {
 #else
 #define PER_ITEM (CHUNK / GROUP)
 
-INLINE int4 place_in_chunk(int4 first, int4 shift, int k) {
-  const int i = ITEM + k * GROUP;
-  return first + (int4)(i & ((1 << shift.x) - 1), (i >> shift.x) & ((1 << shift.y) - 1),
-                        i >> (shift.x + shift.y), 0);
+INLINE int4 place_in_chunk(int4 shift, int i) {
+  return (int4)(i & ((1 << shift.x) - 1), (i >> shift.x) & ((1 << shift.y) - 1),
+                i >> (shift.x + shift.y), 0);
 }
 
+INLINE bool is_inside(long4 axis, int first, int last) {
+  return (ulong)(axis.s0 + axis.s1 * first) < axis.s2 &&
+         (ulong)(axis.s0 + axis.s1 * last) < axis.s2;
+}
+
+// Where a chunk reads nothing outside, offsets are sums of the item's own part and a shared one.
+#define MOVE_INNER_CHUNK                                                                \
+  {                                                                                     \
+    const long4 from = (long4)(along_x.s1 * along_x.s3, along_y.s1 * along_y.s3,        \
+                               along_z.s1 * along_z.s3, 0);                             \
+    const int4 own = first + place_in_chunk(shift, ITEM);                               \
+    const int4 room = size - own;                                                       \
+    int4 on;                                                                            \
+    src += along_x.s0 * along_x.s3 + along_y.s0 * along_y.s3 + along_z.s0 * along_z.s3; \
+    src += DOT(own, from);                                                              \
+    dst += to.s3 + DOT(own, to);                                                        \
+    FOR_OWN_PIXELS(k, on) pixels[k] = src[DOT(on, from)];                               \
+    FOR_OWN_PIXELS(k, on) dst[DOT(on, to)] = pixels[k];                                 \
+  }
+#define FOR_OWN_PIXELS(k, on)               \
+  UNROLL for (int k = 0; k < PER_ITEM; ++k) \
+    if (on = place_in_chunk(shift, k * GROUP), on.x < room.x && on.y < room.y && on.z < room.z)
+#define DOT(at, strides) ((at).x * strides.s0 + (at).y * strides.s1 + (at).z * strides.s2)
+
 // All of an item's loads come before its stores, so that they are in flight together.
-#define DEFINE_ROWS(name, T)                                                              \
-  INLINE void name(global const T* src, global T* dst, T value, ROWS_PARAMETERS) {        \
-    T pixels[PER_ITEM];                                                                   \
-    UNROLL for (int k = 0; k < PER_ITEM; ++k) {                                           \
-      const int4 at = place_in_chunk(first, shift, k);                                    \
-      bool inside = true;                                                                 \
-      const T pixel = src[offset_along(along_x, at.x, edge, &inside) +                    \
-                          offset_along(along_y, at.y, edge, &inside) +                    \
-                          offset_along(along_z, at.z, edge, &inside)];                    \
-      pixels[k] = inside ? pixel : value;                                                 \
-    }                                                                                     \
-    UNROLL for (int k = 0; k < PER_ITEM; ++k) {                                           \
-      const int4 at = place_in_chunk(first, shift, k);                                    \
-      if (at.x < size.x && at.y < size.y && at.z < size.z) {                              \
-        dst[TARGET(at.x, at.y, at.z)] = pixels[k];                                        \
-      }                                                                                   \
-    }                                                                                     \
+#define DEFINE_ROWS(name, T)                                                          \
+  INLINE void name(global const T* src, global T* dst, T value, ROWS_PARAMETERS) {    \
+    T pixels[PER_ITEM];                                                               \
+    const int4 last = min(first + ((int4)(1) << shift), size) - 1;                    \
+    if (is_inside(along_x, first.x, last.x) && is_inside(along_y, first.y, last.y) && \
+        is_inside(along_z, first.z, last.z)) {                                        \
+      MOVE_INNER_CHUNK                                                                \
+      return;                                                                         \
+    }                                                                                 \
+    UNROLL for (int k = 0; k < PER_ITEM; ++k) {                                       \
+      const int4 at = first + place_in_chunk(shift, ITEM + k * GROUP);                \
+      bool inside = true;                                                             \
+      const T pixel = src[offset_along(along_x, at.x, edge, &inside) +                \
+                          offset_along(along_y, at.y, edge, &inside) +                \
+                          offset_along(along_z, at.z, edge, &inside)];                \
+      pixels[k] = inside ? pixel : value;                                             \
+    }                                                                                 \
+    UNROLL for (int k = 0; k < PER_ITEM; ++k) {                                       \
+      const int4 at = first + place_in_chunk(shift, ITEM + k * GROUP);                \
+      if (at.x < size.x && at.y < size.y && at.z < size.z) {                          \
+        dst[TARGET(at.x, at.y, at.z)] = pixels[k];                                    \
+      }                                                                               \
+    }                                                                                 \
   }
 #endif
 
