@@ -13,6 +13,7 @@ inline void run_neighbours() {
   CHECK((ids_in(graph) == reach_by_trial(host, 1)));
   const auto nearest = cle::nearest_neighbors(cle::push(host), 35);
   CHECK(nearest.counts() == std::vector<std::uint64_t>(graph.size(), 35));
+  CHECK(pulled(cle::count_touching_neighbors(nearest)) == words(graph.size(), 35));
 
   const auto labels = row_of<std::uint32_t>({1, 2, 3, 4, 0, 5});
   CHECK(pulled(cle::maximum_of_touching_neighbors_map(labels, labels, {.radius = 2})) ==
