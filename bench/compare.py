@@ -13,13 +13,19 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from agreement import agrees
-from peers import PEERS, Inputs, Work
+from peers import PEERS, Inputs, Peer, Work
 from report import Runs, print_report
+
+Result = TypeVar("Result")
 
 
 def run_clespan(program: Path, folder: Path, rows: str) -> tuple[dict[str, str], Runs]:
@@ -47,9 +53,9 @@ def load_inputs(folder: Path, context: dict[str, str]) -> Inputs:
 
 
 def median_time(work: Work, finish: Work) -> float:
-    """Up to 11 calls, but no more once they have taken a second."""
+    """Up to 11 calls, but no more once they have taken half a second."""
     times: list[float] = []
-    while len(times) < 11 and sum(times) < 1:
+    while len(times) < 11 and sum(times) < 0.5:
         finish()
         start = time.perf_counter()
         work()
@@ -58,22 +64,49 @@ def median_time(work: Work, finish: Work) -> float:
     return 1000 * statistics.median(times)
 
 
-def time_peer(
-    name: str, folder: Path, context: dict[str, str], rows: str
-) -> tuple[dict[str, float], list[str]]:
-    """Each row's time, and the rows whose outputs differ."""
-    peer = PEERS[name](load_inputs(folder, context))
-    print(f"{name}: {peer.version}", flush=True)
-    times, differing = {}, []
-    for row, work in peer.rows.items():
-        if not re.fullmatch(rows, row):
-            continue
-        result = work()  # also the warm-up
-        if (folder / row).exists() and not agrees(row, folder / row, result, peer):
-            differing.append(f"{row} in {name}")
-        del result
-        times[row] = median_time(work, peer.finish)
-    return times, differing
+@dataclass
+class Contest:
+    """What clespan_bench left for the peers, and the rows that they are to run."""
+
+    folder: Path
+    context: dict[str, str]
+    rows: str
+
+    def enter(self, name: str) -> Peer:
+        peer = PEERS[name](load_inputs(self.folder, self.context))
+        peer.rows = {row: work for row, work in peer.rows.items() if re.fullmatch(self.rows, row)}
+        return peer
+
+    def differing_rows(self, name: str) -> list[str]:
+        peer = self.enter(name)
+        print(f"{name}: {peer.version}", flush=True)
+        results = ((row, work()) for row, work in peer.rows.items())
+        return [
+            f"{row} in {name}"
+            for row, result in results
+            if (self.folder / row).exists() and not agrees(row, self.folder / row, result, peer)
+        ]
+
+    def times(self, name: str) -> dict[str, float]:
+        peer = self.enter(name)
+        times = {}
+        for row, work in peer.rows.items():
+            work()
+            times[row] = median_time(work, peer.finish)
+            print(f"{name} {row} {times[row]:.4g}", file=sys.stderr, flush=True)
+        return times
+
+
+def in_own_process(task: Callable[[str], Result], name: str) -> Result | None:
+    """There a peer can neither keep memory nor crash the others. None if it did not run."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        try:
+            return process.submit(task, name).result()
+        except (ImportError, OSError) as missing:
+            print(f"{name}: absent ({missing})", flush=True)
+        except (RuntimeError, ValueError) as failure:
+            print(f"{name}: did not run ({failure})", flush=True)
+    return None
 
 
 def main() -> int:
@@ -81,26 +114,27 @@ def main() -> int:
     parser.add_argument("program", type=Path, help="the built clespan_bench")
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("--rows", default=".*", help="a regular expression for the rows' names")
+    parser.add_argument(
+        "--jobs", type=int, default=1, help="peers whose outputs are checked at once"
+    )
     arguments = parser.parse_args()
-    peers = {}
-    differing: list[str] = []
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        context, ours = run_clespan(arguments.program.resolve(), folder, arguments.rows)
-        peaks = ("pipeline_bytes_per_voxel", "tissue_tenth_peak_bytes", "tissue_peak_bytes")
-        for key in ("device", "driver", "edge", *peaks):
+        context, ours = run_clespan(arguments.program.resolve(), Path(scratch), arguments.rows)
+        for key in ("device", "driver", "edge", *(key for key in context if "_bytes" in key)):
             print(f"{key}: {context[key]}", flush=True)
-        for name in arguments.peers:
-            # In a process of its own, a peer can neither keep memory nor crash the others.
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                job = process.submit(time_peer, name, folder, context, arguments.rows)
-                try:
-                    peers[name], wrong = job.result()
-                    differing += wrong
-                except (ImportError, OSError) as missing:
-                    print(f"{name}: absent ({missing})")
-                except (BrokenExecutor, RuntimeError) as failure:
-                    print(f"{name}: did not run ({failure})")
+        for row, run in ours.items():
+            print(f"clespan {row} {run['real_time']:.4g}", file=sys.stderr, flush=True)
+        contest = Contest(Path(scratch), context, arguments.rows)
+        with ThreadPoolExecutor(arguments.jobs) as waiting:
+            checks = waiting.map(partial(in_own_process, contest.differing_rows), arguments.peers)
+        checked = {
+            name: rows
+            for name, rows in zip(arguments.peers, checks, strict=True)
+            if rows is not None
+        }
+        timed = {name: in_own_process(contest.times, name) for name in checked}
+    peers = {name: times for name, times in timed.items() if times}
+    differing = [row for rows in checked.values() for row in rows]
     print_report(ours, peers)
     print("outputs differ: " + ", ".join(differing) if differing else "no compared output differs")
     return 1 if differing else 0

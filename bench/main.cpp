@@ -143,7 +143,6 @@ void save_arrays(const bench::inputs& in, const std::filesystem::path& folder) {
   bench::save_stencils(in, save);
   bench::save_geometry(in, save);
   bench::save_growth(in, save);
-  bench::save_measure(in, save);
   bench::save_distances(in, save);
   bench::save_flood(in, save);
   save_table("stats", cle::labels_statistics(in.labels, in.volume));

@@ -232,7 +232,6 @@ def pyclesperanto(backend: str, inputs: Inputs) -> Peer:
     volume, floats, plane, mask, labels, _ = inputs.resident(cle.push)
     small = cle.push(inputs.plane[:64, :64].copy())
 
-    grown = cle.dilate_labels(labels, radius=5)
     words = cle.push(inputs.plane.astype("uint16"))
     seeds = cle.push(few_seeds(len(inputs.volume)))
 
@@ -265,16 +264,9 @@ def pyclesperanto(backend: str, inputs: Inputs) -> Peer:
         "otsu": lambda: cle.threshold_otsu(floats),
         "label": lambda: cle.connected_component_labeling(mask),
         "stats": lambda: measure_objects(labels),
-        "stats_extended": lambda: measure_objects(labels),
-        "relabel": lambda: cle.relabel_sequential(labels),
-        "size_filter": lambda: cle.remove_small_labels(labels, minimum_size=300),
-        "edge_filter": lambda: cle.remove_labels_on_edges(labels),
-        "mean_map": lambda: cle.mean_intensity_map(volume, labels),
         "voronoi_otsu": lambda: cle.voronoi_otsu_labeling(volume, spot_sigma=2, outline_sigma=2),
         "dilate_labels": lambda: cle.dilate_labels(labels, radius=10),
         "voronoi_few_seeds": lambda: cle.extend_labeling_via_voronoi(seeds),
-        "touch_count": lambda: cle.touching_neighbor_count_map(grown),
-        "proximal_count": lambda: cle.proximal_neighbor_count_map(labels, max_distance=40.5),
         "add": lambda: cle.add_image_and_scalar(floats, scalar=1),
         "sum": lambda: cle.sum_of_all_pixels(floats),
         "max_z": lambda: cle.maximum_z_projection(floats),

@@ -68,7 +68,8 @@ def make_inputs(edge: int) -> dict[str, Array]:
         "heights": volume.argmax(axis=0).astype("uint16"),
         "points": points.astype("float32"),
         "valued_points": np.column_stack([points, values[1:]]).astype("float32"),
-        "touches": (areas > 0).astype("uint8"),
+        # Without the background: pyclesperanto's median overruns its memory past 256 neighbours.
+        "touches": np.pad(areas[1:, 1:] > 0, (1, 0)).astype("uint8"),
         "portions": areas / np.maximum(areas.sum(axis=0), 1),
         "distances": np.pad(spatial.distance.cdist(points, points), (1, 0)).astype("float32"),
         "values": values,

@@ -7,7 +7,6 @@
 #include <string>
 
 #include <clespan/ops/distance.hpp>
-#include <clespan/ops/label/growth.hpp>
 #include <clespan/ops/label/remove.hpp>
 #include <clespan/ops/neighbours.hpp>
 
@@ -74,11 +73,6 @@ inline void add_neighbours(const inputs& in) {
   row("tissue", [=] { return many->analyse(); });
   row("graph_tenth", [=] { return cle::touching_neighbors(few->kept); });
   row("graph", [=] { return cle::touching_neighbors(many->kept); });
-
-  // Few enough objects for the peers' matrices.
-  const auto grown = std::make_shared<tissue::labels>(cle::dilate_labels(in.labels, 5));
-  row("touch_count", [=] { return cle::touching_neighbor_count_map(*grown); });
-  row("proximal_count", [&in] { return cle::proximal_neighbor_count_map(in.labels, {0, 40.5}); });
 }
 
 }  // namespace bench
