@@ -158,6 +158,45 @@ TEST_CASE("a light vector does as std::vector does") {
   CHECK_FALSE(ours.contains("absent"));
 }
 
+TEST_CASE("a light vector takes over a list that one of its own values holds") {
+  struct tree {
+    int value = 0;
+    cle::detail::light_vector<tree> children;
+  };
+  cle::detail::light_vector<tree> level{{1, {{2, {}}, {3, {}}}}};
+  level = std::move(level[0].children);
+  REQUIRE(level.size() == 2);
+  CHECK(level[1].value == 3);
+}
+
+TEST_CASE("a light vector loses no value when moving one throws") {
+  // As with cle::kernel, a move is a copy.
+  struct fragile {
+    std::shared_ptr<int> copies_left;
+    explicit fragile(std::shared_ptr<int> count) : copies_left(std::move(count)) {}
+    fragile(const fragile& other) : copies_left(other.copies_left) {
+      if ((*copies_left)-- == 0) throw std::bad_alloc();
+    }
+    fragile& operator=(const fragile&) = delete;
+    ~fragile() = default;
+  };
+  for (int allowed = 0; allowed <= 4; ++allowed) {
+    const auto copies_left = std::make_shared<int>(100);
+    cle::detail::light_vector<fragile> values(4, fragile(copies_left));
+    *copies_left = allowed;
+    CHECK_THROWS_AS(values.push_back(fragile(copies_left)), std::bad_alloc);
+    CHECK(values.size() == 4);
+    CHECK(copies_left.use_count() == 5);
+  }
+}
+
+// The address sanitizer checks that it is freed as it was allocated.
+TEST_CASE("a shared object may be over-aligned") {
+  struct alignas(256) wide : cle::detail::counted {};
+  const cle::detail::shared<wide> object(new wide);
+  CHECK(reinterpret_cast<std::uintptr_t>(object.get()) % 256 == 0);
+}
+
 TEST_CASE("a shared object goes with its last owner, as the type that it was made as") {
   using cle::detail::shared;
   struct link : cle::detail::counted {

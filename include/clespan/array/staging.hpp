@@ -8,7 +8,6 @@
 #include <exception>
 #include <mutex>
 #include <string_view>
-#include <system_error>
 #include <thread>
 #include <type_traits>
 #include <utility>
@@ -75,7 +74,7 @@ inline host_ref dense_host(const void* pixels) {
 CLESPAN_HOST_CONTROL inline std::thread start_thread(void (*run)(void*), void* argument) {
   try {
     return std::thread([run, argument] { run(argument); });
-  } catch (const std::system_error&) {
+  } catch (const std::exception&) {  // no memory for it, too
     return {};
   }
 }

@@ -9,7 +9,7 @@
 namespace clespan::detail {
 
 /// The part of std::vector that host code needs for short lists of its own types, at a tenth of the
-/// compile time. Moving a `T` must not throw.
+/// compile time. If moving a `T` throws, the values are valid but unspecified.
 template <class T>
 class light_vector {
  public:
@@ -37,11 +37,11 @@ class light_vector {
     *this = light_vector(other);
     return *this;
   }
+  /// `other` may be part of a value that this lets go of.
   CLESPAN_HOST_CONTROL light_vector& operator=(light_vector&& other) noexcept {
-    if (this != &other) {
-      this->~light_vector();
-      new (this) light_vector(static_cast<light_vector&&>(other));
-    }
+    if (this == &other) return *this;
+    const light_vector old(static_cast<light_vector&&>(*this));
+    new (this) light_vector(static_cast<light_vector&&>(other));
     return *this;
   }
   CLESPAN_HOST_CONTROL ~light_vector() {
@@ -72,14 +72,16 @@ class light_vector {
   }
 
   CLESPAN_HOST_CONTROL void reserve(std::size_t count) {
+    static_assert(alignof(T) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__);
     if (count <= capacity_) return;
+    light_vector spare;  // frees the new values if a move throws, and else the old ones
     // NOLINTNEXTLINE(bugprone-sizeof-expression): `T` may be a pointer
     T* const larger = static_cast<T*>(::operator new(count * sizeof(T)));
-    for (std::size_t position = 0; position < size_; ++position) {
-      new (static_cast<void*>(larger + position)) T(static_cast<T&&>(data_[position]));
-      data_[position].~T();
+    spare.data_ = larger;
+    for (std::size_t& moved = spare.size_; moved < size_; ++moved) {
+      new (static_cast<void*>(larger + moved)) T(static_cast<T&&>(data_[moved]));
     }
-    ::operator delete(static_cast<void*>(data_));
+    spare.data_ = data_;
     data_ = larger;
     capacity_ = count;
   }
@@ -92,7 +94,8 @@ class light_vector {
 
   CLESPAN_HOST_CONTROL T& push_back(T value) {
     if (size_ == capacity_) reserve((2 * size_) + 4);
-    return *new (static_cast<void*>(data_ + size_++)) T(static_cast<T&&>(value));
+    new (static_cast<void*>(data_ + size_)) T(static_cast<T&&>(value));
+    return data_[size_++];
   }
 
   template <class... Parts>
@@ -101,7 +104,6 @@ class light_vector {
   }
 
   CLESPAN_HOST_CONTROL void append(std::initializer_list<T> values) {
-    reserve(size_ + values.size());
     for (const T& value : values) push_back(value);
   }
 

@@ -83,7 +83,11 @@ class counted_owner {
     // Not `delete`, which warns of classes that have virtual functions but no virtual destructor.
     auto* const exact = static_cast<Exact*>(object);
     exact->Exact::~Exact();
-    ::operator delete(exact);
+    if constexpr (alignof(Exact) > __STDCPP_DEFAULT_NEW_ALIGNMENT__) {
+      ::operator delete(exact, std::align_val_t{alignof(Exact)});
+    } else {
+      ::operator delete(exact);
+    }
   }
 
   counted* object_ = nullptr;
