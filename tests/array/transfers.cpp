@@ -19,6 +19,12 @@ namespace {
 template <class T, std::size_t Rank, class Layout = cle::layout_right>
 using view_of = cle::mdspan<T, cle::dextents<std::size_t, Rank>, Layout>;
 
+template <class T, class Extents, class Layout = cle::layout_left,
+          class Accessor = typename cle::mdspan<T, Extents>::accessor_type>
+struct fortran_view : cle::mdspan<T, Extents, Layout, Accessor> {
+  using cle::mdspan<T, Extents, Layout, Accessor>::mdspan;
+};
+
 template <class Expected, class Array>
 constexpr bool is(const Array& /*array*/) {
   return std::is_same_v<Array, Expected>;
@@ -163,6 +169,12 @@ TEST_CASE("the standard layouts act like their dense copies") {
   check_view(cle::submdspan(volume, cle::full_extent, cle::full_extent, 1), memory);
   check_view(cle::submdspan(volume, 2, cle::full_extent, cle::full_extent), memory);
   check_view(cle::submdspan(volume, std::pair{1, 3}, 4, std::pair{2, 7}), memory);
+}
+
+TEST_CASE("a view's default layout need not be row-major") {
+  std::vector<int> memory = counting(6);
+  const fortran_view<int, cle::dextents<int, 2>> view(memory.data(), 2, 3);
+  CHECK(values_of(cle::pull(cle::push(view))) == std::vector{1, 3, 5, 2, 4, 6});
 }
 
 TEST_CASE("views of rank 1 to 5 with any steps act like their dense copies") {

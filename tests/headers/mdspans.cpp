@@ -31,6 +31,9 @@ using strides = std::array<int, 3>;
 #endif
 using extents = md::extents<int, 3, md::dynamic_extent, 7>;
 
+// So that a dense view does not compile the code for strides.
+static_assert(cle::detail::is_plain_block<md::mdspan<float, extents>>);
+
 /// Pushes a view, adds 1000 and pulls into a second one, whose gaps must stay as they were.
 template <class Mapping>
 bool round_trip(const Mapping& mapping, const char* name) {

@@ -83,11 +83,15 @@ template <template <class...> class Mdspan, class T, class Extents, class Layout
 inline constexpr bool has_plain_accessor<Mdspan<T, Extents, Layout, Accessor>> =
     std::same_as<typename Accessor::data_handle_type, T*>;
 
-/// Whether a view also has its library's default layout, which is dense and row-major.
+/// Whether a view also has its library's default layout, and that is dense and row-major. The
+/// first does not imply the second for a user's own class template.
 template <class View>
 inline constexpr bool is_plain_block = false;
 template <template <class...> class Mdspan, class T, class Extents, class Layout, class Accessor>
-  requires std::same_as<Layout, typename Mdspan<T, Extents>::layout_type>
+  requires std::same_as<Layout, typename Mdspan<T, Extents>::layout_type> &&
+               std::bool_constant<Layout::template mapping<Extents>::is_always_exhaustive() &&
+                                  typename Layout::template mapping<Extents>().stride(
+                                      Extents::rank() - 1) == 1>::value
 inline constexpr bool is_plain_block<Mdspan<T, Extents, Layout, Accessor>> =
     has_plain_accessor<Mdspan<T, Extents, Layout, Accessor>>;
 
