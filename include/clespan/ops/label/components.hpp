@@ -37,7 +37,12 @@ class run_labelling {
     op.run(*program_, "find_runs", blocks_,
            {reads(mask), pixels_, size_.width, writes(bits_), writes(runs_), writes(run_totals_)});
     scan(run_totals_);
-    run_count_ = total_of(run_totals_);
+    // For a small mask, spare runs cost less than waiting for the count. They come last and touch
+    // nothing, so they change no label.
+    const std::uint64_t at_most = (pixels_ + (pixels_ / static_cast<cl_uint>(size_.width))) / 2;
+    const bool is_small =
+        !op.tuning().for_cpu && at_most <= (std::min)(few_runs, most_labels(label_type));
+    run_count_ = is_small ? static_cast<cl_uint>(at_most) : total_of(run_totals_);
     if (run_count_ > most_runs) {
       fail<shape_error>({op.name(), ": the mask has more than ", most_runs, " runs of foreground"});
     }
@@ -76,6 +81,7 @@ class run_labelling {
 
  private:
   static constexpr std::size_t scan_block = 1024;
+  static constexpr std::uint64_t few_runs = 600'000;
   static constexpr cl_uint most_runs = 4'294'000'000;  // whole blocks of them still fit 32 bits
 
   [[nodiscard]] CLESPAN_HOST_CONTROL compiled_program& build(pixel_type mask_type,
