@@ -23,10 +23,11 @@ struct histogram_options {
 namespace detail {
 
 /// Enough work-groups to fill the device, each with a share that a 32-bit counter can count.
-inline std::size_t reduction_groups(const operation& op, std::size_t pixels) {
+inline std::size_t reduction_groups(const operation& op, std::size_t pixels,
+                                    std::size_t per_unit = 16) {
   const std::size_t useful = divide_up(pixels, std::size_t{1} << 14U);
   const std::size_t needed = divide_up(pixels, std::size_t{1} << 31U);
-  return (std::max)(needed, (std::min)(useful, op.device().info.compute_units * 16));
+  return (std::max)(needed, (std::min)(useful, op.device().info.compute_units * per_unit));
 }
 
 /// A binning without its pixel type.
@@ -55,10 +56,12 @@ CLESPAN_HOST_CONTROL inline array_ref count_bins(const operation& op, const arra
       std::bit_floor((std::min)(std::size_t{4096}, op.device().info.local_memory_bytes / 4));
   const std::size_t most_copies = op.tuning().for_cpu ? 4 : 32;
   const std::size_t copies = std::bit_floor((std::min)(local_bins / layout.bins, most_copies));
+  // Bytes are counted so fast that clearing and adding up each group's tables would show.
+  const std::size_t groups_per_unit = src.pixel_bytes() == 1 ? 6 : 16;
   macros definitions;
   definitions.type("SRC", src.type).set("LOCAL_BINS", local_bins);
   op.run(op.build({&kernels::visit_cl, &kernels::histogram_cl}, definitions), "count_bins",
-         reduction_groups(op, src.size()),
+         reduction_groups(op, src.size(), groups_per_unit),
          {reads(src), std::uint64_t{src.size()}, reads(layout.edges),
           static_cast<cl_int>(layout.edges.size()), static_cast<cl_int>(layout.bins), layout.base,
           layout.top, static_cast<float>(layout.scale), static_cast<float>(layout.offset),
