@@ -275,6 +275,8 @@ def pyclesperanto(backend: str, inputs: Inputs) -> Peer:
         "chain": lambda: cle.square_root(floats * 2 + 3) * floats > 900,
         "tiny": lambda: repeat(lambda: cle.add_image_and_scalar(small, scalar=1)),
     }
+    if backend == "cuda":
+        del rows["rotate"]  # it cannot interpolate, and takes the nearest pixel
     return Peer(cle.__version__, rows, lambda: None, np.asarray, uses_sampler=True)
 
 
