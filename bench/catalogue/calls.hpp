@@ -145,7 +145,7 @@ inline std::vector<call> calls() {
       CALL(paste, in.volume, in.canvas, {1, 2, 3}),
       CALL(range, in.volume, {{1, in.stop, 1}, {1, in.stop, 1}, {1, in.stop, 2}}),
       CALL(read_values_from_positions, in.volume, in.points),
-      CALL(sub_stack, in.volume, 1, in.most),
+      CALL(sub_stack, in.volume, 1, in.stop),
       CALL(affine_transform, in.plane, shear, {.interpolation = linear}),
       CALL(deskew_x, in.volume, 30),
       CALL(deskew_y, in.volume, 30),

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Array = Any  # NumPy's, which is not installed beside mypy
 
 
 def nuclei(shape: tuple[int, ...], count: int) -> Array:
