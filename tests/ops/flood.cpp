@@ -118,8 +118,8 @@ TEST_CASE("a corner leads into the tile that only touches there") {
 }
 
 TEST_CASE("each pixel type floods in its own order") {
+  support::skip_if_sparing();
   for_pixel_types<std::int64_t, float>([]<class T>(T) {
-    if (support::sparing()) return;
     const auto image = random_image<T>({9, 21, 19}, 4, 120);
     check_watershed(image, sphere, 100, 9);
     check_reconstruction(image, box);
@@ -127,8 +127,8 @@ TEST_CASE("each pixel type floods in its own order") {
 }
 
 TEST_CASE("extrema equal a search from each pixel") {
+  support::skip_if_sparing();
   for_pixel_types<std::uint8_t, float>([]<class T>(T) {
-    if (support::sparing()) return;
     auto image = random_image<T>({3, 18, 21}, 8, 40);
     for (T& value : image) value = static_cast<T>(std::floor(value));
     const auto src = cle::push(image);
@@ -148,7 +148,7 @@ TEST_CASE("extrema equal a search from each pixel") {
 }
 
 TEST_CASE("extrema at the ends of a type, on plateaus and beside NaN") {
-  if (support::sparing()) return;
+  support::skip_if_sparing();
   const auto ends = row_of<std::uint8_t>({255, 255, 0, 254, 253, 253, 1, 0});
   CHECK(pulled(cle::h_maxima(ends, 255)) == bytes{1, 1, 0, 0, 0, 0, 0, 0});
   CHECK(pulled(cle::h_maxima(ends, 254)) == bytes{1, 1, 0, 1, 0, 0, 0, 0});
@@ -164,7 +164,7 @@ TEST_CASE("extrema at the ends of a type, on plateaus and beside NaN") {
 }
 
 TEST_CASE("holes are the zeros that cannot reach the edge") {
-  if (support::sparing()) return;
+  support::skip_if_sparing();
   for (const cle::shape<3> extents : {cle::shape{9, 11, 37}, cle::shape{3, 50, 41}}) {
     for (const auto neighbours : {sphere, box}) {
       const auto mask =
@@ -202,7 +202,7 @@ TEST_CASE("a spiral is flooded to its end with few launches") {
 }
 
 TEST_CASE("watershed's rules for lakes, ties and NaN") {
-  if (support::sparing()) return;
+  support::skip_if_sparing();
   const auto flooded = [](std::initializer_list<float> image,
                           std::initializer_list<std::uint32_t> markers) {
     return pulled(cle::watershed(row_of(image), row_of(markers)));
@@ -220,7 +220,7 @@ TEST_CASE("watershed's rules for lakes, ties and NaN") {
 }
 
 TEST_CASE("reconstruction's rules for NaN, and for two pixel types") {
-  if (support::sparing()) return;
+  support::skip_if_sparing();
   const auto mask = row_of<float>({5, 4, not_a_number, 6, 7});
   CHECK(
       first_difference(pulled(cle::reconstruction(row_of<float>({5, not_a_number, 9, 0, 1}), mask)),
@@ -231,7 +231,7 @@ TEST_CASE("reconstruction's rules for NaN, and for two pixel types") {
 }
 
 TEST_CASE("floods take views, and may overwrite an input") {
-  if (support::sparing()) return;
+  support::skip_if_sparing();
   const auto image = row_of<std::uint8_t>({9, 9, 0, 1, 5, 2, 0});
   auto markers = row_of<std::uint32_t>({8, 1, 0, 0, 0, 2});
   cle::watershed(image.region({2}, {5}), markers.region({1}, {5}), markers.region({0}, {5}));
@@ -245,7 +245,7 @@ TEST_CASE("floods take views, and may overwrite an input") {
 }
 
 TEST_CASE("marker ids are kept, or refused") {
-  if (support::sparing()) return;
+  support::skip_if_sparing();
   const auto image = row_of<std::uint8_t>({0, 1, 2, 0});
   const auto markers = row_of<std::int64_t>({-3, 0, 0, INT64_MAX});
   auto wide = junk<std::int64_t>(image.shape());

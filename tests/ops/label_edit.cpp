@@ -118,7 +118,7 @@ TEST_CASE("ids either side of the index's limits are told apart") {
 }
 
 TEST_CASE("the same ids give the same answer in every integer type, and others are refused") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const label_image labels = patches({3, 17, 41}, 2, 120);
   for_pixel_types<std::uint8_t, std::int64_t>([&]<class T>(T) {
     if constexpr (std::is_integral_v<T>) {
@@ -134,7 +134,7 @@ TEST_CASE("the same ids give the same answer in every integer type, and others a
 }
 
 TEST_CASE("editing keeps the ids on request, and the edges of z can be left out") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   auto labels = cle::create<std::uint32_t>(cle::shape{2, 3, 5});
   cle::set(labels, 0);
   cle::set(labels.region({0, 1, 0}, {1, 1, 1}), 2);
@@ -151,7 +151,7 @@ TEST_CASE("editing keeps the ids on request, and the edges of z can be left out"
 }
 
 TEST_CASE("the operations named exclude are those named remove") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const auto labels = row_of<std::uint32_t>({7, 7, 7, 0, 3, 3, 5, 0});
   CHECK(pulled(cle::exclude_small_labels(labels, 2)) == ids{2, 2, 2, 0, 1, 1, 0, 0});
   CHECK(pulled(cle::exclude_large_labels(labels, 2)) == ids{0, 0, 0, 0, 1, 1, 2, 0});
@@ -164,7 +164,7 @@ TEST_CASE("the operations named exclude are those named remove") {
 }
 
 TEST_CASE("objects are removed by a vector with an entry for each id") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const auto labels = row_of<std::uint32_t>({4, 0, 1, 2, 5});
   const auto values = row_of<float>({0.2F, 0.1F, 0.5F, 0.3F, nan_value, 0.6F});
   CHECK(pulled(cle::remove_labels_with_map_values_out_of_range(labels, values, 0.1, 0.5)) ==
@@ -181,7 +181,7 @@ TEST_CASE("objects are removed by a vector with an entry for each id") {
 }
 
 TEST_CASE("combined labels have no gaps, and the second image wins") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   CHECK(pulled(cle::combine_labels(
             row_of<std::uint32_t>({4'000'000'000, 4'000'000'000, 2, 9, 0, 0}),
             row_of<std::uint8_t>({0, 255, 9, 0, 9, 0}))) == ids{2, 4, 3, 1, 3, 0});
@@ -190,7 +190,7 @@ TEST_CASE("combined labels have no gaps, and the second image wins") {
 }
 
 TEST_CASE("an array with an entry for each id is refused, with its size, for a huge id") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   using flags = std::vector<std::uint8_t>;
   CHECK(pulled(cle::flag_existing_labels(row_of({4U, 0U, 1U}))) == flags{1, 1, 0, 0, 1});
   auto dst = junk<std::uint8_t>(cle::shape{3});
@@ -234,7 +234,7 @@ TEST_CASE("spots become labels and points, and points become spots again") {
 }
 
 TEST_CASE("a label type too small is an error, and the output is untouched") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const auto labels = cle::label_spots(cle::push(std::vector<std::uint8_t>(256, 1)));
   auto dst = junk<std::uint8_t>(labels.shape());
   const auto before = pulled(dst);
@@ -253,7 +253,7 @@ TEST_CASE("a label type too small is an error, and the output is untouched") {
 }
 
 TEST_CASE("edits work in place, between views and images, and on nothing") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const label_image labels = patches({4, 9, 11}, 2, 5000);
   auto both = cle::push(labels);
   cle::relabel_sequential(both, both);
@@ -297,7 +297,7 @@ TEST_CASE("prefix sums are right either side of a block, and saturate") {
 }
 
 TEST_CASE("a million objects with huge ids are measured and filtered in linear memory") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const cle::device device = cle::default_device();
   std::vector<std::size_t> peaks;
   for (const std::size_t side : {50U, 100U}) {

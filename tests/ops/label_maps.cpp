@@ -165,7 +165,7 @@ TEST_CASE("property: the extended table matches the reference") {
 }
 
 TEST_CASE("distances and axes of simple shapes, in each rank") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   using Catch::Matchers::WithinRel;
   const auto diagonal = row_of<std::uint32_t>({0, 0, 5, 0, 5, 0, 5, 0, 7});
   const auto table = cle::extended_labels_statistics(diagonal.reshape(cle::shape{3, 3}));
@@ -192,7 +192,7 @@ TEST_CASE("distances and axes of simple shapes, in each rank") {
 }
 
 TEST_CASE("a small object far from the origin has the moments of one at the origin") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   auto labels = cle::create<std::uint32_t>(cle::shape{3'000'001});
   cle::set(labels, 0);
   cle::set(labels.region({0}, {3}), 1);
@@ -206,7 +206,7 @@ TEST_CASE("a small object far from the origin has the moments of one at the orig
 }
 
 TEST_CASE("each map paints its column, whatever the ids") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   for (const std::uint32_t highest : {25U, UINT32_MAX}) {
     const label_image labels = patches({5, 19, 37}, 3, highest);
     const auto pixels = support::random_pixels<std::uint16_t>(labels.shape(), 2, 0, 65535);
@@ -255,7 +255,7 @@ TEST_CASE("each map paints its column, whatever the ids") {
 }
 
 TEST_CASE("the same intensities give the same maps and sums in every type") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const auto labels = row_of<std::uint32_t>({3, 3, 0, 8});
   for_pixel_types<std::int8_t>([&]<class T>(T) {
     const auto least = static_cast<T>(std::is_signed_v<T> ? -7 : 7);
@@ -270,7 +270,7 @@ TEST_CASE("the same intensities give the same maps and sums in every type") {
 }
 
 TEST_CASE("the extremes of a map are exact, and skip NaN") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const auto labels = row_of<std::uint32_t>({3, 3, 0, 8});
   const auto wide = row_of<std::int64_t>({INT64_MAX - 1, INT64_MAX - 2, 5, INT64_MIN + 1});
   CHECK(pulled(cle::maximum_intensity_map(wide, labels)) ==
@@ -284,7 +284,7 @@ TEST_CASE("the extremes of a map are exact, and skip NaN") {
 }
 
 TEST_CASE("any column of any table is painted by label") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const auto labels = row_of<std::uint32_t>({4'000'000'000, 0, 9, 9, 2});
   auto table = cle::labels_statistics(labels, {.include_background = true, .spacing = 0.5});
   const auto areas = cle::parametric_map(labels, table, &cle::label_statistics<1>::area);
@@ -315,7 +315,7 @@ TEST_CASE("a map is read back by id") {
 }
 
 TEST_CASE("centroids are listed by id, and marked in an image") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const auto row = row_of<std::uint32_t>({0, 1, 0, 4, 1, 1, 3, 0, 0, 0, 0, 3});
   const auto labels = row.reshape(cle::shape{3, 4});
   const std::vector<double> points{2.0 / 3, 2.0 / 3, nan_value, nan_value, 1.5, 2.5, 0, 3};
@@ -333,7 +333,7 @@ TEST_CASE("centroids are listed by id, and marked in an image") {
 }
 
 TEST_CASE("a bounding box includes its last pixel, and is absent where there is none") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   auto labels = cle::create<std::uint32_t>(cle::shape{4, 37, 45});
   cle::set(labels, 0);
   CHECK(!cle::bounding_box(labels).has_value());
@@ -348,7 +348,7 @@ TEST_CASE("a bounding box includes its last pixel, and is absent where there is 
 }
 
 TEST_CASE("an empty array has empty maps and lists") {
-  if (support::sparing()) SKIP("the first run has it");
+  support::skip_if_sparing();
   const auto empty = cle::create<std::uint32_t>(cle::shape{2, 0});
   CHECK(cle::extended_labels_statistics(empty, {.include_background = true}).empty());
   CHECK(cle::pixel_count_map(empty).shape() == empty.shape());

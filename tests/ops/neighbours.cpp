@@ -433,7 +433,7 @@ TEST_CASE("bad arguments are refused by name") {
 }
 
 TEST_CASE("a million touching objects") {
-  if (support::sparing()) SKIP("the first run has covered it");
+  support::skip_if_sparing();
   constexpr std::size_t side = 100;
   label_volume host(cle::shape{side, side, 2 * side});
   for (std::uint32_t i = 0; i < host.size(); ++i) host[i] = (i / 2) + 1;

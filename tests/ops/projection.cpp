@@ -163,7 +163,7 @@ TEST_CASE("a projection drops its axis, and refuses other shapes") {
 }
 
 TEST_CASE("projections skip NaN, round once and saturate") {
-  if (support::sparing()) SKIP("left to the first run");
+  support::skip_if_sparing();
   const auto gaps = row_of<float>({nan_value, 4, nan_value, 9, 9, 4});
   CHECK(agree(cle::minimum_x_projection(gaps), {4}));
   CHECK(agree(cle::x_position_of_maximum_x_projection(gaps), {3}));
@@ -177,7 +177,7 @@ TEST_CASE("projections skip NaN, round once and saturate") {
 }
 
 TEST_CASE("sums and deviations lose nothing, with or without double precision") {
-  if (support::sparing()) SKIP("left to the first run");
+  support::skip_if_sparing();
   check_accuracy();
   CHECK(cle::sum_of_all_pixels(row_of<std::int64_t>({INT64_MAX, 5, -6})) == INT64_MAX - 1);
   CHECK(cle::sum_of_all_pixels(row_of<std::int64_t>({INT64_MIN, -1})) == INT64_MIN);
@@ -188,7 +188,7 @@ TEST_CASE("sums and deviations lose nothing, with or without double precision") 
 }
 
 TEST_CASE("numbers of a whole array are the reference's, and repeatable") {
-  if (support::sparing()) SKIP("left to the first run");
+  support::skip_if_sparing();
   for_pixel_types<std::int16_t, float>([]<class T>(T) {
     const cle::shape extents{7, 61, 211};
     const auto pixels =
@@ -240,7 +240,7 @@ TEST_CASE("percentiles and positions follow the stated rules") {
 }
 
 TEST_CASE("two arrays are compared pixel by pixel") {
-  if (support::sparing()) SKIP("left to the first run");
+  support::skip_if_sparing();
   const auto a = row_of<float>({0, 5, 2, 0, -1});
   const auto b = row_of<std::uint8_t>({0, 3, 2, 4, 0});
   CHECK(cle::mean_squared_error(a, b) == 21.0 / 5);

@@ -82,7 +82,7 @@ mask chan_vese_step(const values& image, const mask& inside, int height, int wid
 }  // namespace
 
 TEST_CASE("the mean's and Yen's thresholds are the reference's") {
-  if (support::sparing()) SKIP("left to the first run");
+  support::skip_if_sparing();
   for_pixel_types<std::uint8_t, float>([]<class T>(T) {
     auto pixels = support::random_pixels<T>(cle::shape{3, 31, 101}, 1, 2, 40);
     for (std::size_t i = 0; i < pixels.size(); i += 7) pixels.data()[i] *= 3;
@@ -102,7 +102,7 @@ TEST_CASE("the mean's and Yen's thresholds are the reference's") {
 }
 
 TEST_CASE("Otsu's threshold can use scikit-image's bins") {
-  if (support::sparing()) SKIP("left to the first run");
+  support::skip_if_sparing();
   constexpr cle::otsu_options theirs{cle::otsu_binning::scikit_image};
   const auto whole = row_of<std::int32_t>({0, 1, 9, 1000, 1001});
   CHECK(cle::threshold_otsu_value(whole, theirs) == 9);
@@ -176,7 +176,7 @@ TEST_CASE("matrix products are the reference's") {
 }
 
 TEST_CASE("a matrix is joined with its mirror image") {
-  if (support::sparing()) SKIP("left to the first run");
+  support::skip_if_sparing();
   using whole = std::vector<std::int32_t>;
   auto entries = row_of<std::int32_t>({1, 2, 3, 5, 16777217, 6, -7, 8, 9});
   const auto square = entries.reshape(cle::shape{3, 3});

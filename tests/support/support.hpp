@@ -33,6 +33,10 @@ inline bool full() { return !cle::detail::environment("CLESPAN_TEST_FULL").empty
 /// driver builds those slowly, so cases that reach no new kernel code may be left to the first run.
 inline bool sparing() { return !full() && cle::detail::environment("CLESPAN_KERNELS") == "gpu"; }
 
+inline void skip_if_sparing() {
+  if (sparing()) SKIP("left to the run with the device's own kernels");
+}
+
 /// A file of the public test images. Skips the test case where they are absent.
 inline std::filesystem::path data_file(const std::string& name) {
   const auto folder = cle::detail::environment("CLESPAN_TEST_DATA");
