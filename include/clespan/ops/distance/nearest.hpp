@@ -78,7 +78,9 @@ class nearest_search {
     definitions.set("FINDS_ZEROS", out_.labels == nullptr);
     definitions.set("BLOCK_WORDS", block_).set("BLOCK_LINES", block_);
     definitions.set("LOADS_AT_ONCE", op_->tuning().for_cpu ? 1 : 4);
-    return op_->build({&kernels::nearest_in_rows_cl, &kernels::envelope_cl}, definitions);
+    return op_->build({&kernels::nearest_in_rows_cl, &kernels::line_sites_cl, &kernels::envelope_cl,
+                       &kernels::envelope_walk_cl},
+                      definitions);
   }
 
   [[nodiscard]] const array_ref& any_output() const {
