@@ -20,8 +20,6 @@ INLINE label_pack load_labels(global const LABEL* labels, ulong first, ulong cou
 }
 
 // A stale word from the cache costs one needless atomic; a fresh one would cost every pixel a wait.
-#define GLANCE(word) (STRICT_ATOMICS ? PEEK(word) : *(word))
-
 INLINE void set_bit(global uint* word, uint bit) {
   if ((GLANCE(word) >> bit & 1) == 0) atomic_or(word, 1U << bit);
 }
