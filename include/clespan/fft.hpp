@@ -39,10 +39,6 @@ enum class fft_direction : std::uint8_t { forward, inverse };
 void transform_in_place(const operation& op, const array_ref& values, const dims& extents,
                         fft_direction direction);
 
-inline pixel_type fourier_type(const array_ref& src) {
-  return src.type == pixel_type::float64 ? src.type : pixel_type::float32;
-}
-
 CLESPAN_HOST_CONTROL inline void fft(const array_ref& src, const array_ref& dst) {
   const operation op("fft", dst);
   require_shape(op.name(), "dst", dst.extents, spectrum_extents(src.extents));
@@ -52,10 +48,10 @@ CLESPAN_HOST_CONTROL inline void fft(const array_ref& src, const array_ref& dst)
     remap(op, pixels, out, pad_map(src.extents, out.extents, {}));
     transform_in_place(op, out, src.extents, fft_direction::forward);
   };
-  if (dst.type == fourier_type(src)) {
+  if (dst.type == real_type({src.type})) {
     op.write(dst, {}, fill);
   } else {
-    const array_ref spectrum = op.temporary(fourier_type(src), dst.extents);
+    const array_ref spectrum = op.temporary(real_type({src.type}), dst.extents);
     fill(spectrum);
     convert_pixels(op, spectrum, dst, rounding::to_nearest);
   }
@@ -65,7 +61,7 @@ CLESPAN_HOST_CONTROL inline void ifft(const array_ref& src, const array_ref& dst
   const operation op("ifft", dst);
   require_shape(op.name(), "src", src.extents, spectrum_extents(dst.extents));
   if (src.size() == 0) return;
-  const fourier_grid grid(op, fourier_type(src), dst.extents);
+  const fourier_grid grid(op, real_type({src.type}), dst.extents);
   const array_ref values = grid.blank();
   copy(op.input("src", src), values);
   transform_in_place(op, values, dst.extents, fft_direction::inverse);
@@ -77,7 +73,7 @@ class fourier_filter {
  public:
   CLESPAN_HOST_CONTROL fourier_filter(const operation& op, const array_ref& src,
                                       std::string_view kernel_name, const array_ref& kernel)
-      : op_(&op), grid_(op, fourier_type(src), smooth_extents(src.extents)) {
+      : op_(&op), grid_(op, real_type({src.type}), smooth_extents(src.extents)) {
     for (std::size_t axis = 0; axis < src.extents.size(); ++axis) {
       if (kernel.extents[axis] == 0 || kernel.extents[axis] > src.extents[axis]) {
         fail<shape_error>({op.name(), ": ", kernel_name, " has shape ", kernel.extents,
@@ -184,7 +180,7 @@ constexpr void require_fourier_arrays() {
 
 template <class Src>
 auto create_fourier_result(std::string_view operation, const array_ref& src, const dims& extents) {
-  return create_result<real_of<pixel_of<Src>>, Src::rank()>(operation, src, extents);
+  return create_result<real_for<Src>, Src::rank()>(operation, src, extents);
 }
 
 }  // namespace detail

@@ -289,6 +289,9 @@ inline constexpr bool can_write<const device_view<T, Rank>> = !std::is_const_v<T
 
 template <class Array>
 using pixel_of = typename std::remove_cvref_t<Array>::value_type;
+/// The type of a real-valued result computed from these arrays.
+template <class... Arrays>
+using real_for = real_of<pixel_of<Arrays>...>;
 template <class Array>
 inline constexpr std::size_t rank_of = std::remove_cvref_t<Array>::rank();
 

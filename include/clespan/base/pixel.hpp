@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
 #include <string_view>
 #include <type_traits>
@@ -65,9 +66,17 @@ constexpr const pixel_facts& facts(pixel_type type) {
   return all_pixel_facts[static_cast<std::size_t>(type)];
 }
 
-/// The type of a real-valued result computed from `T`.
-template <class T>
-using real_of = std::conditional_t<std::same_as<T, double>, double, float>;
+/// The type of a real-valued result: float, or double if an operand is.
+constexpr pixel_type real_type(std::initializer_list<pixel_type> operands) {
+  for (const pixel_type type : operands) {
+    if (type == pixel_type::float64) return type;
+  }
+  return pixel_type::float32;
+}
+
+/// As real_type(), of C++ types.
+template <class... T>
+using real_of = std::conditional_t<(std::same_as<T, double> || ...), double, float>;
 
 /// Converts as the device does: toward zero, saturating, with 0 for NaN.
 template <pixel To, class From>

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <tuple>
 
 #include <clespan/base/pixel.hpp>
@@ -45,14 +44,6 @@ constexpr bool is_real(pixel_type type) { return facts(type).is_real; }
 
 constexpr pixel_type integer_type(std::size_t bytes, bool is_signed) {
   return static_cast<pixel_type>((2 * std::countr_zero(bytes)) + (is_signed ? 0 : 1));
-}
-
-/// Float, or double if an operand is.
-constexpr pixel_type real_type(std::initializer_list<pixel_type> operands) {
-  for (const pixel_type type : operands) {
-    if (type == pixel_type::float64) return type;
-  }
-  return pixel_type::float32;
 }
 
 /// The smallest type with the values of both; int64 for uint64 beside a signed type.

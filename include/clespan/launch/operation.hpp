@@ -120,10 +120,8 @@ class operation {
   /// The type for real arithmetic between two pixel types. Float cannot hold every 32-bit integer.
   [[nodiscard]] pixel_type working_real(pixel_type src, pixel_type dst) const {
     const bool wide_integer = !facts(dst).is_real && facts(dst).bytes >= 4;
-    return src == pixel_type::float64 || dst == pixel_type::float64 ||
-                   (wide_integer && device().info.supports_double)
-               ? pixel_type::float64
-               : pixel_type::float32;
+    return wide_integer && device().info.supports_double ? pixel_type::float64
+                                                         : real_type({src, dst});
   }
 
   /// Builds the files, in order, after the definitions and the common preamble.

@@ -44,8 +44,7 @@ template <readable Src>
                                           const per_axis<double, Src::rank()>& sigma1,
                                           const per_axis<double, Src::rank()>& sigma2,
                                           const filter_options& options = {}) {
-  auto dst =
-      detail::create_result<detail::real_of<detail::pixel_of<Src>>>("difference_of_gaussian", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("difference_of_gaussian", src);
   clespan::difference_of_gaussian(src, dst, sigma1, sigma2, options);
   return dst;
 }
@@ -64,8 +63,7 @@ template <readable Src>
 [[nodiscard]] auto subtract_gaussian_background(const Src& src,
                                                 const per_axis<double, Src::rank()>& sigma = 2,
                                                 const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>(
-      "subtract_gaussian_background", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("subtract_gaussian_background", src);
   clespan::subtract_gaussian_background(src, dst, sigma, options);
   return dst;
 }
@@ -84,8 +82,7 @@ template <readable Src>
 [[nodiscard]] auto divide_by_gaussian_background(const Src& src,
                                                  const per_axis<double, Src::rank()>& sigma = 2,
                                                  const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>(
-      "divide_by_gaussian_background", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("divide_by_gaussian_background", src);
   clespan::divide_by_gaussian_background(src, dst, sigma, options);
   return dst;
 }

@@ -90,7 +90,7 @@ void clahe(const Src& src, Dst&& dst, const clahe_options& options = {}) {
 /// As above, into a new array of float, or of double for double pixels.
 template <readable Src>
 [[nodiscard]] auto clahe(const Src& src, const clahe_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("clahe", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("clahe", src);
   clespan::clahe(src, dst, options);
   return dst;
 }

@@ -47,7 +47,7 @@ void convolve(const Src& src, const Kernel& kernel, Dst&& dst, const filter_opti
 template <readable Src, readable Kernel>
 [[nodiscard]] auto convolve(const Src& src, const Kernel& kernel,
                             const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("convolve", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("convolve", src);
   clespan::convolve(src, kernel, dst, options);
   return dst;
 }
@@ -67,8 +67,7 @@ void local_cross_correlation(const Src& src, const Kernel& kernel, Dst&& dst,
 template <readable Src, readable Kernel>
 [[nodiscard]] auto local_cross_correlation(const Src& src, const Kernel& kernel,
                                            const filter_options& options = {}) {
-  auto dst =
-      detail::create_result<detail::real_of<detail::pixel_of<Src>>>("local_cross_correlation", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("local_cross_correlation", src);
   clespan::local_cross_correlation(src, kernel, dst, options);
   return dst;
 }

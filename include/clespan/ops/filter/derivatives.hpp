@@ -90,7 +90,7 @@ void gradient_x(const Src& src, Dst&& dst, const filter_options& options = {}) {
 /// As above, into a new array of float, or of double for double pixels.
 template <readable Src>
 [[nodiscard]] auto gradient_x(const Src& src, const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("gradient_x", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("gradient_x", src);
   clespan::gradient_x(src, dst, options);
   return dst;
 }
@@ -105,7 +105,7 @@ void gradient_y(const Src& src, Dst&& dst, const filter_options& options = {}) {
 /// As above, into a new array of float, or of double for double pixels.
 template <readable Src>
 [[nodiscard]] auto gradient_y(const Src& src, const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("gradient_y", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("gradient_y", src);
   clespan::gradient_y(src, dst, options);
   return dst;
 }
@@ -120,7 +120,7 @@ void gradient_z(const Src& src, Dst&& dst, const filter_options& options = {}) {
 /// As above, into a new array of float, or of double for double pixels.
 template <readable Src>
 [[nodiscard]] auto gradient_z(const Src& src, const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("gradient_z", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("gradient_z", src);
   clespan::gradient_z(src, dst, options);
   return dst;
 }
@@ -137,7 +137,7 @@ void laplace(const Src& src, Dst&& dst, connectivity neighbours = connectivity::
 template <readable Src>
 [[nodiscard]] auto laplace(const Src& src, connectivity neighbours = connectivity::box,
                            const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("laplace", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("laplace", src);
   clespan::laplace(src, dst, neighbours, options);
   return dst;
 }
@@ -152,7 +152,7 @@ void sobel(const Src& src, Dst&& dst, const filter_options& options = {}) {
 /// As above, into a new array of float, or of double for double pixels.
 template <readable Src>
 [[nodiscard]] auto sobel(const Src& src, const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("sobel", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("sobel", src);
   clespan::sobel(src, dst, options);
   return dst;
 }
@@ -171,7 +171,7 @@ void hessian_eigenvalues(const Src& src, std::array<Dst, Src::rank()>& dst,
 /// As above, into a std::array of new arrays of float, or of double for double pixels.
 template <readable Src>
 [[nodiscard]] auto hessian_eigenvalues(const Src& src, const filter_options& options = {}) {
-  using real = detail::real_of<detail::pixel_of<Src>>;
+  using real = detail::real_for<Src>;
   std::array<device_array<real, Src::rank()>, Src::rank()> dst;
   for (auto& one : dst) one = detail::create_result<real>("hessian_eigenvalues", src);
   clespan::hessian_eigenvalues(src, dst, options);
@@ -188,8 +188,7 @@ void large_hessian_eigenvalue(const Src& src, Dst&& dst, const filter_options& o
 /// As above, into a new array of float, or of double for double pixels.
 template <readable Src>
 [[nodiscard]] auto large_hessian_eigenvalue(const Src& src, const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>(
-      "large_hessian_eigenvalue", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("large_hessian_eigenvalue", src);
   clespan::large_hessian_eigenvalue(src, dst, options);
   return dst;
 }
@@ -204,8 +203,7 @@ void small_hessian_eigenvalue(const Src& src, Dst&& dst, const filter_options& o
 /// As above, into a new array of float, or of double for double pixels.
 template <readable Src>
 [[nodiscard]] auto small_hessian_eigenvalue(const Src& src, const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>(
-      "small_hessian_eigenvalue", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("small_hessian_eigenvalue", src);
   clespan::small_hessian_eigenvalue(src, dst, options);
   return dst;
 }

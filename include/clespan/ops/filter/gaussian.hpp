@@ -62,7 +62,7 @@ void gaussian_blur(const Src& src, Dst&& dst, const per_axis<double, Src::rank()
 template <readable Src>
 [[nodiscard]] auto gaussian_blur(const Src& src, const per_axis<double, Src::rank()>& sigma,
                                  const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("gaussian_blur", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("gaussian_blur", src);
   clespan::gaussian_blur(src, dst, sigma, options);
   return dst;
 }

@@ -84,8 +84,7 @@ template <readable Src>
 [[nodiscard]] auto gaussian_derivative(const Src& src, const per_axis<double, Src::rank()>& sigma,
                                        const per_axis<double, Src::rank()>& order,
                                        const derivative_options& options = {}) {
-  auto dst =
-      detail::create_result<detail::real_of<detail::pixel_of<Src>>>("gaussian_derivative", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("gaussian_derivative", src);
   clespan::gaussian_derivative(src, dst, sigma, order, options);
   return dst;
 }

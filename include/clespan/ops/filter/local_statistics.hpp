@@ -57,7 +57,7 @@ template <readable Src>
 [[nodiscard]] auto mean_filter(const Src& src, const per_axis<double, Src::rank()>& radius,
                                connectivity footprint = connectivity::box,
                                const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("mean_filter", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("mean_filter", src);
   clespan::mean_filter(src, dst, radius, footprint, options);
   return dst;
 }
@@ -77,7 +77,7 @@ template <readable Src>
 [[nodiscard]] auto variance_filter(const Src& src, const per_axis<double, Src::rank()>& radius,
                                    connectivity footprint = connectivity::box,
                                    const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("variance_filter", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("variance_filter", src);
   clespan::variance_filter(src, dst, radius, footprint, options);
   return dst;
 }
@@ -96,8 +96,7 @@ template <readable Src>
 [[nodiscard]] auto standard_deviation(const Src& src, const per_axis<double, Src::rank()>& radius,
                                       connectivity footprint = connectivity::box,
                                       const filter_options& options = {}) {
-  auto dst =
-      detail::create_result<detail::real_of<detail::pixel_of<Src>>>("standard_deviation", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("standard_deviation", src);
   clespan::standard_deviation(src, dst, radius, footprint, options);
   return dst;
 }

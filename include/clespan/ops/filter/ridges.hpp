@@ -115,7 +115,7 @@ void hessian_gaussian_eigenvalues(const Src& src, std::array<Dst, Src::rank()>& 
 template <readable Src>
 [[nodiscard]] auto hessian_gaussian_eigenvalues(const Src& src, double sigma = 1,
                                                 const filter_options& options = {}) {
-  using real = detail::real_of<detail::pixel_of<Src>>;
+  using real = detail::real_for<Src>;
   std::array<device_array<real, Src::rank()>, Src::rank()> dst;
   for (auto& one : dst) one = detail::create_result<real>("hessian_gaussian_eigenvalues", src);
   clespan::hessian_gaussian_eigenvalues(src, dst, sigma, options);
@@ -134,7 +134,7 @@ void tubeness(const Src& src, Dst&& dst, double sigma = 1, const filter_options&
 /// As above, into a new array of float, or of double for double pixels.
 template <readable Src>
 [[nodiscard]] auto tubeness(const Src& src, double sigma = 1, const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("tubeness", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("tubeness", src);
   clespan::tubeness(src, dst, sigma, options);
   return dst;
 }
@@ -152,7 +152,7 @@ void sato_filter(const Src& src, Dst&& dst, double sigma_minimum = 1, double sig
 template <readable Src>
 [[nodiscard]] auto sato_filter(const Src& src, double sigma_minimum = 1, double sigma_maximum = 3,
                                double sigma_step = 1, const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("sato_filter", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("sato_filter", src);
   clespan::sato_filter(src, dst, sigma_minimum, sigma_maximum, sigma_step, options);
   return dst;
 }

@@ -14,7 +14,7 @@ template <readable Src, writable Dst>
 void gauss_otsu_labeling(const Src& src, Dst&& dst,
                          const per_axis<double, Src::rank()>& outline_sigma = 0) {
   detail::require_spatial<Src>();
-  using real = detail::real_of<detail::pixel_of<Src>>;
+  using real = detail::real_for<Src>;
   const detail::array_ref& out = detail::ref_of(dst);
   const detail::operation op("gauss_otsu_labeling", out);
   const detail::array_ref in = detail::matching_input(op, src, dst);

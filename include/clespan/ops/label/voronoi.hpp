@@ -174,8 +174,8 @@ void voronoi_otsu_labeling(const Src& src, Dst&& dst,
                            const per_axis<double, Src::rank()>& spot_sigma = 2,
                            const per_axis<double, Src::rank()>& outline_sigma = 2) {
   detail::label_voronoi_otsu(detail::begin_filter("voronoi_otsu_labeling", src, dst),
-                             pixel_type_of<detail::real_of<detail::pixel_of<Src>>>,
-                             spot_sigma.values(), outline_sigma.values());
+                             pixel_type_of<detail::real_for<Src>>, spot_sigma.values(),
+                             outline_sigma.values());
 }
 
 /// As above, into new uint32 labels.
@@ -194,8 +194,8 @@ template <readable Src, writable Dst>
 void eroded_otsu_labeling(const Src& src, Dst&& dst, int number_of_erosions = 5,
                           const per_axis<double, Src::rank()>& outline_sigma = 2) {
   detail::label_eroded_otsu(detail::begin_filter("eroded_otsu_labeling", src, dst),
-                            pixel_type_of<detail::real_of<detail::pixel_of<Src>>>,
-                            number_of_erosions, outline_sigma.values());
+                            pixel_type_of<detail::real_for<Src>>, number_of_erosions,
+                            outline_sigma.values());
 }
 
 /// As above, into new uint32 labels.

@@ -65,8 +65,7 @@ void multiply_matrix(const A& matrix1, const B& matrix2, Dst&& dst) {
 /// As above, into a new array of float, or of double if either matrix is.
 template <readable A, readable B>
 [[nodiscard]] auto multiply_matrix(const A& matrix1, const B& matrix2) {
-  using real =
-      decltype(detail::real_of<detail::pixel_of<A>>{} + detail::real_of<detail::pixel_of<B>>{});
+  using real = detail::real_for<A, B>;
   auto dst = detail::create_result<real, 2>("multiply_matrix", detail::term_of(matrix1).anchor(),
                                             {matrix1.extent(0), matrix2.extent(1)});
   clespan::multiply_matrix(matrix1, matrix2, dst);

@@ -72,8 +72,7 @@ void symmetric_mean_matrix(const Src& src, Dst&& dst) {
 /// As above, into a new array of float, or of double for double entries.
 template <readable Src>
 [[nodiscard]] auto symmetric_mean_matrix(const Src& src) {
-  auto dst =
-      detail::create_result<detail::real_of<detail::pixel_of<Src>>>("symmetric_mean_matrix", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("symmetric_mean_matrix", src);
   clespan::symmetric_mean_matrix(src, dst);
   return dst;
 }

@@ -167,7 +167,7 @@ template <readable Src, readable Labels, writable... Dst>
 /// Each object's mean intensity, in `dst` or a new array of reals.
 template <readable Src, readable Labels, writable... Dst>
 [[nodiscard]] auto mean_intensity_map(const Src& src, const Labels& labels, Dst&&... dst) {
-  return detail::intensity_map<detail::real_of<detail::pixel_of<Src>>>(
+  return detail::intensity_map<detail::real_for<Src>>(
       "mean_intensity_map", detail::intensity_column::mean, src, labels, dst...);
 }
 
@@ -175,7 +175,7 @@ template <readable Src, readable Labels, writable... Dst>
 template <readable Src, readable Labels, writable... Dst>
 [[nodiscard]] auto standard_deviation_intensity_map(const Src& src, const Labels& labels,
                                                     Dst&&... dst) {
-  return detail::intensity_map<detail::real_of<detail::pixel_of<Src>>>(
+  return detail::intensity_map<detail::real_for<Src>>(
       "standard_deviation_intensity_map", detail::intensity_column::deviation, src, labels, dst...);
 }
 

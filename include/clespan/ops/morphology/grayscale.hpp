@@ -95,7 +95,7 @@ template <readable Src>
 [[nodiscard]] auto top_hat(const Src& src, const per_axis<double, Src::rank()>& radius,
                            connectivity footprint = connectivity::box,
                            const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("top_hat", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("top_hat", src);
   clespan::top_hat(src, dst, radius, footprint, options);
   return dst;
 }
@@ -113,7 +113,7 @@ template <readable Src>
 [[nodiscard]] auto bottom_hat(const Src& src, const per_axis<double, Src::rank()>& radius,
                               connectivity footprint = connectivity::box,
                               const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::real_of<detail::pixel_of<Src>>>("bottom_hat", src);
+  auto dst = detail::create_result<detail::real_for<Src>>("bottom_hat", src);
   clespan::bottom_hat(src, dst, radius, footprint, options);
   return dst;
 }

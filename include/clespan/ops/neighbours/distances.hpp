@@ -90,7 +90,7 @@ auto summarise_distances(std::string_view name, const Source& source, const Neig
   const auto fill = [&](const sized_output& output) {
     return summarise_links(name, How, in, relation(neighbors), output);
   };
-  return with_sized_output<real_of<pixel_of<Source>>, 1>(fill, dst...);
+  return with_sized_output<real_for<Source>, 1>(fill, dst...);
 }
 
 enum class extreme : std::uint8_t { nearest, farthest };
@@ -131,7 +131,7 @@ auto summarise_extremes(std::string_view name, list_summary how, extreme which,
   const auto fill = [&](const sized_output& out) {
     return summarise_columns(name, how, which, in, n, out);
   };
-  return with_sized_output<real_of<pixel_of<Matrix>>, 1>(fill, dst...);
+  return with_sized_output<real_for<Matrix>, 1>(fill, dst...);
 }
 
 }  // namespace detail
@@ -154,8 +154,7 @@ template <readable Points0, readable Points1>
                                             const neighbor_options& options = {}) {
   static_assert(detail::rank_of<Points0> == 2 && detail::rank_of<Points1> == 2,
                 "clespan: a point list has one row for each point");
-  using real = decltype(detail::real_of<detail::pixel_of<Points0>>() +
-                        detail::real_of<detail::pixel_of<Points1>>());
+  using real = detail::real_for<Points0, Points1>;
   return detail::access::make<device_array<real, 2>>(
       detail::fill_distance_matrix(detail::ref_of(points0), detail::ref_of(points1),
                                    detail::sized_output(pixel_type_of<real>), options.spacing));

@@ -15,7 +15,7 @@ enum class list_summary : std::uint8_t { minimum, maximum, median, mode, mean, d
 /// The type that a summary of `Src` returns.
 template <list_summary How, class Src>
 using list_summary_type =
-    std::conditional_t<(How < list_summary::mean), pixel_of<Src>, real_of<pixel_of<Src>>>;
+    std::conditional_t<(How < list_summary::mean), pixel_of<Src>, real_for<Src>>;
 
 CLESPAN_HOST_CONTROL inline list_program value_program(const operation& op, pixel_type values,
                                                        pixel_type real) {

@@ -79,10 +79,6 @@ auto pairwise(const recipe& how, const Src0& src0, const Src1& src1, const Dst&.
   return pointwise<T>(how, src0, {term_of(src1)}, dst...);
 }
 
-/// The type that arithmetic on these arrays returns.
-template <class... Src>
-using real_for = type_named<real_type({pixel_type_of<pixel_of<Src>>...})>;
-
 /// The type that a selection from these arrays returns.
 template <class A, class B>
 using common_for = type_named<common_type(operand_type_of<A>(), operand_type_of<B>())>;
