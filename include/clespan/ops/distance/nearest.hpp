@@ -10,6 +10,7 @@
 #include <clespan/base/light_vector.hpp>
 #include <clespan/kernels/distance.hpp>
 #include <clespan/launch/operation.hpp>
+#include <clespan/launch/typed_numbers.hpp>
 #include <clespan/ops/distance/metric.hpp>
 
 namespace clespan::detail {
@@ -164,12 +165,9 @@ class nearest_search {
     const auto target = [&](const array_ref* array) {
       return writes(array != nullptr ? *array : any_output());
     };
-    const double unit = metric_->unit();
-    search_lines(
-        axis, offsets, "write_results",
-        {limit, target(out_.distances), target(out_.positions), reads(*src_), target(out_.labels),
-         width(),
-         real_ == pixel_type::float64 ? argument(unit) : argument(static_cast<float>(unit))});
+    search_lines(axis, offsets, "write_results",
+                 {limit, target(out_.distances), target(out_.positions), reads(*src_),
+                  target(out_.labels), width(), pixel_argument(real_, metric_->unit())});
   }
 
   const operation* op_;

@@ -39,11 +39,6 @@ inline macros border_macros(border mode) {
   return definitions;
 }
 
-/// A number as a kernel argument of a pixel type, converted as copy() does.
-CLESPAN_HOST_CONTROL inline argument pixel_argument(pixel_type type, double value) {
-  return visit_pixel_type(type, [value]<class T>(T) { return argument(convert_pixel<T>(value)); });
-}
-
 /// Radii in the order of a shape as whole pixels along x, y and z. Throws argument_error.
 CLESPAN_HOST_CONTROL inline std::array<cl_int, 3> checked_radii(const operation& op,
                                                                 std::span<const double> radii) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <clespan/kernels/filter.hpp>
+#include <clespan/launch/typed_numbers.hpp>
 #include <clespan/ops/filter/sweep.hpp>
 #include <clespan/ops/pointwise/map.hpp>
 

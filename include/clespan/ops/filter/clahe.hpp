@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <clespan/launch/typed_numbers.hpp>
 #include <clespan/ops/filter/footprint.hpp>
 #include <clespan/ops/reduce/histogram.hpp>
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <clespan/kernels/filter.hpp>
+#include <clespan/launch/typed_numbers.hpp>
 #include <clespan/ops/filter/sweep.hpp>
 #include <clespan/ops/pointwise/map.hpp>
 
@@ -88,11 +89,7 @@ class separable_filter {
       sweep(dst);
       return;
     }
-    const std::vector<double>& values = weights_->values;
-    table_ =
-        real_ == pixel_type::float64
-            ? upload(op_->line(), values, op_->name())
-            : upload(op_->line(), std::vector<float>(values.begin(), values.end()), op_->name());
+    table_ = upload_reals(*op_, real_, weights_->values);
     const bool tiled = fits_tiles();
     const bool along_y = !tiled && weights_->changes(1);
     const bool along_z = weights_->changes(2);

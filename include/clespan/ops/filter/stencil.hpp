@@ -10,6 +10,7 @@
 
 #include <clespan/base/light_vector.hpp>
 #include <clespan/kernels/filter.hpp>
+#include <clespan/launch/typed_numbers.hpp>
 #include <clespan/ops/filter/border.hpp>
 #include <clespan/ops/pointwise/map.hpp>
 

@@ -7,21 +7,13 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/launch/typed_numbers.hpp>
 #include <clespan/ops/neighbours/bounds.hpp>
 #include <clespan/ops/neighbours/relation.hpp>
 #include <clespan/ops/neighbours/summary.hpp>
 
 namespace clespan {
 namespace detail {
-
-CLESPAN_HOST_CONTROL inline array_ref upload_steps(const operation& op, pixel_type real,
-                                                   const std::vector<double>& steps) {
-  if (real == pixel_type::float64) return upload(op.line(), steps, op.name());
-  std::vector<float> floats(steps.size());
-  for (std::size_t axis = 0; axis < steps.size(); ++axis)
-    floats[axis] = static_cast<float>(steps[axis]);
-  return upload(op.line(), floats, op.name());
-}
 
 CLESPAN_HOST_CONTROL inline array_ref fill_distance_matrix(const array_ref& across,
                                                            const array_ref& down,
@@ -39,7 +31,7 @@ CLESPAN_HOST_CONTROL inline array_ref fill_distance_matrix(const array_ref& acro
   const pixel_type real = op.working_real(real_type({across.type, down.type}), dst.type);
   const array_ref first = converted_buffer(op, op.input("points0", across), real);
   const array_ref second = converted_buffer(op, op.input("points1", down), real);
-  const array_ref scale = upload_steps(op, real, steps);
+  const array_ref scale = upload_reals(op, real, steps);
   const volume_extents size = op.volume_of(dst);
   const array_ref distances = real == dst.type ? dst : op.temporary(real, dst.extents);
   op.write(distances, {&first, &second}, [&](const array_ref& out) {
@@ -72,7 +64,7 @@ CLESPAN_HOST_CONTROL inline array_ref summarise_links(std::string_view name, lis
     summarise.program().run("list_point_distances", lists.keys.size(),
                             {reads(lists.offsets), lists.row_count(), reads(lists.keys),
                              reads(converted_buffer(op, op.input("points", source), type)),
-                             reads(upload_steps(op, type, steps)),
+                             reads(upload_reals(op, type, steps)),
                              static_cast<cl_uint>(steps.size()), writes(distances.keys)});
   } else {
     summarise.program().run("list_matrix_distances", lists.keys.size(),

@@ -12,6 +12,7 @@
 
 #include <clespan/base/light_vector.hpp>
 #include <clespan/kernels/threshold.hpp>
+#include <clespan/launch/typed_numbers.hpp>
 #include <clespan/ops/reduce/sums.hpp>
 
 namespace clespan {
@@ -88,9 +89,7 @@ class contour {
   }
 
  private:
-  [[nodiscard]] argument real(double value) const {
-    return real_ == pixel_type::float64 ? argument(value) : argument(static_cast<float>(value));
-  }
+  [[nodiscard]] argument real(double value) const { return pixel_argument(real_, value); }
 
   CLESPAN_HOST_CONTROL void run(std::string_view kernel, std::initializer_list<argument> own) {
     constexpr cl_int block_width = 1024;
