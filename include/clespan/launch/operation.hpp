@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <initializer_list>
 #include <span>
@@ -115,6 +116,18 @@ class operation {
       fail<shape_error>({name_, ": shape ", array.extents, " has an axis longer than ", longest});
     }
     return {static_cast<cl_int>(xyz[0]), static_cast<cl_int>(xyz[1]), static_cast<cl_int>(xyz[2])};
+  }
+
+  /// As an int4, x first, without the axes of length 1, along which no pixel has a neighbour.
+  [[nodiscard]] CLESPAN_HOST_CONTROL std::array<cl_int, 4> squeezed_volume_of(
+      const array_ref& array) const {
+    const volume_extents size = volume_of(array);
+    std::array<cl_int, 4> extents{1, 1, 1, 1};
+    std::size_t axis = 0;
+    for (const cl_int extent : {size.width, size.height, size.depth}) {
+      if (extent > 1) extents[axis++] = extent;
+    }
+    return extents;
   }
 
   /// The type for real arithmetic between two pixel types. Float cannot hold every 32-bit integer.

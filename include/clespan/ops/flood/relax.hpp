@@ -10,18 +10,6 @@
 
 namespace clespan::detail {
 
-/// The extents, x first, without the axes of length 1, along which no pixel has a neighbour.
-CLESPAN_HOST_CONTROL inline std::array<cl_int, 4> squeezed_extents(const operation& op,
-                                                                   const array_ref& array) {
-  const volume_extents size = op.volume_of(array);
-  std::array<cl_int, 4> extents{1, 1, 1, 1};
-  std::size_t axis = 0;
-  for (const cl_int extent : {size.width, size.height, size.depth}) {
-    if (extent > 1) extents[axis++] = extent;
-  }
-  return extents;
-}
-
 /// How a pixel's entry in an array of rules lets its neighbours lower it.
 enum class relaxation : std::uint8_t {
   to_floor,     ///< To the least neighbour, but not below the entry, which has the values' type.
@@ -44,7 +32,7 @@ CLESPAN_HOST_CONTROL inline void relax(const operation& op, const array_ref& val
   definitions.set("CELLS", large ? large_cells : small_cells).set("LONGEST_SIDE", large ? 64 : 32);
   compiled_program& program = op.build({&kernels::relax_cl}, definitions);
 
-  const std::array<cl_int, 4> extents = squeezed_extents(op, values);
+  const std::array<cl_int, 4> extents = op.squeezed_volume_of(values);
   const cl_int axes = extents[2] > 1 ? 3 : 2;
   const cl_int side_bits = axes == 3 ? (large ? 4 : 3) : (large && !for_cpu ? 6 : 5);
   const cl_int colours = 1 << axes;

@@ -43,7 +43,7 @@ CLESPAN_HOST_CONTROL inline void link_pixels(const operation& op, const array_re
   constexpr std::size_t block = 1024;
   compiled_program& program =
       op.build({&kernels::links_cl}, macros().type("LEVEL", levels.type).set("LINK_BLOCK", block));
-  const auto extents = squeezed_extents(op, levels);
+  const auto extents = op.squeezed_volume_of(levels);
   const auto extent = [&](std::size_t axis) { return static_cast<std::size_t>(extents[axis]); };
   const std::size_t lanes = (std::min)(std::bit_ceil(extent(0)), block);
   const std::size_t stretches = divide_up(extent(0), lanes);

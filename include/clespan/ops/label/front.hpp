@@ -19,20 +19,6 @@ CLESPAN_HOST_CONTROL inline term pixel_states(const term& reached, const term& o
   return formula(pixel_type::uint8, "a != 0 ? 2 : b != 0", {reached, open});
 }
 
-/// The width, height and depth without the axes of one pixel, which change no pixel's neighbours,
-/// and then the cells in a row.
-CLESPAN_HOST_CONTROL inline std::array<cl_int, 4> front_extents(const operation& op,
-                                                                const array_ref& labels) {
-  const volume_extents whole = op.volume_of(labels);
-  std::array<cl_int, 4> size{1, 1, 1, 1};
-  std::size_t axes = 0;
-  for (const cl_int extent : {whole.width, whole.height, whole.depth}) {
-    if (extent > 1) size[axes++] = extent;
-  }
-  size[3] = (size[0] + 31) / 32;
-  return size;
-}
-
 /// Octagonal growth within `labels`, a plain uint32 buffer with pixels. In each step, an open pixel
 /// beside reached ones takes the largest of their values, and is reached from then on. Steps
 /// alternate between the two connectivities, from `first` on. After one pass over `states`, the
@@ -42,7 +28,8 @@ CLESPAN_HOST_CONTROL inline bool advance_front(const operation& op, const array_
                                                const term& states, connectivity first,
                                                cl_uint steps) {
   if (steps == 0) return false;
-  const std::array<cl_int, 4> size = front_extents(op, labels);
+  std::array<cl_int, 4> size = op.squeezed_volume_of(labels);
+  size[3] = (size[0] + 31) / 32;  // the cells in a row
   const std::size_t cells =
       labels.size() / static_cast<std::size_t>(size[0]) * static_cast<std::size_t>(size[3]);
   if (cells > 4'000'000'000) {

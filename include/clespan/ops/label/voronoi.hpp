@@ -93,7 +93,7 @@ CLESPAN_HOST_CONTROL inline array_ref peaks_within(const operation& op, const ar
   array_ref peaks = op.temporary(pixel_type::uint8, src.extents);
   op.run(op.build({&kernels::peaks_cl}, macros().type("SRC", src.type).set("PEAK_BLOCK", block)),
          "mark_peaks", divide_up(src.size(), 16 * block),
-         {reads(src), reads(mask), vector_argument(front_extents(op, src)), writes(peaks)});
+         {reads(src), reads(mask), vector_argument(op.squeezed_volume_of(src)), writes(peaks)});
   return peaks;
 }
 
