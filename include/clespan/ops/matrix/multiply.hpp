@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 
 #include <clespan/expr/expression.hpp>
 #include <clespan/kernels/matrix.hpp>
+#include <clespan/launch/parts.hpp>
 
 namespace clespan {
 namespace detail {
@@ -36,11 +35,8 @@ CLESPAN_HOST_CONTROL inline void multiply_matrix(const operation& op, const arra
   const std::size_t tiles = divide_up(dst.extents[0], tile) * divide_up(dst.extents[1], tile);
   const std::size_t per_launch = divide_up(products_per_launch, tile * tile * a.extents[1]);
   op.write(dst, {&a, &b}, [&](const array_ref& out) {
-    for (std::size_t first = 0; first < tiles; first += per_launch) {
-      op.run(program, "multiply_tiles", (std::min)(per_launch, tiles - first),
-             {reads(a), reads(b), writes(out), left.height, left.width, right.width,
-              std::uint64_t{first}});
-    }
+    run_in_parts(op, program, "multiply_tiles", tiles, per_launch,
+                 {reads(a), reads(b), writes(out), left.height, left.width, right.width});
   });
 }
 

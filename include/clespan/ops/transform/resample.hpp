@@ -8,8 +8,8 @@
 #include <span>
 #include <string_view>
 
-#include <clespan/base/light_vector.hpp>
 #include <clespan/kernels/transform.hpp>
+#include <clespan/launch/parts.hpp>
 #include <clespan/ops/layout/remap.hpp>
 #include <clespan/ops/transform/affine_map.hpp>
 
@@ -126,20 +126,6 @@ struct fixed_sampling {
   bool planar = false;
 };
 
-/// Runs a kernel whose last argument is its first block, in launches that a watchdog allows.
-CLESPAN_HOST_CONTROL inline void run_in_parts(const operation& op, compiled_program& program,
-                                              std::string_view kernel, std::size_t blocks,
-                                              light_vector<argument> arguments) {
-  constexpr std::size_t part = std::size_t{1} << 17;
-  if (blocks > 0xffffffffU)
-    fail<shape_error>({op.name(), ": the array is too large for its width"});
-  arguments.emplace_back(cl_ulong{0});
-  for (std::size_t first = 0; first < blocks; first += part) {
-    arguments.back() = cl_ulong{first};
-    op.run(program, kernel, (std::min)(part, blocks - first), arguments);
-  }
-}
-
 CLESPAN_HOST_CONTROL inline void resample(const array_ref& source, const array_ref& dst,
                                           const sampling& plan) {
   const operation op(plan.name, dst);
@@ -165,12 +151,14 @@ CLESPAN_HOST_CONTROL inline void resample(const array_ref& source, const array_r
   definitions.set("COLUMNS", columns).set("ROWS", rows).set("PLANES", planes);
   compiled_program& program = op.build({&kernels::resample_cl}, definitions);
 
+  constexpr std::size_t per_launch = std::size_t{1} << 17;
   const triple extents = xyz_of(src.extents);
   std::size_t stride = 1;
   for (std::size_t k = 0; cubic && k < 3; stride *= extents[k++]) {
     if (fixed.exact[k] != 0) continue;
     const array_ref coefficients = op.temporary(real, src.extents);
     run_in_parts(op, program, "spline_coefficients", divide_up(src.size(), columns * rows),
+                 per_launch,
                  {reads(src), writes(coefficients), static_cast<cl_long>(src.size()),
                   static_cast<cl_long>(stride), static_cast<cl_int>(extents[k])});
     src = coefficients;
@@ -182,7 +170,7 @@ CLESPAN_HOST_CONTROL inline void resample(const array_ref& source, const array_r
                                      : divide_up(width, columns) * divide_up(height, rows);
   const std::size_t blocks = per_plane * divide_up(depth, planes);
   op.write(dst, {&src}, [&](const array_ref& out) {
-    run_in_parts(op, program, "resample", blocks,
+    run_in_parts(op, program, "resample", blocks, per_launch,
                  {reads(src), writes(out),
                   vector_argument(std::array{from.width, from.height, from.depth, 0}),
                   vector_argument(std::array{size.width, size.height, size.depth, 0}),
