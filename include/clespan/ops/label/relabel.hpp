@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <clespan/launch/sized_output.hpp>
 #include <clespan/ops/label/per_object.hpp>
+#include <clespan/ops/label/scatter.hpp>
 
 namespace clespan {
 namespace detail {

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include <clespan/ops/label/per_object.hpp>
+#include <clespan/ops/label/index.hpp>
 #include <clespan/ops/reduce/range.hpp>
 
 namespace clespan {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <clespan/ops/label/per_object.hpp>
 #include <clespan/ops/label/removal.hpp>
 
 namespace clespan {

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include <clespan/expr/expression.hpp>
-#include <clespan/ops/label/per_object.hpp>
+#include <clespan/launch/sized_output.hpp>
+#include <clespan/ops/label/scatter.hpp>
 
 namespace clespan {
 namespace detail {

@@ -8,8 +8,11 @@
 #include <vector>
 
 #include <clespan/expr/expression.hpp>
+#include <clespan/launch/sized_output.hpp>
 #include <clespan/ops/label/per_object.hpp>
+#include <clespan/ops/label/scatter.hpp>
 #include <clespan/ops/measure/host_values.hpp>
+#include <clespan/ops/measure/record_reader.hpp>
 #include <clespan/ops/measure/statistics.hpp>
 
 namespace clespan {

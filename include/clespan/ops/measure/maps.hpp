@@ -7,8 +7,11 @@
 #include <type_traits>
 #include <vector>
 
+#include <clespan/launch/sized_output.hpp>
 #include <clespan/ops/label/per_object.hpp>
+#include <clespan/ops/label/scatter.hpp>
 #include <clespan/ops/measure/host_values.hpp>
+#include <clespan/ops/measure/record_reader.hpp>
 #include <clespan/ops/measure/shape_sums.hpp>
 #include <clespan/ops/measure/statistics.hpp>
 

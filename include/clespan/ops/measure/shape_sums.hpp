@@ -11,6 +11,7 @@
 #include <clespan/base/voxel_spacing.hpp>
 #include <clespan/ops/measure/label_sums.hpp>
 #include <clespan/ops/measure/principal_axes.hpp>
+#include <clespan/ops/measure/record_reader.hpp>
 
 namespace clespan::detail {
 

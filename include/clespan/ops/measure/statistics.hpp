@@ -13,6 +13,7 @@
 #include <clespan/base/huge_pages.hpp>
 #include <clespan/base/voxel_spacing.hpp>
 #include <clespan/ops/measure/label_sums.hpp>
+#include <clespan/ops/measure/record_reader.hpp>
 
 namespace clespan {
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/launch/sized_output.hpp>
 #include <clespan/launch/typed_numbers.hpp>
 #include <clespan/ops/neighbours/bounds.hpp>
 #include <clespan/ops/neighbours/relation.hpp>

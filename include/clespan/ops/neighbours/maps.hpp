@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include <clespan/launch/sized_output.hpp>
+#include <clespan/ops/label/per_object.hpp>
 #include <clespan/ops/neighbours/touching.hpp>
 #include <clespan/ops/neighbours/values.hpp>
 

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/launch/sized_output.hpp>
+#include <clespan/ops/label/scatter.hpp>
 #include <clespan/ops/measure/host_values.hpp>
 #include <clespan/ops/neighbours/bounds.hpp>
 #include <clespan/ops/neighbours/dense.hpp>

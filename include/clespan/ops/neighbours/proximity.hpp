@@ -6,7 +6,8 @@
 #include <limits>
 #include <utility>
 
-#include <clespan/ops/label/per_object.hpp>
+#include <clespan/launch/sized_output.hpp>
+#include <clespan/ops/label/scatter.hpp>
 #include <clespan/ops/measure/locations.hpp>
 #include <clespan/ops/neighbours/bounds.hpp>
 #include <clespan/ops/neighbours/graph.hpp>

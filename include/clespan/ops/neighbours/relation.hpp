@@ -3,7 +3,7 @@
 #include <concepts>
 #include <cstddef>
 
-#include <clespan/ops/label/per_object.hpp>
+#include <clespan/ops/label/index.hpp>
 #include <clespan/ops/neighbours/dense.hpp>
 #include <clespan/ops/neighbours/graph.hpp>
 #include <clespan/ops/neighbours/summary.hpp>

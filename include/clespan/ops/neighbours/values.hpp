@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <clespan/launch/sized_output.hpp>
 #include <clespan/ops/neighbours/relation.hpp>
 #include <clespan/ops/neighbours/summary.hpp>
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/ops/measure/record_reader.hpp>
 #include <clespan/ops/measure/statistics.hpp>
 #include <clespan/tiles/whole/label_totals.hpp>
 #include <clespan/tiles/whole/tiled_volume.hpp>

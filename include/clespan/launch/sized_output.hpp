@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+
+#include <clespan/launch/operation.hpp>
+
+namespace clespan::detail {
+
+/// The output of an operation whose shape depends on the pixels: the user's, or a new one.
+class sized_output {
+ public:
+  explicit sized_output(pixel_type type) : type_(type) {}
+  explicit sized_output(const array_ref& dst) : type_(dst.type), given_(&dst) {}
+
+  [[nodiscard]] pixel_type type() const { return type_; }
+  /// The array on whose stream the operation runs.
+  [[nodiscard]] const array_ref& anchor(const array_ref& input) const {
+    return given_ != nullptr ? *given_ : input;
+  }
+
+  /// Throws shape_error if the user's has another shape.
+  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref of_shape(const operation& op,
+                                                        const dims& extents) const {
+    if (given_ == nullptr) return op.temporary(type_, extents);
+    require_shape(op.name(), "dst", given_->extents, extents);
+    return *given_;
+  }
+
+ private:
+  pixel_type type_;
+  const array_ref* given_ = nullptr;
+};
+
+/// Calls `run` with `dst`, or if there is none returns its result as an array of `T` and `Rank`.
+template <class T, std::size_t Rank, class... Dst>
+auto with_sized_output(function_ref<array_ref(const sized_output&)> run, const Dst&... dst) {
+  static_assert(sizeof...(Dst) <= 1, "clespan: too many arrays for this operation");
+  static_assert(((rank_of<Dst> == Rank) && ...),
+                "clespan: a vector has one axis, and a list of points two");
+  if constexpr (sizeof...(Dst) == 0) {
+    return access::make<device_array<T, Rank>>(run(sized_output(pixel_type_of<T>)));
+  } else {
+    run(sized_output(ref_of(dst)...));
+  }
+}
+
+}  // namespace clespan::detail
