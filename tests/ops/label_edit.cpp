@@ -283,15 +283,16 @@ TEST_CASE("edits work in place, between views and images, and on nothing") {
 
 TEST_CASE("prefix sums are right either side of a block, and saturate") {
   namespace detail = cle::detail;
-  for (const std::size_t count : {0U, 1U, 4095U, 4096U, 4097U, 1'100'000U}) {
+  for (const std::size_t count : {1U, 4095U, 4096U, 4097U, 1'100'000U}) {
     const auto values = support::random_pixels<std::uint32_t>(cle::shape{count}, 7, 0, 5000);
     std::vector<std::uint64_t> sums{0};
     for (const auto value : values) sums.push_back(sums.back() + value);
-    if (count > 0) sums.back() = UINT32_MAX;
+    sums.back() = UINT32_MAX;
     auto array = cle::push(values);
-    if (count > 0) cle::set(array.region({count - 1}, {1}), UINT32_MAX);
+    cle::set(array.region({count - 1}, {1}), UINT32_MAX);
     const detail::operation op("scan", detail::ref_of(array));
-    const auto offsets = detail::exclusive_scan(op, detail::ref_of(array));
+    const auto offsets = op.temporary(cle::pixel_type::uint32, {count + 1});
+    detail::prefix_sums(op, detail::ref_of(array)).write_offsets(offsets);
     CHECK(first_difference(detail::download<std::uint32_t>(op.line(), offsets), sums) == -1);
   }
 }

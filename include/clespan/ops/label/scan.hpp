@@ -56,13 +56,4 @@ class prefix_sums {
   array_ref totals_;
 };
 
-/// For n values, n + 1 uint32: the sum before each, and then the total. It does not wait.
-CLESPAN_HOST_CONTROL inline array_ref exclusive_scan(const operation& op, const term& values) {
-  const std::size_t count = dense_bytes(values.extents(), 1);
-  if (count == 0) return op.zeros(pixel_type::uint32, 1);
-  array_ref offsets = op.temporary(pixel_type::uint32, {count + 1});
-  prefix_sums(op, values).write_offsets(offsets);
-  return offsets;
-}
-
 }  // namespace clespan::detail
