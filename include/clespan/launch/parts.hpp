@@ -20,6 +20,7 @@ CLESPAN_HOST_CONTROL inline void run_in_parts(const operation& op, compiled_prog
   }
   arguments.emplace_back(cl_ulong{0});
   for (std::size_t first = 0; first < blocks; first += per_launch) {
+    if (first > 0) op.line().flush();  // or the driver may join the launches again
     arguments.back() = cl_ulong{first};
     op.run(program, kernel, (std::min)(per_launch, blocks - first), arguments);
   }

@@ -48,6 +48,7 @@ class list_program {
     arguments.insert_at(0, 0U);
     arguments.insert_at(0, 0U);
     for (std::size_t begin = 0; begin < count; begin += per_launch) {
+      if (begin > 0) op_->line().flush();  // or the driver may join the launches again
       const std::size_t end = (std::min)(count, begin + per_launch);
       arguments[0] = static_cast<cl_uint>(begin);
       arguments[1] = static_cast<cl_uint>(end);
