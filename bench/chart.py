@@ -24,7 +24,7 @@ def main() -> None:
     axes = figure.subplots()
     colours = ["#d9730d" if row == "pipeline" else "#3b76af" for row in ratios]
     bars = axes.barh(list(ratios), list(ratios.values()), color=colours)
-    axes.bar_label(bars, fmt="%.1f", padding=3)
+    axes.bar_label(bars, fmt="%.3g", padding=3)
     axes.axvline(1, color="black", linewidth=0.7)
     axes.set_xlabel("Times as fast as the fastest peer, on an NVIDIA H100 (the line is 1)")
     axes.margins(y=0.01)

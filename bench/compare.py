@@ -135,7 +135,7 @@ def main() -> int:
         timed = {name: in_own_process(contest.times, name) for name in checked}
     peers = {name: times for name, times in timed.items() if times}
     differing = [row for rows in checked.values() for row in rows]
-    print_report(ours, peers)
+    print_report(ours, peers, on_gpu=context["kind"] == "gpu")
     print("outputs differ: " + ", ".join(differing) if differing else "no compared output differs")
     return 1 if differing else 0
 

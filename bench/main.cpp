@@ -158,6 +158,7 @@ int main(int argc, char** argv) try {
   const bool is_gpu = gpu.info().type == cle::device_type::gpu;
   bench::inputs in(std::stoul(setting("CLESPAN_BENCH_EDGE", is_gpu ? "512" : "256")));
   benchmark::AddCustomContext("device", gpu.name());
+  benchmark::AddCustomContext("kind", is_gpu ? "gpu" : "cpu");
   benchmark::AddCustomContext("driver", gpu.info().driver_version);
   benchmark::AddCustomContext("edge", std::to_string(in.edge));
   benchmark::AddCustomContext("pipeline_bytes_per_voxel", std::to_string(peak_bytes_per_voxel(in)));

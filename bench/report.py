@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from targets import GENERAL_LIMIT, TARGETS, WORST_CASES
+from targets import CPU_TARGETS, GENERAL_LIMIT, GPU_TARGETS, WORST_CASES, Target
 
 Runs = dict[str, dict[str, Any]]  # Google Benchmark's median of each row
 PeerTimes = dict[str, dict[str, float]]
@@ -20,7 +20,9 @@ def print_heading(*names: str) -> None:
     print("|---|" + "---:|" * (len(names) - 1))
 
 
-def print_times(rows: list[str], ours: Runs, peers: PeerTimes) -> None:
+def print_times(rows: list[str], ours: Runs, peers: PeerTimes, targets: dict[str, Target]) -> None:
+    if not rows:
+        return
     copy_time = ours["device_copy"]["real_time"] if "device_copy" in ours else 0
     print_heading("Row", "clespan", *peers, "Ratio", "Target", "Copy rate")
     for row in rows:
@@ -28,7 +30,7 @@ def print_times(rows: list[str], ours: Runs, peers: PeerTimes) -> None:
         others = [times[row] for times in peers.values() if row in times]
         ratio = min(others) / own if others else None
         goal = share = ""
-        if target := TARGETS.get(row):
+        if target := targets.get(row):
             missed = ratio is not None and ratio < target.ratio
             goal = f"{target.ratio:g}" + (", missed" if missed else "")
             if target.bytes_per_voxel and copy_time:
@@ -52,7 +54,8 @@ def relative_cost(run: dict[str, Any], listed: dict[str, Any]) -> float:
 
 def print_general(ours: Runs) -> None:
     works = [row.split("@")[0] for row in ours if row.endswith("@listed")]
-    print_heading("Row", "Cost for each byte or tap, against the listed case")
+    if works:
+        print_heading("Row", "Cost for each byte or tap, against the listed case")
     for work in works:
         listed = ours[f"{work}@listed"]
         costs = {
@@ -67,9 +70,10 @@ def print_general(ours: Runs) -> None:
         print_row(work, ", ".join(cells))
 
 
-def print_report(ours: Runs, peers: PeerTimes) -> None:
-    print_times([row for row in TARGETS if row in ours], ours, peers)
-    print_times([row for row in ours if row not in TARGETS and "@" not in row], ours, peers)
+def print_report(ours: Runs, peers: PeerTimes, on_gpu: bool) -> None:
+    targets = GPU_TARGETS if on_gpu else CPU_TARGETS
+    print_times([row for row in targets if row in ours], ours, peers, targets)
+    print_times([row for row in ours if row not in targets and "@" not in row], ours, peers, {})
     print_general(ours)
     print()
     print_worst_cases(ours)

@@ -9,7 +9,7 @@ class Target(NamedTuple):
     bytes_per_voxel: float = 0
 
 
-TARGETS = {
+GPU_TARGETS = {
     "pipeline": Target(15, 30),
     "gauss2": Target(5, 8),
     "gauss10": Target(8, 8),
@@ -36,6 +36,8 @@ TARGETS = {
     "push_slice": Target(2),
     "tiny": Target(1.5),
 }
+
+CPU_TARGETS = {"pipeline": Target(5, 30)}
 
 # The most that a worst case may take, as a multiple of its ordinary row.
 WORST_CASES = {"label_noise": ("label", 10), "stats_one_object": ("stats", 3)}
