@@ -17,7 +17,7 @@ cle::device_array<float, Rank> ranks_of(const cle::device_array<float, Rank>& im
   auto pixels = cle::pull(image);
   std::vector<std::size_t> order(pixels.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return pixels[i]; });
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(pixels[i], i); });
   for (std::size_t rank = 0; rank < order.size(); ++rank) {
     pixels[order[rank]] = static_cast<float>(rank);
   }
