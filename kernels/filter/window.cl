@@ -7,30 +7,15 @@
 // covers for each pixel of the cell.
 #define FOR_WINDOW_ROWS(in, at, rows, row_weights)              \
   global const WEIGHT* row_weights = weights;                   \
-  covered_row rows[CELL_ROWS];                                  \
+  place rows[CELL_ROWS];                                        \
   for (int z = 0; z < window.z; ++z)                            \
     for (int y = 0; y < window.y; ++y, row_weights += window.x) \
       if (find_rows(rows, in, COVERED(at, z), COVERED(at, y)), true)
 #define COVERED(at, axis) (at.axis + window.w * (axis - window.axis / 2))
 
-// Unlike a place it holds a pointer, so that a pixel's address takes one instruction.
-typedef struct {
-  global const SRC* pixels;
-  bool filled;
-} covered_row;
-
-INLINE void find_rows(covered_row* rows, const source* in, int z, int y) {
-  FOR_CELL_ROWS(k) {
-    const place start = row_at(in, z, y + k);
-    rows[k].pixels = in->pixels + start.offset;
-    rows[k].filled = start.filled;
-  }
+INLINE void find_rows(place* rows, const source* in, int z, int y) {
+  FOR_CELL_ROWS(k) rows[k] = row_at(in, z, y + k);
 }
-
-#define IS_BEYOND(row, at) (row.filled || IS_FILLED(COVERED(at, x), size.x))
-#define LOADED(row, at) row.pixels[(uint)border_index(COVERED(at, x), size.x)]
-#define PIXEL_UNDER(row, at) (IS_BEYOND(row, at) ? fill : LOADED(row, at))
-#define WORK_UNDER(row, at) (IS_BEYOND(row, at) ? work_fill : TO_WORK(LOADED(row, at)))
 
 // Sums go row by row, which keeps the rounding error of a large window small.
 KERNEL weigh_window(STENCIL_PARAMETERS, WINDOW_PARAMETERS) {
@@ -41,7 +26,9 @@ KERNEL weigh_window(STENCIL_PARAMETERS, WINDOW_PARAMETERS) {
       WORK sums[CELL_ROWS] = {0};
       for (int x = 0; x < window.x; ++x) {
         const WORK weight = TO_WORK(row_weights[x]);
-        FOR_CELL_ROWS(k) sums[k] = TIMES_PLUS(weight, WORK_UNDER(rows[k], at), sums[k]);
+        FOR_CELL_ROWS(k) {
+          sums[k] = TIMES_PLUS(weight, work_at(in, along(in, rows[k], COVERED(at, x))), sums[k]);
+        }
       }
       FOR_CELL_ROWS(k) totals[k] = PLUS(totals[k], sums[k]);
     }
@@ -62,7 +49,7 @@ KERNEL correlate_window(STENCIL_PARAMETERS, WINDOW_PARAMETERS) {
         const WORK weight = row_weights[x];
         squares += weight * weight;
         FOR_CELL_ROWS(k) {
-          const WORK value = WORK_UNDER(rows[k], at);
+          const WORK value = work_at(in, along(in, rows[k], COVERED(at, x)));
           sums[k] += value * (JOIN(WORK, 2))(weight, value);
         }
       }
@@ -82,7 +69,9 @@ KERNEL window_extreme(STENCIL_PARAMETERS, WINDOW_PARAMETERS, int greatest) {
     FOR_WINDOW_ROWS(in, at, rows, row_weights) {
       for (int x = 0; x < window.x; ++x) {
         if (row_weights[x] == 0) continue;
-        FOR_CELL_ROWS(k) found[k] = extreme(found[k], PIXEL_UNDER(rows[k], at), greatest);
+        FOR_CELL_ROWS(k) {
+          found[k] = extreme(found[k], pixel_at(in, along(in, rows[k], COVERED(at, x))), greatest);
+        }
       }
     }
     STORE_CELL(in, at, k, found[k]);
