@@ -24,6 +24,17 @@ CLESPAN_HOST_CONTROL inline list_program value_program(const operation& op, pixe
           macros().type("SRC", values).type("REAL", real)};
 }
 
+/// The number of neighbours of each row, as uint32; with `with_own`, one more.
+CLESPAN_HOST_CONTROL inline array_ref count_neighbours(const operation& op, const key_lists& lists,
+                                                       const array_ref& background_faces = {},
+                                                       cl_uint with_own = 0) {
+  array_ref counts = op.temporary(pixel_type::uint32, {lists.rows});
+  untyped_list_program(op).run(
+      "count_members", lists.rows,
+      {reads(lists.offsets), with_own, reads(background_faces), writes(counts)});
+  return counts;
+}
+
 /// Reduces the values of each object's neighbours to one number.
 class list_summariser {
  public:
@@ -69,11 +80,7 @@ class list_summariser {
   [[nodiscard]] CLESPAN_HOST_CONTROL key_lists room_for_members(
       const key_lists& neighbours, cl_uint with_own, const array_ref& background_faces) const {
     if (background_faces.memory) {
-      const array_ref counts = op_->temporary(pixel_type::uint32, {neighbours.rows});
-      untyped_list_program(*op_).run(
-          "count_members", neighbours.rows,
-          {reads(neighbours.offsets), with_own, reads(background_faces), writes(counts)});
-      return lists_of_lengths(*op_, counts);
+      return lists_of_lengths(*op_, count_neighbours(*op_, neighbours, background_faces, with_own));
     }
     // All lists grow alike, so there is nothing to count or to wait for.
     const std::size_t total = neighbours.keys.size() + (with_own * neighbours.rows);

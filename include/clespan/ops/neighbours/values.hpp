@@ -17,15 +17,6 @@ struct neighbor_count_options {
 
 namespace detail {
 
-/// The number of neighbours of each row, as uint32.
-CLESPAN_HOST_CONTROL inline array_ref count_neighbours(const operation& op, const key_lists& lists,
-                                                       const array_ref& background_faces = {}) {
-  array_ref counts = op.temporary(pixel_type::uint32, {lists.rows});
-  untyped_list_program(op).run("count_members", lists.rows,
-                               {reads(lists.offsets), 0U, reads(background_faces), writes(counts)});
-  return counts;
-}
-
 CLESPAN_HOST_CONTROL inline array_ref count_relation(const relation& neighbours,
                                                      const sized_output& output,
                                                      bool with_background) {
