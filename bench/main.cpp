@@ -34,11 +34,8 @@ using bench::setting;
 
 /// The most memory that the pipeline's arrays hold at once, its input included.
 double peak_bytes_per_voxel(const bench::inputs& in) {
-  const cle::device gpu = cle::default_device();
-  const std::size_t others = gpu.memory().used_bytes - in.volume.capacity_bytes();
-  gpu.reset_peak_memory();
-  pipeline(in.volume);
-  return static_cast<double>(gpu.memory().peak_bytes - others) /
+  const std::size_t own = bench::peak_bytes([&] { return pipeline(in.volume); });
+  return static_cast<double>(own + in.volume.capacity_bytes()) /
          static_cast<double>(in.volume.size());
 }
 

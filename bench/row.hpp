@@ -2,6 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cstddef>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -39,6 +40,17 @@ void row(const std::string& name, const Work& work, const benchmark::UserCounter
       });
   timed->Iterations(1)->Repetitions(21)->ReportAggregatesOnly();
   timed->UseRealTime()->Unit(benchmark::kMillisecond);
+}
+
+/// The most memory that the arrays of `work` hold at once.
+template <class Work>
+std::size_t peak_bytes(const Work& work) {
+  const cle::device gpu = cle::default_device();
+  gpu.default_stream().finish();
+  const std::size_t before = gpu.memory().used_bytes;
+  gpu.reset_peak_memory();
+  static_cast<void>(work());
+  return gpu.memory().peak_bytes - before;
 }
 
 /// Writes a row's output as raw pixels, for compare.py to check against the peers'.

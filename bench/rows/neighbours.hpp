@@ -49,17 +49,6 @@ struct tissue {
   labels kept = filter(cells);
 };
 
-/// The most memory that the arrays of `work` hold at once.
-template <class Work>
-std::size_t peak_bytes(const Work& work) {
-  const cle::device gpu = cle::default_device();
-  gpu.default_stream().finish();
-  const std::size_t before = gpu.memory().used_bytes;
-  gpu.reset_peak_memory();
-  static_cast<void>(work());
-  return gpu.memory().peak_bytes - before;
-}
-
 inline void add_neighbours(const inputs& in) {
   const std::size_t side = in.edge * 100 / 512;
   const auto few = std::make_shared<tissue>((side + 9) / 10, side);
