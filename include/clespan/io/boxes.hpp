@@ -18,9 +18,8 @@ box box_at(const position<Rank>& origin, const region_view<T, Rank>& pixels) {
   return {dims_of(origin), dims_of(shape_of(pixels))};
 }
 
-CLESPAN_HOST_CONTROL inline void require_inside(std::string_view verb,
-                                                const std::filesystem::path& path, const box& part,
-                                                const dims& whole) {
+inline void require_inside(std::string_view verb, const std::filesystem::path& path,
+                           const box& part, const dims& whole) {
   for (std::size_t axis = 0; axis < whole.size(); ++axis) {
     if (part.origin[axis] > whole[axis] || part.extents[axis] > whole[axis] - part.origin[axis]) {
       fail<shape_error>({"cannot ", verb, " '", path.string(), "': a box of shape ", part.extents,
@@ -39,7 +38,7 @@ class sink_ledger {
   [[nodiscard]] const dims& extents() const { return extents_; }
 
   /// Checks the box, and counts it once `store` has written it.
-  CLESPAN_HOST_CONTROL void write(const box& part, function_ref<void()> store) {
+  void write(const box& part, function_ref<void()> store) {
     require_open();
     require_inside("write", path_, part, extents_);
     if (part.size() == 0) return;
@@ -52,7 +51,7 @@ class sink_ledger {
     written_ += part.size();
   }
 
-  CLESPAN_HOST_CONTROL void close() {
+  void close() {
     require_open();
     if (const std::size_t pixels = dense_bytes(extents_, 1); written_ < pixels) {
       fail<io_error>({"cannot write '", path_.string(), "': only ", written_.load(), " of its ",

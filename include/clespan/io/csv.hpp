@@ -52,7 +52,7 @@ void append_cell(std::string& table, Number value) {
 }
 
 /// Quotes a name where that is needed, and keeps a spreadsheet from taking it for a formula.
-CLESPAN_HOST_CONTROL inline void append_name(std::string& table, std::string_view name) {
+inline void append_name(std::string& table, std::string_view name) {
   const bool is_quoted = name.empty() || name.find_first_of(",;\"\t\r\n") != std::string_view::npos;
   if (is_quoted) table += '"';
   if (name.find_first_of("=+-@\t\r") == 0) table += '\'';
@@ -61,10 +61,9 @@ CLESPAN_HOST_CONTROL inline void append_name(std::string& table, std::string_vie
 }
 
 /// Writes `header` and what `append_row` gives for each row, both followed by `columns`.
-CLESPAN_HOST_CONTROL inline void write_table(
-    const std::filesystem::path& path, std::string header, std::size_t rows,
-    function_ref<void(std::string&, std::size_t)> append_row,
-    const std::vector<csv_column>& columns) {
+inline void write_table(const std::filesystem::path& path, std::string header, std::size_t rows,
+                        function_ref<void(std::string&, std::size_t)> append_row,
+                        const std::vector<csv_column>& columns) {
   std::string table = std::move(header);
   for (const csv_column& column : columns) {
     if (column.values.size() != rows) {

@@ -18,7 +18,7 @@ inline void write_file(const std::filesystem::path& path, std::string_view bytes
 
 /// Throws io_error if the file could not be written now, and changes nothing. Call it before long
 /// work, so that a slip in a name costs no time.
-CLESPAN_HOST_CONTROL inline void require_writable(const std::filesystem::path& path) {
+inline void require_writable(const std::filesystem::path& path) {
   if (path.empty()) detail::fail_file("write", path, ENOENT);
   const detail::draft_file trial(path);
   if (!detail::open_file(detail::open_path(path, "r+b")) && errno != ENOENT) {

@@ -34,8 +34,8 @@ namespace detail {
 class file_descriptor {
  public:
   /// Errors name `shown` rather than the file itself, which may be a draft.
-  CLESPAN_HOST_CONTROL file_descriptor(const std::filesystem::path& path, int flags,
-                                       std::string_view verb, const std::filesystem::path& shown)
+  file_descriptor(const std::filesystem::path& path, int flags, std::string_view verb,
+                  const std::filesystem::path& shown)
       : number_(::open(path.c_str(), flags | O_CLOEXEC)) {
     if (number_ < 0) fail_file(verb, shown);
   }
@@ -57,8 +57,8 @@ class file_descriptor {
 /// Maps one window of a file at a time, so that the pages behind it do not stay resident.
 class raw_reader {
  public:
-  CLESPAN_HOST_CONTROL raw_reader(std::filesystem::path path, pixel_type type, dims extents,
-                                  const raw_read_options& options)
+  raw_reader(std::filesystem::path path, pixel_type type, dims extents,
+             const raw_read_options& options)
       : path_(std::move(path)),
         type_(type),
         extents_(std::move(extents)),
@@ -68,7 +68,7 @@ class raw_reader {
     require_length();
   }
 
-  CLESPAN_HOST_CONTROL void read(const box& part, void* pixels) const {
+  void read(const box& part, void* pixels) const {
     require_inside("read", path_, part, extents_);
     if (part.size() == 0) return;
     const std::size_t pixel_bytes = facts(type_).bytes;
@@ -104,7 +104,7 @@ class raw_reader {
   };
   using window = std::unique_ptr<std::byte, unmapper>;
 
-  CLESPAN_HOST_CONTROL void require_length() const {
+  void require_length() const {
     struct stat status{};
     if (::fstat(file_.get(), &status) != 0) fail_file("read", path_);
     if (!S_ISREG(status.st_mode)) {
@@ -138,8 +138,7 @@ class raw_reader {
 /// reserving the room does not prevent that on file systems that copy on write.
 class raw_writer {
  public:
-  CLESPAN_HOST_CONTROL raw_writer(const std::filesystem::path& path, pixel_type type,
-                                  const dims& extents)
+  raw_writer(const std::filesystem::path& path, pixel_type type, const dims& extents)
       : ledger_(path, extents),
         pixel_bytes_(facts(type).bytes),
         draft_(path),
@@ -148,7 +147,7 @@ class raw_writer {
     if (::ftruncate(file_.get(), static_cast<off_t>(bytes)) != 0) fail_file("write", path);
   }
 
-  CLESPAN_HOST_CONTROL void write(const box& part, const void* pixels) {
+  void write(const box& part, const void* pixels) {
     ledger_.write(part, [&] {
       const box_runs runs(ledger_.extents(), part);
       const std::size_t bytes = runs.length() * pixel_bytes_;
@@ -159,7 +158,7 @@ class raw_writer {
     });
   }
 
-  CLESPAN_HOST_CONTROL void commit() {
+  void commit() {
     ledger_.close();
     if (!file_.close()) fail_file("write", ledger_.path());
     draft_.commit();

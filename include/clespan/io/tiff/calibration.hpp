@@ -18,7 +18,7 @@ namespace clespan::detail {
 inline constexpr std::string_view micrometre = "\xC2\xB5m";  // in UTF-8
 
 /// One spelling for each unit. ImageJ escapes what is not ASCII, and old files are in Latin-1.
-CLESPAN_HOST_CONTROL inline std::string_view usual_unit(std::string_view unit) {
+inline std::string_view usual_unit(std::string_view unit) {
   for (const std::string_view other :
        {"um", "micron", "microns", "micrometer", "\\u00B5m", "\\u00b5m", "\xCE\xBCm", "\xB5m"}) {
     if (unit == other) return micrometre;
@@ -29,7 +29,7 @@ CLESPAN_HOST_CONTROL inline std::string_view usual_unit(std::string_view unit) {
 }
 
 /// The length of a unit; NaN if it is not known.
-CLESPAN_HOST_CONTROL inline double picometres_in(std::string_view unit) {
+inline double picometres_in(std::string_view unit) {
   using known = std::pair<std::string_view, double>;
   for (const auto& [name, length] :
        {known{"pm", 1}, known{"\xC3\x85", 100}, known{"nm", 1e3}, known{micrometre, 1e6},
@@ -46,7 +46,7 @@ struct tiff_step {
 };
 
 /// A number in a description, whatever the locale: nothing if it is empty, NaN if it is damaged.
-CLESPAN_HOST_CONTROL inline std::optional<double> described_number(std::string_view digits) {
+inline std::optional<double> described_number(std::string_view digits) {
   if (digits.empty()) return std::nullopt;
   std::istringstream stream{std::string(digits)};
   stream.imbue(std::locale::classic());
@@ -62,7 +62,7 @@ struct tiff_calibration {
 
 /// The steps along z, y and x, in the unit of the last that is given; the others are 1. If a step
 /// is not a length or cannot be converted, there is no calibration: the pixels are good even so.
-CLESPAN_HOST_CONTROL inline tiff_calibration calibration_of(const std::array<tiff_step, 3>& steps) {
+inline tiff_calibration calibration_of(const std::array<tiff_step, 3>& steps) {
   const tiff_step* last = nullptr;
   for (const tiff_step& step : steps) {
     if (step.length) last = &step;

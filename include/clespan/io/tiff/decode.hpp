@@ -46,8 +46,7 @@ constexpr std::uint64_t greatest_expansion(std::uint16_t compression) {
 }
 
 /// Readies libtiff to decode the current page, or says why it cannot.
-CLESPAN_HOST_CONTROL inline tiff_blocks prepare_page(const tiff_file& file,
-                                                     const tiff_format& format) {
+inline tiff_blocks prepare_page(const tiff_file& file, const tiff_format& format) {
   tiff_blocks blocks;
   blocks.compression = file.tag<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
   if (TIFFIsCODECConfigured(blocks.compression) == 0) {
@@ -77,9 +76,8 @@ CLESPAN_HOST_CONTROL inline tiff_blocks prepare_page(const tiff_file& file,
 }
 
 /// The bytes of one page of a one-directory stack, whose blocks must follow one another.
-CLESPAN_HOST_CONTROL inline std::uint64_t one_directory_step(const tiff_file& file,
-                                                             const tiff_series& series,
-                                                             const tiff_blocks& blocks) {
+inline std::uint64_t one_directory_step(const tiff_file& file, const tiff_series& series,
+                                        const tiff_blocks& blocks) {
   const tiff_format& format = series.format();
   const std::uint64_t step = blocks.row_bytes * format.height * (format.samples / blocks.samples);
   const std::uint64_t start = TIFFGetStrileOffset(file.handle(), 0);
@@ -99,7 +97,7 @@ CLESPAN_HOST_CONTROL inline std::uint64_t one_directory_step(const tiff_file& fi
 
 /// Checks that the file can hold the pixels that it claims, before any memory is set aside for
 /// them.
-CLESPAN_HOST_CONTROL inline void require_pixels(tiff_file& file, const tiff_series& series) {
+inline void require_pixels(tiff_file& file, const tiff_series& series) {
   const tiff_format& format = series.format();
   std::uint64_t room = file.bytes();
   for (const tiff_page* page : series.pages) {
@@ -160,8 +158,8 @@ class tiff_decoder {
   tiff_decoder(tiff_file& file, const tiff_series& series) : file_(&file), series_(&series) {}
 
   /// Reads only the blocks that the window touches. It must have pixels.
-  CLESPAN_HOST_CONTROL void decode(std::uint64_t plane, const tiff_window& window,
-                                   function_ref<void(const tiff_run&)> take) {
+  void decode(std::uint64_t plane, const tiff_window& window,
+              function_ref<void(const tiff_run&)> take) {
     const tiff_format& format = series_->format();
     const std::size_t page = plane / format.samples;
     const std::size_t sample = plane % format.samples;

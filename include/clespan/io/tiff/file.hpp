@@ -111,8 +111,7 @@ inline TIFF* open_quietly(const char* name, const char* mode, tiff_complaint& co
 class tiff_file {
  public:
   /// Opens `path` for reading.
-  CLESPAN_HOST_CONTROL explicit tiff_file(std::filesystem::path path)
-      : path_(std::move(path)), verb_("read") {
+  explicit tiff_file(std::filesystem::path path) : path_(std::move(path)), verb_("read") {
     std::error_code problem;
     const bool regular = std::filesystem::is_regular_file(path_, problem);
     if (problem) fail_file(verb_, path_, problem.value());
@@ -125,8 +124,7 @@ class tiff_file {
   }
 
   /// Opens `draft`, which will become `path`, for writing.
-  CLESPAN_HOST_CONTROL tiff_file(std::filesystem::path path, const std::filesystem::path& draft,
-                                 bool big)
+  tiff_file(std::filesystem::path path, const std::filesystem::path& draft, bool big)
       : path_(std::move(path)), verb_("write") {
     handle_ = open_quietly(draft.string().c_str(), big ? "w8" : "w", complaint_);
     if (handle_ == nullptr) fail_file(verb_, path_);
@@ -157,7 +155,7 @@ class tiff_file {
   }
 
   template <class Error = io_error>
-  [[noreturn]] CLESPAN_HOST_CONTROL void refuse(text_pieces cause) const {
+  [[noreturn]] void refuse(text_pieces cause) const {
     fail<Error>({"cannot ", verb_, " '", path_.string(), "': ", text(cause)});
   }
 

@@ -39,8 +39,7 @@ inline double step_of_resolution(float pixels_per_unit) {
 }
 
 /// ImageJ keeps the steps in x and y as the resolution tags, and the rest in its description.
-CLESPAN_HOST_CONTROL inline tiff_calibration imagej_calibration(tiff_file& file,
-                                                                const tiff_page& first) {
+inline tiff_calibration imagej_calibration(tiff_file& file, const tiff_page& first) {
   turn_to(file, first);
   const auto unit_or = [&](std::string_view key, std::string_view otherwise) {
     const std::string_view unit = imagej_value(first.description, key);
@@ -62,8 +61,7 @@ CLESPAN_HOST_CONTROL inline tiff_calibration imagej_calibration(tiff_file& file,
 }
 
 /// A stack or hyperstack saved by ImageJ, which leaves out every count that is 1.
-CLESPAN_HOST_CONTROL inline tiff_series imagej_series(tiff_file& file,
-                                                      std::vector<const tiff_page*> pages) {
+inline tiff_series imagej_series(tiff_file& file, std::vector<const tiff_page*> pages) {
   const std::string& description = pages.front()->description;
   const auto count = [&](std::string_view key, std::uint64_t absent) {
     const std::string_view digits = imagej_value(description, key);

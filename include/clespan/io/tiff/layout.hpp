@@ -12,7 +12,7 @@
 namespace clespan::detail {
 
 /// Refuses the microscope formats that look like TIFF but keep their axes in a private tag.
-CLESPAN_HOST_CONTROL inline void require_plain_tiff(tiff_file& file, const tiff_page& first) {
+inline void require_plain_tiff(tiff_file& file, const tiff_page& first) {
   turn_to(file, first);
   // libtiff keeps the tags that it does not know as custom values.
   for (int position = 0; position < TIFFGetTagListCount(file.handle()); ++position) {
@@ -29,9 +29,8 @@ CLESPAN_HOST_CONTROL inline void require_plain_tiff(tiff_file& file, const tiff_
   }
 }
 
-CLESPAN_HOST_CONTROL inline tiff_series described_series(tiff_file& file,
-                                                         const std::vector<tiff_page>& pages,
-                                                         std::size_t wanted) {
+inline tiff_series described_series(tiff_file& file, const std::vector<tiff_page>& pages,
+                                    std::size_t wanted) {
   std::vector<const tiff_page*> full_size = full_size_pages(pages);
   if (is_imagej_description(full_size.front()->description)) {
     require_series(file, wanted, 1);
@@ -45,9 +44,8 @@ CLESPAN_HOST_CONTROL inline tiff_series described_series(tiff_file& file,
 }
 
 /// Works out which pages make up an image, and checks that they are all there and alike.
-CLESPAN_HOST_CONTROL inline tiff_series find_series(tiff_file& file,
-                                                    const std::vector<tiff_page>& pages,
-                                                    std::size_t wanted) {
+inline tiff_series find_series(tiff_file& file, const std::vector<tiff_page>& pages,
+                               std::size_t wanted) {
   tiff_series series = described_series(file, pages, wanted);
   for (const tiff_page* page : series.pages) {
     if (page->format != series.format()) {

@@ -19,14 +19,12 @@ inline bool is_ome_description(std::string_view description) {
 }
 
 /// The elements of a name below `parent`, whatever their namespace prefix.
-CLESPAN_HOST_CONTROL inline pugi::xpath_node_set ome_elements(const pugi::xml_node& parent,
-                                                              std::string_view name) {
+inline pugi::xpath_node_set ome_elements(const pugi::xml_node& parent, std::string_view name) {
   return parent.select_nodes(text({".//*[local-name()='", name, "']"}).c_str());
 }
 
 /// Refuses a TiffData element whose planes are in another file of a multi-file data set.
-CLESPAN_HOST_CONTROL inline void require_own_planes(const tiff_file& file,
-                                                    const pugi::xml_node& block) {
+inline void require_own_planes(const tiff_file& file, const pugi::xml_node& block) {
   const pugi::xml_node owner = block.first_child();  // UUID is the only child there can be
   if (owner.type() != pugi::node_element) return;
   const pugi::xml_node root = block.parent().parent().parent();
@@ -42,10 +40,8 @@ CLESPAN_HOST_CONTROL inline void require_own_planes(const tiff_file& file,
 }
 
 /// Puts the pages in the order of the series' axes, as the TiffData elements say.
-CLESPAN_HOST_CONTROL inline void place_ome_pages(const tiff_file& file,
-                                                 const pugi::xml_node& pixels,
-                                                 const std::vector<tiff_page>& pages,
-                                                 tiff_series& series) {
+inline void place_ome_pages(const tiff_file& file, const pugi::xml_node& pixels,
+                            const std::vector<tiff_page>& pages, tiff_series& series) {
   const std::uint64_t needed = series.planes();
   const pugi::xpath_node_set blocks = ome_elements(pixels, "TiffData");
   for (const pugi::xpath_node& block : blocks) require_own_planes(file, block.node());
@@ -80,7 +76,7 @@ CLESPAN_HOST_CONTROL inline void place_ome_pages(const tiff_file& file,
   }
 }
 
-CLESPAN_HOST_CONTROL inline tiff_calibration ome_calibration(const pugi::xml_node& pixels) {
+inline tiff_calibration ome_calibration(const pugi::xml_node& pixels) {
   const auto step = [&](std::string_view axis) {
     const std::string name = text({"PhysicalSize", axis});
     const pugi::xml_attribute unit = pixels.attribute((name + "Unit").c_str());
@@ -91,9 +87,8 @@ CLESPAN_HOST_CONTROL inline tiff_calibration ome_calibration(const pugi::xml_nod
 }
 
 /// One Image element of an OME-TIFF file.
-CLESPAN_HOST_CONTROL inline tiff_series ome_series(const tiff_file& file,
-                                                   const std::vector<tiff_page>& pages,
-                                                   std::size_t wanted) {
+inline tiff_series ome_series(const tiff_file& file, const std::vector<tiff_page>& pages,
+                              std::size_t wanted) {
   pugi::xml_document document;
   const pugi::xml_parse_result parsed = document.load_string(pages.front().description.c_str());
   if (!parsed) file.refuse({"its OME description is damaged: ", parsed.description()});

@@ -46,7 +46,7 @@ struct tiff_page {
   std::string description;
 };
 
-CLESPAN_HOST_CONTROL inline tiff_page current_page(const tiff_file& file, std::size_t index) {
+inline tiff_page current_page(const tiff_file& file, std::size_t index) {
   if (file.tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) != 1) {
     file.refuse({"pages that are volumes (the ImageDepth tag) are not supported"});
   }
@@ -75,7 +75,7 @@ inline bool read_bytes(const tiff_file& file, std::uint64_t offset, void* into, 
 
 /// Whether the file holds the directory's link to the next. libtiff takes a link that is cut off
 /// for the end of the list, which would shorten a stack unnoticed.
-CLESPAN_HOST_CONTROL inline bool has_whole_link(const tiff_file& file, const tiff_page& page) {
+inline bool has_whole_link(const tiff_file& file, const tiff_page& page) {
   std::array<char, 4> header{};  // its last two bytes are the version, in either order
   if (!read_bytes(file, 0, header.data(), header.size())) return false;
   const bool big = header[2] + header[3] == TIFF_VERSION_BIG;
@@ -94,7 +94,7 @@ CLESPAN_HOST_CONTROL inline bool has_whole_link(const tiff_file& file, const tif
 }
 
 /// Every directory of a file that has just been opened.
-CLESPAN_HOST_CONTROL inline std::vector<tiff_page> list_pages(tiff_file& file) {
+inline std::vector<tiff_page> list_pages(tiff_file& file) {
   std::vector<tiff_page> pages{current_page(file, 0)};
   while (TIFFLastDirectory(file.handle()) == 0) {
     file.require(TIFFReadDirectory(file.handle()) != 0,
@@ -109,15 +109,14 @@ CLESPAN_HOST_CONTROL inline std::vector<tiff_page> list_pages(tiff_file& file) {
   return pages;
 }
 
-CLESPAN_HOST_CONTROL inline void turn_to(tiff_file& file, const tiff_page& page) {
+inline void turn_to(tiff_file& file, const tiff_page& page) {
   if (TIFFCurrentDirOffset(file.handle()) == page.offset) return;
   file.require(TIFFSetSubDirectory(file.handle(), page.offset) != 0,
                {"page ", page.index, " is damaged"});
 }
 
 /// The type that holds a sample. Unsigned samples of other widths than 8 and 16 bits are widened.
-CLESPAN_HOST_CONTROL inline pixel_type sample_type(const tiff_file& file,
-                                                   const tiff_format& format) {
+inline pixel_type sample_type(const tiff_file& file, const tiff_format& format) {
   const bool is_unsigned = format.sample_format == SAMPLEFORMAT_UINT;
   const bool is_real = format.sample_format == SAMPLEFORMAT_IEEEFP;
   if (!is_unsigned && !is_real && format.sample_format != SAMPLEFORMAT_INT) {

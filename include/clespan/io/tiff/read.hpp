@@ -69,8 +69,7 @@ namespace detail {
 /// An open file in which the chosen image has been found and checked.
 class tiff_reader {
  public:
-  CLESPAN_HOST_CONTROL tiff_reader(const std::filesystem::path& path,
-                                   const tiff_read_options& options)
+  tiff_reader(const std::filesystem::path& path, const tiff_read_options& options)
       : options_(options), file_(path) {
     [[maybe_unused]] const tiff_listener listener = file_.listen();
     pages_ = list_pages(file_);
@@ -101,7 +100,7 @@ class tiff_reader {
   [[nodiscard]] const shape<3>& block() const noexcept { return block_; }
 
   /// Hands over every pixel of a box of rank 2 or 3 once, with its position in the box.
-  CLESPAN_HOST_CONTROL void read(const box& part, function_ref<void(const tiff_run&)> take) {
+  void read(const box& part, function_ref<void(const tiff_run&)> take) {
     const dims& origin = part.origin;
     const dims& extents = part.extents;
     const std::size_t y = extents.size() - 2;

@@ -55,8 +55,7 @@ struct tiff_series {
   }
 };
 
-CLESPAN_HOST_CONTROL inline void require_series(const tiff_file& file, std::size_t wanted,
-                                                std::size_t count) {
+inline void require_series(const tiff_file& file, std::size_t wanted, std::size_t count) {
   if (wanted >= count) {
     file.refuse<argument_error>({"there is no series ", wanted, "; the last is ", count - 1});
   }
@@ -64,8 +63,7 @@ CLESPAN_HOST_CONTROL inline void require_series(const tiff_file& file, std::size
 
 /// The pages that are neither marked as thumbnails or pyramid levels, nor at most half as wide and
 /// high as the largest: some programs leave out the mark.
-CLESPAN_HOST_CONTROL inline std::vector<const tiff_page*> full_size_pages(
-    const std::vector<tiff_page>& pages) {
+inline std::vector<const tiff_page*> full_size_pages(const std::vector<tiff_page>& pages) {
   const tiff_page* largest = &pages.front();
   for (const tiff_page& page : pages) {
     if (page.is_auxiliary == largest->is_auxiliary ? page.format.area() > largest->format.area()

@@ -19,8 +19,8 @@ namespace detail {
 /// reaches it or a later one; what is missing of it then is written over zeros afterwards.
 class tiff_assembly {
  public:
-  CLESPAN_HOST_CONTROL tiff_assembly(const std::filesystem::path& path, pixel_type type,
-                                     const dims& extents, const tiff_write_options& options)
+  tiff_assembly(const std::filesystem::path& path, pixel_type type, const dims& extents,
+                const tiff_write_options& options)
       : ledger_(path, extents),
         plan_(path, type, extents, options),
         area_(plan_.height * plan_.width),
@@ -31,7 +31,7 @@ class tiff_assembly {
     writer_ = std::make_unique<tiff_writer>(path, draft_->path(), plain);
   }
 
-  CLESPAN_HOST_CONTROL void write(const box& part, const void* pixels) {
+  void write(const box& part, const void* pixels) {
     ledger_.write(part, [&] {
       const box_runs runs(ledger_.extents(), part);
       const auto* next = static_cast<const std::byte*>(pixels);
@@ -45,7 +45,7 @@ class tiff_assembly {
     });
   }
 
-  CLESPAN_HOST_CONTROL void commit() {
+  void commit() {
     ledger_.close();
     const std::unique_ptr<draft_file> draft = std::move(draft_);
     std::unique_ptr<tiff_writer> writer = std::move(writer_);

@@ -23,7 +23,7 @@ struct tifffile_note {
 };
 
 /// What write_tiff() adds to the note.
-CLESPAN_HOST_CONTROL inline tiff_calibration noted_calibration(const nlohmann::json& note) {
+inline tiff_calibration noted_calibration(const nlohmann::json& note) {
   const auto steps = note.find("spacing_zyx");
   if (steps == note.end() || !steps->is_array() || steps->size() != 3) return {};
   const auto unit = note.find("unit");
@@ -34,8 +34,8 @@ CLESPAN_HOST_CONTROL inline tiff_calibration noted_calibration(const nlohmann::j
   return calibration_of({step(0), step(1), step(2)});
 }
 
-CLESPAN_HOST_CONTROL inline std::optional<tifffile_note> read_tifffile_note(const tiff_file& file,
-                                                                            const tiff_page& page) {
+inline std::optional<tifffile_note> read_tifffile_note(const tiff_file& file,
+                                                       const tiff_page& page) {
   if (!page.description.starts_with('{') ||
       page.description.find("\"shape\":") == std::string::npos) {
     return std::nullopt;
@@ -64,10 +64,8 @@ CLESPAN_HOST_CONTROL inline std::optional<tifffile_note> read_tifffile_note(cons
 }
 
 /// The axes of a noted array other than y and x.
-CLESPAN_HOST_CONTROL inline std::vector<tiff_axis> tifffile_axes(const tiff_file& file,
-                                                                 const tifffile_note& note,
-                                                                 const tiff_format& format,
-                                                                 bool planar) {
+inline std::vector<tiff_axis> tifffile_axes(const tiff_file& file, const tifffile_note& note,
+                                            const tiff_format& format, bool planar) {
   std::vector<tiff_axis> axes;
   for (std::size_t axis = 0; axis < note.shape.size(); ++axis) {
     const char letter = note.axes[axis];
@@ -110,8 +108,9 @@ CLESPAN_HOST_CONTROL inline std::vector<tiff_axis> tifffile_axes(const tiff_file
 
 /// One array of a file saved by tifffile. Nothing if there are no notes, or if they describe single
 /// pages of one format: that is a stack, saved slice by slice.
-CLESPAN_HOST_CONTROL inline std::optional<tiff_series> tifffile_series(
-    tiff_file& file, const std::vector<tiff_page>& pages, std::size_t wanted) {
+inline std::optional<tiff_series> tifffile_series(tiff_file& file,
+                                                  const std::vector<tiff_page>& pages,
+                                                  std::size_t wanted) {
   const std::vector<const tiff_page*> full_size = full_size_pages(pages);
   std::vector<tiff_series> all;
   for (const tiff_page* page : full_size) {

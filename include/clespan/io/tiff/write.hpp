@@ -44,8 +44,8 @@ constexpr bool needs_big_tiff(std::uint64_t pixel_bytes, std::uint64_t pages) {
 
 /// All that is known of a file before its pixels.
 struct tiff_plan {
-  CLESPAN_HOST_CONTROL tiff_plan(const std::filesystem::path& path, pixel_type pixels,
-                                 const dims& extents, const tiff_write_options& options)
+  tiff_plan(const std::filesystem::path& path, pixel_type pixels, const dims& extents,
+            const tiff_write_options& options)
       : type(pixels),
         compression(options.compression),
         depth(extents.size() == 3 ? extents.front() : 1),
@@ -82,8 +82,8 @@ struct tiff_plan {
   double x_resolution = 0;
 
  private:
-  CLESPAN_HOST_CONTROL void calibrate(std::string_view failure, const std::array<double, 3>& steps,
-                                      std::string_view unit) {
+  void calibrate(std::string_view failure, const std::array<double, 3>& steps,
+                 std::string_view unit) {
     try {
       description +=
           text({R"(, "spacing_zyx": [)", steps[0], ", ", steps[1], ", ", steps[2], R"(], "unit": )",
@@ -105,8 +105,7 @@ struct tiff_plan {
 /// Appends the pages of a plan to a draft, one after another.
 class tiff_writer {
  public:
-  CLESPAN_HOST_CONTROL tiff_writer(const std::filesystem::path& path,
-                                   const std::filesystem::path& draft, tiff_plan plan)
+  tiff_writer(const std::filesystem::path& path, const std::filesystem::path& draft, tiff_plan plan)
       : plan_(std::move(plan)),
         row_bytes_(plan_.width * facts(plan_.type).bytes),
         strip_rows_(std::clamp<std::size_t>(strip_bytes / row_bytes_, 1, plan_.height)),
@@ -116,7 +115,7 @@ class tiff_writer {
   [[nodiscard]] const tiff_file& file() const { return file_; }
 
   /// Returns where the page's first strip is. The others follow it with no gaps.
-  CLESPAN_HOST_CONTROL std::uint64_t append_page(tiff_strip_filler fill) {
+  std::uint64_t append_page(tiff_strip_filler fill) {
     [[maybe_unused]] const tiff_listener listener = file_.listen();
     set_tags();
     for (std::size_t top = 0; top < plan_.height; top += strip_rows_) {
@@ -133,7 +132,7 @@ class tiff_writer {
   }
 
   /// Replaces bytes of an uncompressed page that has been appended.
-  CLESPAN_HOST_CONTROL void overwrite(std::uint64_t offset, const void* bytes, std::size_t count) {
+  void overwrite(std::uint64_t offset, const void* bytes, std::size_t count) {
     thandle_t target = TIFFClientdata(file_.handle());
     const auto wanted = static_cast<tmsize_t>(count);
     errno = 0;
@@ -149,7 +148,7 @@ class tiff_writer {
     file_.require(written, {"a page could not be stored"});
   }
 
-  CLESPAN_HOST_CONTROL void set_tags() {
+  void set_tags() {
     const auto set = [&](std::uint32_t tag, std::size_t value) {
       file_.require(TIFFSetField(file_.handle(), tag, static_cast<std::uint32_t>(value)) != 0,
                     {"tag ", tag, " cannot be ", value});
@@ -185,8 +184,8 @@ class tiff_writer {
   std::size_t pages_ = 0;
 };
 
-CLESPAN_HOST_CONTROL inline void write_pages(const std::filesystem::path& path,
-                                             const tiff_plan& plan, tiff_strip_filler fill) {
+inline void write_pages(const std::filesystem::path& path, const tiff_plan& plan,
+                        tiff_strip_filler fill) {
   replace_file(path, [&](const std::filesystem::path& draft) {
     tiff_writer writer(path, draft, plan);
     for (std::size_t z = 0; z < plan.depth; ++z) writer.append_page(fill);
