@@ -1,5 +1,5 @@
-"""Runs clespan's operations beside pyclesperanto's (or scipy's, where it has none) on random and
-real images, and fails on any difference that a case does not name."""
+"""Runs the rows of tests/cases beside their Python expressions, on random and real images, and
+fails on any difference."""
 
 import argparse
 import os
@@ -7,23 +7,24 @@ import subprocess
 import sys
 import tempfile
 import warnings
-from importlib import import_module
+import zlib
 from pathlib import Path
 
 import numpy as np
-from harness import random_images, real_images
+import tifffile
 
-HERE = Path(__file__).parent
+ROOT = Path(__file__).parents[2]
+sys.path.insert(0, str(ROOT / "tests/cases"))
+import peer  # noqa: E402
+
+# pyclesperanto's names for functions that the other tests call by their short names.
+ALWAYS_SAMPLED = {"cubic_root", "square_root", "exponential", "exponential2", "truncate"}
+ALWAYS_SAMPLED |= {"logarithm", "logarithm2", "logarithm10"}
+SAMPLE_ONE_IN = 20
 
 
-def save(path, array):
-    np.concatenate([[array.ndim, *array.shape], array.ravel()], dtype="float64").tofile(path)
-
-
-def load(path):
-    numbers = np.fromfile(path)
-    rank = int(numbers[0])
-    return numbers[1 + rank :].reshape(numbers[1 : 1 + rank].astype(int))
+def is_sampled(row):
+    return row["name"] in ALWAYS_SAMPLED or zlib.crc32(row["name"].encode()) % SAMPLE_ONE_IN == 0
 
 
 def mismatch(ours, theirs, tolerance):
@@ -31,6 +32,8 @@ def mismatch(ours, theirs, tolerance):
     ours, theirs = np.squeeze(ours), np.squeeze(np.asarray(theirs, "float64"))
     if ours.shape != theirs.shape:
         return f"shape {ours.shape}, expected {theirs.shape}"
+    if ours.dtype == "float32":
+        theirs = theirs.astype("float32")
     scale = np.abs(theirs[np.isfinite(theirs)]).max(initial=0)
     close = np.isclose(ours, theirs, rtol=0, atol=tolerance * scale, equal_nan=True)
     if close.all():
@@ -42,53 +45,71 @@ def mismatch(ours, theirs, tolerance):
     )
 
 
-def compare(program, families, cases, images):
+def fault_of(row, results):
+    if not (results / "result").exists():
+        return "clespan failed"
+    inputs = [peer.load(results / str(k)) for k in range(row["inputs"])]
+    try:
+        theirs = peer.bound(row, row["python"], inputs)()
+        return mismatch(peer.load(results / "result"), theirs, row["tolerance"])
+    except Exception as failure:
+        return f"{row['python']} raised {failure!r}"
+
+
+def compare(program, rows, photographs):
     """The failures on one set of images."""
     with tempfile.TemporaryDirectory() as scratch:
-        results = Path(scratch) / "results"
-        results.mkdir()
-        for name, image in vars(images).items():
-            save(Path(scratch) / name, image)
-        subprocess.run([program, scratch, *families], check=True)
-        unmatched = {path.name for path in results.iterdir()} ^ {case.name for case in cases}
-        failures = [f"{name}: a case on one side only" for name in sorted(unmatched)]
-        for case in cases:
-            if case.name not in unmatched:
-                wrong = mismatch(load(results / case.name), case.expected(images), case.tolerance)
-                failures += [f"{case.name}: {wrong}"] if wrong else []
-        return failures
+        for image in photographs:
+            peer.save(Path(scratch) / f"photograph{image.ndim}", image.astype("float32"))
+        subprocess.run([program, scratch, *(row["name"] for row in rows)], check=True)
+        faults = [(row, fault_of(row, Path(scratch) / str(k))) for k, row in enumerate(rows)]
+        return [f"{row['name']}: {fault}" for row, fault in faults if fault]
+
+
+def real_images(folder):
+    head, blobs = (tifffile.imread(folder / name) for name in ("mini-t1-head.tif", "blobs.tif"))
+    return [head[5:24, 3:28, :31], blobs[:61, :83]]
+
+
+def undocumented(rows):
+    """Prints the differences that the rows name, and returns those that the manual lacks."""
+    manual = (ROOT / "docs/migration.md").read_text(encoding="utf-8").lower()
+    reasons = sorted({row["differs"] for row in rows} - {""})
+    for reason in reasons:
+        names = ", ".join(row["name"] for row in rows if row["differs"] == reason)
+        print(f"documented difference, {reason}: {names}")
+    return [reason for reason in reasons if f"| {reason.lower()} |" not in manual]
 
 
 def main():
-    known = sorted(path.stem for path in (HERE / "cases").glob("*.py"))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", help="the built clespan_parity")
-    parser.add_argument("families", nargs="*", default=known, help=" ".join(known))
-    arguments = parser.parse_args()
+    parser.add_argument("program", type=Path, help="the built clespan_parity")
+    parser.add_argument("families", nargs="*", help="names of files in tests/cases; default: all")
+    parser.add_argument("--sample", action="store_true", help="a fixed few, on random images")
+    arguments = parser.parse_intermixed_args()
     warnings.simplefilter("ignore")
-    cases = [c for name in arguments.families for c in import_module(f"cases.{name}").CASES]
+    program = arguments.program.resolve()
+    rows = peer.rows_of(program)
+    known = {row["family"] for row in rows}
+    if unknown := set(arguments.families) - known:
+        parser.error(f"no family {', '.join(sorted(unknown))}; try {', '.join(sorted(known))}")
+    rows = [row for row in rows if row["family"] in (arguments.families or known)]
+    failures = [f"docs/migration.md, which lacks the difference '{r}'" for r in undocumented(rows)]
 
-    inputs = {"random": random_images()}
-    if os.environ.get("CLESPAN_TEST_DATA"):
+    inputs = {"random": []}
+    if arguments.sample:
+        rows = list(filter(is_sampled, rows))
+    elif os.environ.get("CLESPAN_TEST_DATA"):
         inputs["real"] = real_images(Path(os.environ["CLESPAN_TEST_DATA"]))
     else:
         print("CLESPAN_TEST_DATA is not set, so only random images are compared")
-    failures = [
-        f"{kind} images, {failure}"
-        for kind, images in inputs.items()
-        for failure in compare(arguments.program, arguments.families, cases, images)
-    ]
-    documented = (HERE.parents[1] / "docs/migration.md").read_text(encoding="utf-8").lower()
-    for reason in sorted({case.differs for case in cases} - {""}):
-        names = ", ".join(case.name for case in cases if case.differs == reason)
-        print(f"documented difference, {reason}: {names}")
-        if f"| {reason.lower()} |" not in documented:
-            failures.append(f"docs/migration.md, which has no difference named '{reason}'")
+    for kind, photographs in inputs.items():
+        failures += [f"{kind} images, {fault}" for fault in compare(program, rows, photographs)]
     for failure in failures:
         print("FAILED on", failure)
-    operations = {case.name.split(":")[0] for case in cases}
-    print(f"{len(cases)} cases of {len(operations)} operations, {len(failures)} failures")
-    return 1 if failures else 0
+    operations = {row["name"].split(":")[0] for row in rows}
+    print(f"{len(rows)} rows of {len(operations)} operations, {len(failures)} failures")
+    return 1 if failures or not rows else 0
 
 
 if __name__ == "__main__":

@@ -1,57 +1,54 @@
-// clespan_parity FOLDER FAMILY...: reads the inputs that compare.py left in FOLDER, and leaves
-// each case's result there. An array file is doubles: the rank, the extents, then the pixels.
+// clespan's half of compare.py.
+//
+//   clespan_parity list             describes the rows
+//   clespan_parity FOLDER NAME...   leaves the inputs and result of the k-th of those rows in
+//                                   FOLDER/k, using FOLDER/photograph<rank> where that exists
 
 #include <algorithm>
-#include <cstring>
 #include <exception>
+#include <filesystem>
 #include <iostream>
+#include <string>
+#include <vector>
 
-#include <clespan/base/file.hpp>
-
-#include "harness.hpp"
+#include "cases/harness/exchange.hpp"
+#include "cases/harness/trial.hpp"
 
 namespace {
 
-template <class T, std::size_t Rank>
-void load(cle::device_array<T, Rank>& array, const std::string& path) {
-  const std::string bytes = cle::detail::read_file(path);
-  std::vector<double> numbers(bytes.size() / sizeof(double));
-  std::memcpy(numbers.data(), bytes.data(), bytes.size());
-  cle::shape<Rank> extents;
-  for (std::size_t axis = 0; axis < Rank; ++axis) {
-    extents[axis] = static_cast<std::size_t>(numbers.at(1 + axis));
+void run_row(const cases::description& row, const std::filesystem::path& results) {
+  cases::scene where = cases::small_scene(row.rank);
+  cases::image photograph;
+  const auto real = results.parent_path() / ("photograph" + std::to_string(row.rank));
+  if (std::filesystem::exists(real)) {
+    photograph = cases::load(real);
+    where = {row.rank, photograph.extents, 0, &photograph};
   }
-  array.resize(extents);
-  cle::push<T>(std::span(numbers).subspan(1 + Rank), array);
+  const cases::trial attempt(row, where, 0);
+  std::filesystem::create_directory(results);
+  for (std::size_t k = 0; k < attempt.inputs.size(); ++k) {
+    cases::save(results / std::to_string(k), attempt.inputs[k], attempt.formats[k]);
+  }
+  const cases::array result = attempt.run();
+  cases::save(results / "result", result.pulled(), result.form());
 }
 
 }  // namespace
 
-void parity::cases::save(const std::string& name, const std::vector<std::size_t>& extents,
-                         const std::vector<double>& values) const {
-  std::vector<double> numbers{static_cast<double>(extents.size())};
-  numbers.insert(numbers.end(), extents.begin(), extents.end());
-  numbers.insert(numbers.end(), values.begin(), values.end());
-  cle::detail::write_file(
-      folder_ + "/results/" + name,
-      {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)});
-}
-
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv, argv + argc);
-  const std::string& folder = arguments.at(1);
-  parity::images in;
-  load(in.volume, folder + "/volume");
-  load(in.other_volume, folder + "/other_volume");
-  load(in.plane, folder + "/plane");
-  load(in.other_plane, folder + "/other_plane");
-  load(in.words, folder + "/words");
-  load(in.mask, folder + "/mask");
-  load(in.other_mask, folder + "/other_mask");
-  load(in.plane_mask, folder + "/plane_mask");
-  load(in.labels, folder + "/labels");
-  for (const auto* known = parity::family::first(); known != nullptr; known = known->next) {
-    if (std::ranges::count(arguments, known->name) > 0) known->run({in, folder});
+  const auto rows = cases::selected_rows();
+  if (arguments.at(1) == "list") {
+    for (const auto* row : rows) std::cout << cases::listing_of(*row) << '\n';
+  }
+  for (std::size_t k = 2; k < arguments.size(); ++k) {
+    const auto row = std::ranges::find(rows, arguments[k], &cases::description::name);
+    if (row == rows.end()) throw std::invalid_argument("no row is named " + arguments[k]);
+    try {
+      run_row(**row, std::filesystem::path(arguments[1]) / std::to_string(k - 2));
+    } catch (const cle::error& failure) {
+      std::cerr << arguments[k] << ": " << failure.what() << '\n';
+    }
   }
   return 0;
 } catch (const std::exception& failure) {

@@ -1,0 +1,15 @@
+# Makes an object library of all the rows and their harness, without Catch2, and sets `families`.
+# Further arguments are what the rows of fft.cpp link; without any, those rows are left out.
+function(clespan_add_rows target)
+  set(folder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  file(GLOB rows CONFIGURE_DEPENDS "${folder}/*.cpp")
+  file(GLOB harness CONFIGURE_DEPENDS "${folder}/harness/*.cpp")
+  if(NOT ARGN)
+    list(FILTER rows EXCLUDE REGEX "/fft\\.cpp$")
+  endif()
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${harness} ${rows})
+  target_include_directories(${target} PUBLIC "${folder}/..")
+  target_link_libraries(${target} PUBLIC clespan_development ${ARGN})
+  list(TRANSFORM rows REPLACE "^.*/(.*)\\.cpp$" "\\1" OUTPUT_VARIABLE names)
+  set(families ${names} PARENT_SCOPE)
+endfunction()
