@@ -13,8 +13,13 @@ add_executable(clespan_bench_startup startup.cpp)
 target_link_libraries(clespan_bench_startup PRIVATE clespan_development)
 
 # clespan's half of catalogue/compare.py. Only built on request.
+include(../tests/cases/rows.cmake)
 if(TARGET clespan::fft)
-  add_executable(clespan_bench_catalogue EXCLUDE_FROM_ALL catalogue/main.cpp
-                                                          ../tests/support/vkfft.cxx)
-  target_link_libraries(clespan_bench_catalogue PRIVATE clespan_development clespan::fft)
+  add_library(clespan_bench_vkfft STATIC EXCLUDE_FROM_ALL ../tests/support/vkfft.cxx)
+  target_link_libraries(clespan_bench_vkfft PUBLIC clespan_development clespan::fft)
+  clespan_add_rows(clespan_bench_rows clespan_bench_vkfft)
+else()
+  clespan_add_rows(clespan_bench_rows)
 endif()
+add_executable(clespan_bench_catalogue EXCLUDE_FROM_ALL catalogue/main.cpp)
+target_link_libraries(clespan_bench_catalogue PRIVATE clespan_bench_rows)

@@ -1,4 +1,4 @@
-"""Times each operation of clespan beside the same call in pyclesperanto, and prints a table.
+"""Times each row of tests/cases beside the same call in pyclesperanto, and prints a table.
 
 Each library runs in a worker process. A worker first names itself and its operations, a line
 each. It answers `time NAME` with the milliseconds of one call, and clespan's answers
@@ -10,7 +10,6 @@ from __future__ import annotations
 import argparse
 import contextlib
 import os
-import re
 import statistics
 import subprocess
 import sys
@@ -19,8 +18,6 @@ import threading
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-
-from inputs import write_inputs
 
 CLOSE = 1.2  # the ratio below which --profile shows an operation's kernels
 
@@ -85,7 +82,7 @@ class Worker:
 def warm_up(workers: list[Worker], names: list[str], jobs: int) -> None:
     """Calls each operation once, at its full size: pyclesperanto compiles for each shape."""
     # The last names have the most kernels, so they go first.
-    queues = [deque(names) for _ in workers]
+    queues = [deque(name for name in names if name in worker.names) for worker in workers]
 
     def work(job: int) -> None:
         model, queue = workers[job % len(workers)], queues[job % len(workers)]
@@ -99,13 +96,19 @@ def warm_up(workers: list[Worker], names: list[str], jobs: int) -> None:
         list(pool.map(work, range(max(jobs, len(workers)))))
 
 
+def cell_of(times: Times, name: str) -> str:
+    if name not in times:
+        return ""
+    return f"{time:.3f}" if (time := times[name]) else "failed"
+
+
 def print_report(ours: Times, theirs: Times) -> dict[str, float]:
     """Returns the ratios, the least first."""
-    pairs = [(b / a, name) for name, a in ours.items() if a and (b := theirs[name])]
+    pairs = [(b / a, name) for name, a in ours.items() if a and (b := theirs.get(name))]
     ratios = {name: ratio for ratio, name in sorted(pairs)}
     print("| Operation | clespan, ms | pyclesperanto, ms | Ratio |\n|---|--:|--:|--:|")
     for name in [*ratios, *(name for name in ours if name not in ratios)]:
-        cells = [f"{time:.3f}" if time else "failed" for time in (ours[name], theirs[name])]
+        cells = [cell_of(times, name) for times in (ours, theirs)]
         ratio = f"{ratios[name]:.2f}" if name in ratios else ""
         print(f"| {name} | {' | '.join(cells)} | {ratio} |")
     print(f"\noperations: {len(ours)}")
@@ -124,8 +127,10 @@ def compare(ours: Worker, theirs: Worker, names: list[str], profile: bool) -> in
     our_times: Times = {}
     their_times: Times = {}
     for name in names:
-        our_times[name], their_times[name] = ours.median_time(name), theirs.median_time(name)
-        print(name, our_times[name], their_times[name], file=sys.stderr)
+        our_times[name] = ours.median_time(name)
+        if name in theirs.names:
+            their_times[name] = theirs.median_time(name)
+        print(name, our_times[name], their_times.get(name), file=sys.stderr)
     print(f"{ours.title}, beside {theirs.title}\n")
     for name, ratio in print_report(our_times, their_times).items():
         if profile and ratio < CLOSE:
@@ -147,18 +152,16 @@ def main() -> int:
     if arguments.edge < 24 or arguments.jobs < 1:
         parser.error("--edge must be at least 24, and --jobs at least 1")
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as cleanup:
-        write_inputs(Path(folder), arguments.edge)
-        inputs = [folder, str(arguments.edge)]
-        ours = Worker([str(arguments.program.resolve()), *inputs], arguments.limit)
+        program = str(arguments.program.resolve())
+        subprocess.run(
+            [program, "prepare", folder, str(arguments.edge), arguments.names], check=True
+        )
+        ours = Worker([program, "serve", folder], arguments.limit)
         cleanup.callback(ours.stop)
-        peer = str(Path(__file__).with_name("peer.py"))
-        theirs = Worker([sys.executable, peer, *inputs, ours.title], arguments.limit)
+        peer = str(Path(__file__).with_name("worker.py"))
+        theirs = Worker([sys.executable, peer, folder, ours.title], arguments.limit)
         cleanup.callback(theirs.stop)
-        if lone := set(ours.names) ^ set(theirs.names):
-            sys.exit(f"on one side only: {', '.join(sorted(lone))}")
-        names = [name for name in ours.names if re.fullmatch(arguments.names, name)]
-        if not names:
-            sys.exit(f"no operation matches {arguments.names}")
+        names = ours.names
         if arguments.warm_up:
             warm_up([ours, theirs], names, arguments.jobs)
             return 0

@@ -10,6 +10,9 @@ target_link_libraries(test_cases PRIVATE clespan_test_support clespan_test_rows)
 foreach(family IN LISTS families)
   clespan_add_test_run(cases/${family} test_cases ENVIRONMENT CLESPAN_ROWS=^${family}/)
 endforeach()
+# A GPU's kernels on a machine with only a CPU: a quarter of the rows, unless the run is --full.
+clespan_add_test_run(cases/gpu_kernels test_cases ARGUMENTS [reference]
+                     ENVIRONMENT CLESPAN_KERNELS=gpu LABELS no_sanitizer)
 
 if(Python3_FOUND)
   add_test(NAME cases/complete COMMAND "${Python3_EXECUTABLE}"

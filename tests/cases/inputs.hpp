@@ -20,9 +20,8 @@ struct scene {
   unsigned seed = 0;
   /// A real image of these extents, to stand in for noise.
   const image* photograph = nullptr;
-
-  /// Whether this is the benchmark's, in which all images show nuclei.
-  [[nodiscard]] bool is_large() const { return extents[0] * extents[1] * extents[2] > 100'000; }
+  /// A large one, in which all images show nuclei.
+  bool is_benchmark = false;
 };
 
 /// Seeded, uniform values from 0 to 1.

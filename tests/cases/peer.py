@@ -32,9 +32,11 @@ def host(array):
     return np.asarray(array)
 
 
-def point_columns(rows):
-    """A list of points as pyclesperanto takes it: one column for each, x first."""
-    return np.ascontiguousarray(host(rows).T[::-1])
+def point_columns(rows, values=0):
+    """Points as pyclesperanto takes them: one column for each, x first, and then any values."""
+    table = host(rows).T
+    rank = len(table) - values
+    return np.vstack([table[:rank][::-1], table[rank:]]).copy()
 
 
 def point_rows(points):
@@ -63,9 +65,11 @@ def names_for(family):
     return known | (runpy.run_path(str(own)) if own.exists() else {})
 
 
-def bound(row: dict[str, Any], expression: str, inputs: list[Any]) -> Callable[[], Any]:
+def bound(
+    row: dict[str, Any], expression: str, inputs: list[Any], **replaced: Any
+) -> Callable[[], Any]:
     """A row's expression, ready to be evaluated."""
-    names = names_for(row["family"]) | dict(zip("abc", inputs, strict=False))
+    names = names_for(row["family"]) | dict(zip("abc", inputs, strict=False)) | replaced
     names["zyx"] = lambda *values: values[-row["rank"] :]
     code = compile(expression, row["name"], "eval")
     return lambda: eval(code, names)

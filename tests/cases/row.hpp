@@ -28,7 +28,8 @@
 //
 //   CLESPAN_ROWS='filter/gauss' test_cases '[reference],[properties]'
 //
-// runs the rows whose "family/name" has that regular expression in it. Rows build without Catch2.
+// runs the rows whose "family/name" has that regular expression in it. Rows build without Catch2,
+// and one family's file links without the others.
 
 #include <cstddef>
 #include <optional>

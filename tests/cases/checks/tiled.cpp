@@ -55,6 +55,15 @@ image run_in_tiles(const trial& attempt) {
   });
 }
 
+std::string unless_refused(const trial& attempt) try {
+  run_in_tiles(attempt);
+  return "apply_tiled did not refuse it";
+} catch (const cle::shape_error& failure) {
+  return std::string("it was refused only for a shape: ") + failure.what();
+} catch (const cle::argument_error&) {
+  return {};
+}
+
 TEST_CASE("tiles give the untiled result, or refuse", "[tiled]") {
   for_each_row([](const description& row) {
     const scene where{row.rank, row.rank == 3 ? point{21, 29, 35} : point{1, 47, 59}};
@@ -62,7 +71,7 @@ TEST_CASE("tiles give the untiled result, or refuse", "[tiled]") {
     if (!attempt.covers_scene(0)) return;
     const array untiled = attempt.run();
     if (row.refused_in_tiles) {
-      CHECK_THROWS_AS(run_in_tiles(attempt), cle::argument_error);
+      expect_no(unless_refused(attempt), attempt.title());
       return;
     }
     const image expected =

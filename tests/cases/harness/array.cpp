@@ -28,9 +28,9 @@ double format::stored(double value, bool truncates) const {
     if constexpr (std::is_floating_point_v<T>) {
       return static_cast<T>(value);
     } else {
-      if (std::isnan(value)) return 0;
-      return std::clamp(truncates ? std::trunc(value) : std::nearbyint(value),
-                        static_cast<double>(std::numeric_limits<T>::min()),
+      const double whole = truncates ? std::trunc(value) : std::nearbyint(value);
+      if (std::isnan(whole) || whole == 0) return 0;  // and never -0
+      return std::clamp(whole, static_cast<double>(std::numeric_limits<T>::min()),
                         static_cast<double>(std::numeric_limits<T>::max()));
     }
   });

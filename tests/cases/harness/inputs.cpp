@@ -17,8 +17,9 @@ struct territories {
 
 territories divide(const scene& s, unsigned seed) {
   constexpr double furthest = 1.6;
-  const double radius = s.is_large() ? 4.5 : s.rank == 3 ? 2.6 : 3;
-  const std::ptrdiff_t room = s.is_large() ? (s.rank == 3 ? 4200 : 1200) : (s.rank == 3 ? 170 : 75);
+  const double radius = s.is_benchmark ? 4.5 : s.rank == 3 ? 2.6 : 3;
+  const std::ptrdiff_t room =
+      s.is_benchmark ? (s.rank == 3 ? 4200 : 1200) : (s.rank == 3 ? 170 : 75);
   territories map{{s.extents, 0.0}, {s.extents, furthest}};
   const std::ptrdiff_t count = std::max<std::ptrdiff_t>(std::ssize(map.owner.pixels) / room, 3);
   const image draws = noise({1, count, 4}, 100 + seed);
@@ -71,7 +72,7 @@ image noise(const point& extents, unsigned seed) {
 }
 
 image make::texture(const scene& s) {
-  if (s.is_large()) return glow(s, s.seed);
+  if (s.is_benchmark) return glow(s, s.seed);
   if (s.photograph == nullptr) return noise(s.extents, s.seed);
   const double low = least(s.photograph->pixels);
   const double high = greatest(s.photograph->pixels);
@@ -86,7 +87,7 @@ image make::mask(const scene& s) {
     const image picture = texture(s);
     return each_pixel(picture, [level = mean(picture.pixels)](double v) { return v > level; });
   }
-  const double specks = s.is_large() ? 0 : 0.03;
+  const double specks = s.is_benchmark ? 0 : 0.03;
   return each_pixel(divide(s, s.seed).distance, noise(s.extents, 50 + s.seed),
                     [&](double far, double chance) { return (far < 1) != (chance < specks); });
 }
