@@ -16,6 +16,8 @@ target_include_directories(clespan INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE
 target_link_libraries(clespan INTERFACE "$<BUILD_INTERFACE:${clespan_dependencies}>")
 clespan_embed_kernels(clespan NAMESPACE clespan::detail::kernels PREFIX clespan/kernels
                               DIRECTORY kernels)
+include(cmake/compiled.cmake)
+clespan_add_compiled("${PROJECT_SOURCE_DIR}/include")
 include(cmake/clij.cmake)
 include(cmake/fft.cmake)
 include(cmake/mpi.cmake)

@@ -9,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include <clespan/base/environment.hpp>
 #include <clespan/core.hpp>
 
 namespace cle = clespan;

@@ -39,7 +39,7 @@ enum class fft_direction : std::uint8_t { forward, inverse };
 void transform_in_place(const operation& op, const array_ref& values, const dims& extents,
                         fft_direction direction);
 
-CLESPAN_HOST_CONTROL inline void fft(const array_ref& src, const array_ref& dst) {
+inline void fft(const array_ref& src, const array_ref& dst) {
   const operation op("fft", dst);
   require_shape(op.name(), "dst", dst.extents, spectrum_extents(src.extents));
   if (src.size() == 0) return;
@@ -57,7 +57,7 @@ CLESPAN_HOST_CONTROL inline void fft(const array_ref& src, const array_ref& dst)
   }
 }
 
-CLESPAN_HOST_CONTROL inline void ifft(const array_ref& src, const array_ref& dst) {
+inline void ifft(const array_ref& src, const array_ref& dst) {
   const operation op("ifft", dst);
   require_shape(op.name(), "src", src.extents, spectrum_extents(dst.extents));
   if (src.size() == 0) return;
@@ -71,7 +71,7 @@ CLESPAN_HOST_CONTROL inline void ifft(const array_ref& src, const array_ref& dst
 /// Circular convolution with one kernel, on a grid that holds `src`.
 class fourier_filter {
  public:
-  CLESPAN_HOST_CONTROL fourier_filter(const operation& op, const array_ref& src,
+  fourier_filter(const operation& op, const array_ref& src,
                                       std::string_view kernel_name, const array_ref& kernel)
       : op_(&op), grid_(op, real_type({src.type}), smooth_extents(src.extents)) {
     for (std::size_t axis = 0; axis < src.extents.size(); ++axis) {
@@ -86,7 +86,7 @@ class fourier_filter {
 
   [[nodiscard]] const fourier_grid& grid() const { return grid_; }
 
-  CLESPAN_HOST_CONTROL void apply(const array_ref& values, bool correlate) const {
+  void apply(const array_ref& values, bool correlate) const {
     transform_in_place(*op_, values, grid_.extents(), fft_direction::forward);
     grid_.multiply(values, spectrum_, correlate);
     transform_in_place(*op_, values, grid_.extents(), fft_direction::inverse);
@@ -98,7 +98,7 @@ class fourier_filter {
   array_ref spectrum_;
 };
 
-CLESPAN_HOST_CONTROL inline void convolve_fft(const array_ref& src, const array_ref& kernel,
+inline void convolve_fft(const array_ref& src, const array_ref& kernel,
                                               const array_ref& dst, bool correlate) {
   const operation op("convolve_fft", dst);
   require_shape(op.name(), "dst", dst.extents, src.extents);
@@ -119,7 +119,7 @@ struct deconvolution {
         normalization(ref_of(options.normalization)),
         first_estimate(ref_of(options.first_estimate)) {}
 
-  CLESPAN_HOST_CONTROL void run(const array_ref& src, const array_ref& psf,
+  void run(const array_ref& src, const array_ref& psf,
                                 const array_ref& dst) const {
     const operation op("deconvolve_fft", dst);
     require_valid(op.name(), src, dst);
@@ -144,7 +144,7 @@ struct deconvolution {
     grid.extract(estimate, dst);
   }
 
-  CLESPAN_HOST_CONTROL void require_valid(std::string_view name, const array_ref& src,
+  void require_valid(std::string_view name, const array_ref& src,
                                           const array_ref& dst) const {
     require_shape(name, "dst", dst.extents, src.extents);
     if (normalization.memory) {

@@ -3,8 +3,6 @@
 /// \file
 /// Sharing a tiled_volume between machines. Link the CMake target `clespan::mpi`.
 
-#include <mpi.h>
-
 #include <chrono>
 #include <climits>
 #include <cstddef>
@@ -12,10 +10,13 @@
 #include <cstdio>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
+
+#include <mpi.h>
 
 #include <clespan/tiles/whole.hpp>
 
@@ -30,7 +31,7 @@ class CLESPAN_SHARED rank_error : public error {
 namespace detail {
 
 /// What the exception that is being handled says, with the rank that it came from.
-CLESPAN_HOST_CONTROL inline std::string failure_on(std::size_t rank) {
+inline std::string failure_on(std::size_t rank) {
   try {
     throw;
   } catch (const rank_error& passed_on) {
@@ -45,19 +46,19 @@ CLESPAN_HOST_CONTROL inline std::string failure_on(std::size_t rank) {
 /// A team on a communicator of its own, where a failure of MPI itself ends the job.
 class mpi_team final : public team {
  public:
-  CLESPAN_HOST_CONTROL explicit mpi_team(MPI_Comm communicator) {
+  explicit mpi_team(MPI_Comm communicator) {
     MPI_Comm_dup(communicator, &own_);
     MPI_Comm_set_errhandler(own_, MPI_ERRORS_ARE_FATAL);
     rank = ask(MPI_Comm_rank, own_);
     size = ask(MPI_Comm_size, own_);
-    MPI_Comm neighbours = MPI_COMM_NULL;
-    MPI_Comm_split_type(own_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &neighbours);
-    rank_on_machine = ask(MPI_Comm_rank, neighbours);
-    ranks_on_machine = ask(MPI_Comm_size, neighbours);
+    MPI_Comm neighbors = MPI_COMM_NULL;
+    MPI_Comm_split_type(own_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &neighbors);
+    rank_on_machine = ask(MPI_Comm_rank, neighbors);
+    ranks_on_machine = ask(MPI_Comm_size, neighbors);
     std::uint64_t lowest = rank;
-    MPI_Bcast(&lowest, 1, MPI_UINT64_T, 0, neighbours);
+    MPI_Bcast(&lowest, 1, MPI_UINT64_T, 0, neighbors);
     machine = lowest;
-    MPI_Comm_free(&neighbours);
+    MPI_Comm_free(&neighbors);
     MPI_Type_contiguous(static_cast<int>(block_bytes), MPI_BYTE, &block_);
     MPI_Type_commit(&block_);
   }
@@ -66,7 +67,7 @@ class mpi_team final : public team {
   mpi_team(mpi_team&&) = delete;
   mpi_team& operator=(const mpi_team&) = delete;
   mpi_team& operator=(mpi_team&&) = delete;
-  ~mpi_team() {
+  ~mpi_team() override {
     int finalized = 0;
     MPI_Finalized(&finalized);
     if (finalized != 0) return;
@@ -75,7 +76,7 @@ class mpi_team final : public team {
   }
 
   /// A rank that fails sends each other one an empty message, which check() looks for.
-  CLESPAN_HOST_CONTROL void together(function_ref<void()> work) const override {
+  void together(function_ref<void()> work) const override {
     std::exception_ptr failure;
     std::string message;
     std::vector<MPI_Request> alarms(size, MPI_REQUEST_NULL);
@@ -108,8 +109,7 @@ class mpi_team final : public team {
     if (found != 0) throw alarmed();
   }
 
-  [[nodiscard]] CLESPAN_HOST_CONTROL std::vector<std::string> gather(std::string_view own,
-                                                                     bool to_all) const override {
+  [[nodiscard]] std::vector<std::string> gather(std::string_view own, bool to_all) const override {
     const std::uint64_t own_length = own.size();
     std::vector<std::uint64_t> lengths(size);
     MPI_Allgather(&own_length, 1, MPI_UINT64_T, lengths.data(), 1, MPI_UINT64_T, own_);
@@ -162,7 +162,7 @@ class mpi_team final : public team {
 };
 
 /// Whether all ranks come here, and if so the lowest `offer`. An impatient rank soon gives up.
-CLESPAN_HOST_CONTROL inline bool meet(MPI_Comm communicator, int& offer, bool patient) {
+inline bool meet(MPI_Comm communicator, int& offer, bool patient) {
   using clock = std::chrono::steady_clock;
   const clock::time_point limit = clock::now() + std::chrono::seconds(3);
   MPI_Request request = MPI_REQUEST_NULL;
@@ -192,15 +192,14 @@ namespace mpi {
     detail::fail<argument_error>(
         {"mpi::group_of: MPI is not running, or the communicator is null"});
   }
-  return detail::access::make<process_group>(new detail::mpi_team(communicator));
+  return detail::access::make<process_group>(std::make_shared<detail::mpi_team>(communicator));
 }
 
 /// The whole of a program: starts MPI, calls `body` with the group of all ranks, ends MPI, and
 /// returns what `body` returned. If `body` throws on any rank, the message goes to standard error
 /// and the job ends with status 1. Ranks that are still busy three seconds after one has thrown, or
 /// has returned anything but 0, are aborted.
-CLESPAN_HOST_CONTROL inline int run(int& argc, char**& argv,
-                                    const std::function<int(const process_group&)>& body) {
+inline int run(int& argc, char**& argv, const std::function<int(const process_group&)>& body) {
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm ending = MPI_COMM_NULL;  // apart from whatever the other ranks are waiting in

@@ -10,7 +10,7 @@ KERNEL laplace(STENCIL_PARAMETERS, int4 reach) {
   FOR_CELLS(in, at) {
     const place centre = {offset_of(in, at), false};
     WORK sum = 0;
-    FOR_NEIGHBOURS(reach, dz, dy, dx) {
+    FOR_NEIGHBORS(reach, dz, dy, dx) {
       sum = PLUS(sum, difference(in, centre, beside(in, at, dz, dy, dx)));
     }
     dst[centre.offset] = sum;

@@ -9,13 +9,13 @@ typedef struct {
 } source;
 
 // A work-group takes a tile of 2^shifts.w cells, 2^shifts.x of them along x and so on. A cell is a
-// pixel, or the few that one item finds together. tiles.w is the first tile of this launch.
+// pixel, or the few that one item finds together.
 #define STENCIL_PARAMETERS                                                                       \
   global const SRC *restrict src, global DST *restrict dst, int4 size, SRC fill, WORK work_fill, \
       int4 cells, int4 shifts, uint4 tiles
 
 INLINE int4 tile_corner(uint4 tiles, int4 shifts) {
-  const uint tile = tiles.w + BLOCK;
+  const uint tile = BLOCK;
   const uint tile_row = tile / tiles.x;
   const uint tile_plane = tile_row / tiles.y;
   return (int4)((tile - tile_row * tiles.x) << shifts.x,
@@ -118,11 +118,11 @@ INLINE SRC extreme(SRC a, SRC b, bool greatest) {
 
 // The offsets around a pixel, without 0. reach.x, .y and .z are 1 for the axes that count, and
 // reach.w is the most axes along which a neighbour may lie.
-#define FOR_NEIGHBOURS(reach, dz, dy, dx) \
+#define FOR_NEIGHBORS(reach, dz, dy, dx) \
   UNROLL for (int dz = -1; dz <= 1; ++dz) \
   UNROLL for (int dy = -1; dy <= 1; ++dy) \
-  UNROLL for (int dx = -1; dx <= 1; ++dx) if (is_neighbour(reach, dz * dz, dy * dy, dx * dx))
+  UNROLL for (int dx = -1; dx <= 1; ++dx) if (is_neighbor(reach, dz * dz, dy * dy, dx * dx))
 
-INLINE bool is_neighbour(int4 reach, int z, int y, int x) {
+INLINE bool is_neighbor(int4 reach, int z, int y, int x) {
   return z + y + x > 0 && z + y + x <= reach.w && z <= reach.z && y <= reach.y && x <= reach.x;
 }

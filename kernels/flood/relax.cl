@@ -13,17 +13,17 @@
 // A pixel falls to `toll` above the least neighbour among the bits of its rule.
 #define RULE uint
 #define OFFER(du, dv) \
-  (VALUE)((rule >> (bit + (du) * u.bit + (dv) * v.bit) & 1) != 0 ? NEIGHBOUR(du, dv) : HIGHEST)
+  (VALUE)((rule >> (bit + (du) * u.bit + (dv) * v.bit) & 1) != 0 ? NEIGHBOR(du, dv) : HIGHEST)
 #define TAKE(offer) add_sat(offer, (VALUE)toll)
 #define CAN_FALL(value, rule) ((rule) != 0)
 #else
 // A pixel falls to its least neighbour, but not below its rule.
 #define RULE VALUE
-#define OFFER(du, dv) NEIGHBOUR(du, dv)
+#define OFFER(du, dv) NEIGHBOR(du, dv)
 #define TAKE(offer) max(offer, rule)
 #define CAN_FALL(value, rule) ((value) > (rule))
 #endif
-#define NEIGHBOUR(du, dv) cells[from + (du) * u.stride + (dv) * v.stride]
+#define NEIGHBOR(du, dv) cells[from + (du) * u.stride + (dv) * v.stride]
 #define LEAST_IN_ROW(dv) min(OFFER(0, dv), min(OFFER(-1, dv), OFFER(1, dv)))
 
 #if GROUP == 1

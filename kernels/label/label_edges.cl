@@ -5,7 +5,7 @@ KERNEL mark_label_edges(STENCIL_PARAMETERS, int4 reach, int keeps, int inner) {
   FOR_CELLS(in, at) {
     const SRC centre = src[offset_of(in, at)];
     bool differs = false;
-    FOR_NEIGHBOURS(reach, dz, dy, dx) differs |= pixel_at(in, beside(in, at, dz, dy, dx)) != centre;
+    FOR_NEIGHBORS(reach, dz, dy, dx) differs |= pixel_at(in, beside(in, at, dz, dy, dx)) != centre;
     dst[offset_of(in, at)] = differs == inner ? 0 : keeps ? centre : 1;
   }
 }

@@ -1,6 +1,5 @@
 // Stores an expression, which may read the pixel of dst that it replaces.
 
-#define PACKS_PER_ITEM (FOR_CPU ? 4096 : 2)
 #define BLOCK_PIXELS (GROUP * PACKS_PER_ITEM * EXPR_LANES)
 
 KERNEL map_pixels(global EXPR* dst, ulong count EXPR_PARAMETERS) {

@@ -28,7 +28,8 @@
 #define ITEM ((int)get_local_id(0))
 #define SYNC_GROUP() barrier(CLK_LOCAL_MEM_FENCE)
 #endif
-#define BLOCK ((uint)get_group_id(0))
+// Long work is cut into several launches, which differ in their offset.
+#define BLOCK ((uint)get_group_id(0) + (uint)(get_global_offset(0) / GROUP))
 #define FOR_ITEMS(i, count) for (int i = ITEM; i < (count); i += GROUP)
 
 #define JOIN_TOKENS(a, b) a##b

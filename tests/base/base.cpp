@@ -4,15 +4,10 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <random>
 #include <sstream>
-#include <tuple>
 
 #include <clespan/base/file.hpp>
 #include <clespan/base/host_view.hpp>
-#include <clespan/base/light_vector.hpp>
-#include <clespan/base/name_table.hpp>
-#include <clespan/base/sort.hpp>
 
 namespace fs = std::filesystem;
 using cle::detail::convert_pixel;
@@ -124,124 +119,6 @@ TEST_CASE("text holds numbers exactly") {
   CHECK(text({INT64_MIN, " ", UINT64_MAX}) == "-9223372036854775808 18446744073709551615");
   CHECK(text({-std::numeric_limits<double>::min()}) == "-2.2250738585072014e-308");
   CHECK(text({0, cle::detail::dims{}, std::string_view("a\0b", 3)}) == std::string("0()a\0b", 6));
-}
-
-TEST_CASE("a light vector does as std::vector does") {
-  std::mt19937 random(1);
-  cle::detail::light_vector<std::string> ours;
-  std::vector<std::string> theirs;
-  for (std::size_t step = 0; step < 2000; ++step) {
-    const std::string value = text({"too long for a short string ", step});
-    const std::size_t place = random() % (theirs.size() + 1);
-    const auto at = theirs.begin() + static_cast<std::ptrdiff_t>(place);
-    if (const auto choice = random() % 16; choice < 6 || place == theirs.size()) {
-      ours.insert_at(place, value);
-      theirs.insert(at, value);
-    } else if (choice < 10) {
-      ours.push_back(ours[place]);  // which growing must not destroy first
-      theirs.push_back(theirs[place]);
-    } else if (choice < 14) {
-      ours.erase_at(place);
-      theirs.erase(at);
-    } else if (choice == 14) {
-      ours.resize(place + 3);
-      theirs.resize(place + 3);
-    } else {
-      auto twin = ours;
-      twin.append({value, "x"});
-      ours = std::move(twin);
-      theirs.insert(theirs.end(), {value, "x"});
-    }
-    REQUIRE(std::vector(ours.begin(), ours.end()) == theirs);
-  }
-  CHECK(ours.contains(theirs.back()));
-  CHECK_FALSE(ours.contains("absent"));
-}
-
-TEST_CASE("a light vector takes over a list that one of its own values holds") {
-  struct tree {
-    int value = 0;
-    cle::detail::light_vector<tree> children;
-  };
-  cle::detail::light_vector<tree> level{{1, {{2, {}}, {3, {}}}}};
-  level = std::move(level[0].children);
-  REQUIRE(level.size() == 2);
-  CHECK(level[1].value == 3);
-}
-
-TEST_CASE("a light vector loses no value when moving one throws") {
-  // As with cle::kernel, a move is a copy.
-  struct fragile {
-    std::shared_ptr<int> copies_left;
-    explicit fragile(std::shared_ptr<int> count) : copies_left(std::move(count)) {}
-    fragile(const fragile& other) : copies_left(other.copies_left) {
-      if ((*copies_left)-- == 0) throw std::bad_alloc();
-    }
-    fragile& operator=(const fragile&) = delete;
-    ~fragile() = default;
-  };
-  for (int allowed = 0; allowed <= 4; ++allowed) {
-    const auto copies_left = std::make_shared<int>(100);
-    cle::detail::light_vector<fragile> values(4, fragile(copies_left));
-    *copies_left = allowed;
-    CHECK_THROWS_AS(values.push_back(fragile(copies_left)), std::bad_alloc);
-    CHECK(values.size() == 4);
-    CHECK(copies_left.use_count() == 5);
-  }
-}
-
-// The address sanitizer checks that it is freed as it was allocated.
-TEST_CASE("a shared object may be over-aligned") {
-  struct alignas(256) wide : cle::detail::counted {};
-  const cle::detail::shared<wide> object(new wide);
-  CHECK(reinterpret_cast<std::uintptr_t>(object.get()) % 256 == 0);
-}
-
-TEST_CASE("a shared object goes with its last owner, as the type that it was made as") {
-  using cle::detail::shared;
-  struct link : cle::detail::counted {
-    shared<link> next;
-  };
-  struct witness : link {
-    std::shared_ptr<int> token;
-  };
-  const auto token = std::make_shared<int>();
-  auto* const last = new witness;
-  last->token = token;
-  shared<link> head(new link);
-  head->next = shared<link>(last);
-  head = head->next;  // from within the object that this destroys
-  REQUIRE(head.get() == last);
-  shared<link> other = head;
-  head = nullptr;
-  CHECK(token.use_count() == 2);
-  other = std::move(other->next);
-  CHECK(token.use_count() == 1);
-}
-
-TEST_CASE("a name table's values stay where they are") {
-  cle::detail::name_table<std::size_t> table;
-  const std::size_t* const first = &table[""];
-  for (std::size_t value = 1; value <= 1000; ++value) table[text({value})] = value;
-  for (std::size_t value = 1; value <= 1000; ++value) REQUIRE(table[text({value})] == value);
-  CHECK(table.find("") == first);
-  CHECK(*first == 0);
-  CHECK(table.find("0") == nullptr);
-}
-
-TEST_CASE("sorted positions are those of a stable sort") {
-  std::mt19937 random(2);
-  for (std::size_t count = 0; count < 70; ++count) {
-    cle::detail::dims keys(count);
-    for (std::size_t& key : keys) key = random() % 9;
-    const auto before = [&](std::size_t a, std::size_t b) { return keys[a] < keys[b]; };
-    cle::detail::dims expected(count);
-    std::iota(expected.begin(), expected.end(), 0);
-    std::sort(expected.begin(), expected.end(), [&](std::size_t a, std::size_t b) {
-      return std::pair(keys[a], a) < std::pair(keys[b], b);
-    });
-    REQUIRE(cle::detail::sorted_positions(count, before) == expected);
-  }
 }
 
 TEST_CASE("a host array is row-major") {

@@ -50,7 +50,7 @@ void build(const cle::kernel_source& file, const cle::kernel& kernel) {
   const cle::stream line = cle::default_device().default_stream();
   REQUIRE(erased.is_dialect());
   std::vector<detail::array_ref> arrays;
-  detail::light_vector<detail::dialect_array> bound;
+  std::vector<detail::dialect_array> bound;
   arrays.reserve(erased.dialect().parameters.size());
   for (const detail::dialect_parameter& parameter : erased.dialect().parameters) {
     if (!parameter.is_array) continue;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include <clespan/kernels/registry.hpp>
+#include <clespan/runtime/device_state.hpp>
 
 #include "every_kernel/distance.hpp"
 #include "every_kernel/flood.hpp"
@@ -99,13 +100,11 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
 
   std::set<std::string> launched;
   for (const auto& call : profile.records()) launched.insert(call.name);
-  if (cle::detail::choose_tuning(cle::default_device().info()).for_cpu) {
+  const auto& tuning = cle::detail::device_of(cle::default_device().default_stream()).tuning;
+  if (tuning.for_cpu) {
     launched.insert({"filter_plane", "box_rows"});  // only built for GPUs
   }
-  const auto probe = cle::create(cle::shape{1});
-  const cle::detail::operation op("probe", cle::detail::ref_of(probe));
-  if (!cle::detail::volume_sweep(op, cle::pixel_type::float32, cle::border::nearest, 8)
-           .suits({9, 9, 9}, {1, 1, 1})) {
+  if (tuning.sweep_width == 0) {
     launched.insert({"sweep_within_2", "sweep_within_4", "sweep_at_8"});
   }
   const std::string opening = "\nKERNEL ";

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <string>
 
+#include <clespan/base/environment.hpp>
 #include <clespan/runtime/stream.hpp>
 
 int main(int argc, char** argv) {

@@ -13,6 +13,7 @@
 #include <type_traits>
 #include <vector>
 
+#include <clespan/base/environment.hpp>
 #include <clespan/base/host_array.hpp>
 #include <clespan/runtime/disk_cache.hpp>
 

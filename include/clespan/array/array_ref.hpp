@@ -1,18 +1,28 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <string_view>
-#include <utility>
 
-#include <clespan/array/storage.hpp>
 #include <clespan/base/pixel.hpp>
 #include <clespan/base/shape.hpp>
+#include <clespan/runtime/stream.hpp>
+
+namespace clespan {
+
+/// How an array is stored: as plain memory, or as a texture that kernels can sample.
+enum class memory_type : std::uint8_t { buffer, image };
+
+}  // namespace clespan
 
 namespace clespan::detail {
 
+class storage;
+
 /// An array or view without its static types: what all the non-template code works on.
 struct array_ref {
-  shared<storage> memory;  // null only for a default-constructed or moved-from array
+  std::shared_ptr<storage> memory;  // null only for a default-constructed or moved-from array
   pixel_type type = pixel_type::float32;
   dims extents;
   // A box within a larger array, in pixels of that array's row-major order. Dense if no strides.
@@ -20,120 +30,48 @@ struct array_ref {
   dims strides;
 
   array_ref() = default;
-  CLESPAN_HOST_CONTROL array_ref(shared<storage> in, pixel_type of, dims sizes,
-                                 std::size_t first = 0, dims steps = {})
-      : memory(std::move(in)),
-        type(of),
-        extents(std::move(sizes)),
-        offset(first),
-        strides(std::move(steps)) {}
-  CLESPAN_OUT_OF_LINE array_ref(const array_ref&) = default;
-  CLESPAN_OUT_OF_LINE array_ref(array_ref&&) noexcept = default;
-  CLESPAN_OUT_OF_LINE array_ref& operator=(const array_ref&) = default;
-  CLESPAN_OUT_OF_LINE array_ref& operator=(array_ref&&) noexcept = default;
-  CLESPAN_OUT_OF_LINE ~array_ref() = default;
+  array_ref(std::shared_ptr<storage> in, pixel_type of, dims sizes, std::size_t first = 0,
+            dims steps = {});
+  // Out of line, or every call of an operation would compile them again.
+  array_ref(const array_ref& other);
+  array_ref(array_ref&& other) noexcept;
+  array_ref& operator=(const array_ref& other);
+  array_ref& operator=(array_ref&& other) noexcept;
+  ~array_ref();
 
-  [[nodiscard]] CLESPAN_OUT_OF_LINE std::size_t size() const noexcept {
-    std::size_t count = memory ? 1 : 0;
-    for (const std::size_t extent : extents) count *= extent;
-    return count;
-  }
+  [[nodiscard]] std::size_t size() const noexcept;
   [[nodiscard]] std::size_t pixel_bytes() const { return facts(type).bytes; }
   [[nodiscard]] std::size_t bytes() const { return size() * pixel_bytes(); }
-  [[nodiscard]] bool is_image() const { return memory && memory->is_image(); }
+  [[nodiscard]] bool is_image() const;
   /// Whether the pixels lie one after another in a buffer, from `offset` on.
-  [[nodiscard]] CLESPAN_OUT_OF_LINE bool is_contiguous() const noexcept {
-    return !is_image() && strides.empty();
-  }
+  [[nodiscard]] bool is_contiguous() const noexcept;
   /// Whether a kernel can take the handle as a pointer to the pixels.
   [[nodiscard]] bool is_plain() const { return is_contiguous() && offset == 0; }
-  [[nodiscard]] CLESPAN_OUT_OF_LINE stream home() const {
-    return memory ? memory->home() : placement().stream();
-  }
+  [[nodiscard]] stream home() const;
 };
 
 /// The pixels between neighbours along each axis of a dense array.
-CLESPAN_HOST_CONTROL inline dims dense_strides(const dims& extents) {
-  dims strides(extents.size(), 1);
-  for (std::size_t axis = extents.size(); axis > 1; --axis) {
-    strides[axis - 2] = strides[axis - 1] * extents[axis - 1];
-  }
-  return strides;
-}
+dims dense_strides(const dims& extents);
 
-CLESPAN_HOST_CONTROL inline dims strides_of(const array_ref& array) {
-  return array.strides.empty() ? dense_strides(array.extents) : array.strides;
-}
+dims strides_of(const array_ref& array);
 
 /// The part of `whole` that starts at `origin`. Throws shape_error if it reaches outside.
-CLESPAN_HOST_CONTROL inline array_ref box_of(const array_ref& whole, const dims& origin,
-                                             const dims& extents, std::string_view operation) {
-  array_ref box{whole.memory, whole.type, extents, whole.offset, strides_of(whole)};
-  const dims dense = dense_strides(extents);
-  bool contiguous = true;
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    if (origin[axis] > whole.extents[axis] || extents[axis] > whole.extents[axis] - origin[axis]) {
-      fail<shape_error>({operation, ": a box of shape ", extents, " at ", origin,
-                         " reaches outside the array of shape ", whole.extents});
-    }
-    box.offset += origin[axis] * box.strides[axis];
-    contiguous = contiguous && (extents[axis] == 1 || box.strides[axis] == dense[axis]);
-  }
-  if (contiguous) box.strides.clear();
-  return box;
-}
+array_ref box_of(const array_ref& whole, const dims& origin, const dims& extents,
+                 std::string_view operation);
 
 /// The part of `whole` at one index of one axis, without that axis.
-CLESPAN_HOST_CONTROL inline array_ref slice_of(const array_ref& whole, std::size_t axis,
-                                               std::size_t index) {
-  if (axis >= whole.extents.size() || index >= whole.extents[axis]) {
-    fail<shape_error>(
-        {"slice: an array of shape ", whole.extents, " has no index ", index, " on axis ", axis});
-  }
-  dims origin(whole.extents.size());
-  dims extents = whole.extents;
-  origin[axis] = index;
-  extents[axis] = 1;
-  array_ref slice = box_of(whole, origin, extents, "slice");
-  const auto position = static_cast<std::ptrdiff_t>(axis);
-  slice.extents.erase(slice.extents.begin() + position);
-  if (!slice.strides.empty()) slice.strides.erase(slice.strides.begin() + position);
-  return slice;
-}
+array_ref slice_of(const array_ref& whole, std::size_t axis, std::size_t index);
 
-CLESPAN_HOST_CONTROL inline array_ref reshape_of(const array_ref& whole, const dims& extents) {
-  if (!whole.is_contiguous()) {
-    fail<shape_error>(
-        {"reshape: the pixels of an image or of a box with gaps are not contiguous; "
-         "copy() them first"});
-  }
-  if (dense_bytes(extents, 1) != whole.size()) {
-    fail<shape_error>({"reshape: shape ", extents, " has not the ", whole.size(),
-                       " pixels of shape ", whole.extents});
-  }
-  return {whole.memory, whole.type, extents, whole.offset};
-}
+array_ref reshape_of(const array_ref& whole, const dims& extents);
 
-CLESPAN_HOST_CONTROL inline void require_shape(std::string_view operation, std::string_view name,
-                                               const dims& extents, const dims& expected) {
-  if (extents != expected) {
-    fail<shape_error>(
-        {operation, ": ", name, " has shape ", extents, ", but must have ", expected});
-  }
-}
+void require_shape(std::string_view operation, std::string_view name, const dims& extents,
+                   const dims& expected);
 
 /// Whether two arrays may share bytes. Borrowed handles can be parts of one another.
-CLESPAN_HOST_CONTROL inline bool may_overlap(const array_ref& a, const array_ref& b) {
-  if (!a.memory || !b.memory) return false;
-  if (a.memory == b.memory) return true;
-  if (!a.memory->borrowed() && !b.memory->borrowed()) return false;
-  const auto root_of = [](cl_mem handle) {
-    if (handle == nullptr) return handle;
-    auto* parent =
-        query<cl_mem>(clGetMemObjectInfo, handle, cl_mem_info{CL_MEM_ASSOCIATED_MEMOBJECT});
-    return parent != nullptr ? parent : handle;
-  };
-  return root_of(a.memory->handle()) == root_of(b.memory->handle());
-}
+bool may_overlap(const array_ref& a, const array_ref& b);
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/array/impl/array_ref.ipp>
+#endif

@@ -1,117 +1,29 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <mutex>
+#include <memory>
 #include <string_view>
-#include <utility>
 
 #include <clespan/array/device_array.hpp>
 
 namespace clespan {
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline void require_member(cl_context context, cl_device_id id) {
-  light_vector<void*> members(
-      query<cl_uint>(clGetContextInfo, context, cl_context_info{CL_CONTEXT_NUM_DEVICES}));
-  check(clGetContextInfo(context, CL_CONTEXT_DEVICES, members.size() * sizeof(cl_device_id),
-                         static_cast<void*>(members.data()), nullptr),
-        "borrow_device");
-  if (!members.contains(id)) {
-    fail<argument_error>({"borrow_device: the device is not one of the context's"});
-  }
-}
-
-inline void require_handle(const void* handle, std::string_view operation) {
-  if (handle == nullptr) fail<argument_error>({operation, ": the handle is null"});
-}
+struct memory_block;
 
 /// Checks that a caller's memory suits `line`, and takes a reference to it.
-CLESPAN_HOST_CONTROL inline block_holder borrow_block(cl_mem handle, const stream& line,
-                                                      cl_mem_object_type expected,
-                                                      std::string_view operation) {
-  require_handle(handle, operation);
-  const auto property = [handle]<class T>(T /*type*/, cl_mem_info key) {
-    return query<T>(clGetMemObjectInfo, handle, key);
-  };
-  if (!device_of(line).has_context(property(cl_context{}, CL_MEM_CONTEXT))) {
-    fail<argument_error>({operation,
-                          ": the memory belongs to another context than the stream's; "
-                          "pass a stream from borrow_stream() or borrow_device()"});
-  }
-  if (property(cl_mem_object_type{}, CL_MEM_TYPE) != expected) {
-    fail<argument_error>({operation, ": the memory is not ",
-                          expected == CL_MEM_OBJECT_BUFFER ? "a buffer" : "an image of this rank"});
-  }
-  constexpr std::uintptr_t vector_bytes = 16;  // kernels load this many at once
-  void* const on_host = property(static_cast<void*>(nullptr), CL_MEM_HOST_PTR);
-  if (reinterpret_cast<std::uintptr_t>(on_host) % vector_bytes != 0) {
-    fail<argument_error>({operation, ": the memory's host pointer is not aligned to 16 bytes"});
-  }
-  device_of(line).pool.release_spent();
-  block_holder block(new memory_block);
-  block->bytes = property(std::size_t{}, CL_MEM_SIZE);
-  block->borrowed = true;
-  // Whatever the caller queued on this stream comes before uses on any other.
-  block->uses.order(queue_of(line), true);
-  check(clRetainMemObject(handle), operation);
-  block->handle = cl::Memory(handle, false);
-  return block;
-}
+std::unique_ptr<memory_block> borrow_block(cl_mem handle, const stream& line,
+                                           cl_mem_object_type expected, std::string_view operation);
 
-CLESPAN_HOST_CONTROL inline array_ref borrow_buffer(cl_mem buffer, pixel_type type,
-                                                    const dims& extents, const stream& line) {
-  const std::size_t bytes = dense_bytes(extents, facts(type).bytes);
-  auto memory =
-      make_storage(line, borrow_block(buffer, line, CL_MEM_OBJECT_BUFFER, "borrow_buffer"));
-  if (bytes > memory->bytes()) {
-    fail<shape_error>({"borrow_buffer: ", name_of(type), " pixels of shape ", extents, " need ",
-                       bytes, " bytes, but the buffer has ", memory->bytes()});
-  }
-  return {std::move(memory), type, extents};
-}
+array_ref borrow_buffer(cl_mem buffer, pixel_type type, const dims& extents, const stream& line);
 
-CLESPAN_HOST_CONTROL inline array_ref borrow_image(cl_mem image, pixel_type type, std::size_t rank,
-                                                   const stream& line) {
-  block_holder block = borrow_block(
-      image, line, rank == 3 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D, "borrow_image");
-  const auto format = query<cl_image_format>(clGetImageInfo, image, cl_image_info{CL_IMAGE_FORMAT});
-  if (format.image_channel_order != CL_R ||
-      format.image_channel_data_type != image_channel_type(type)) {
-    fail<argument_error>({"borrow_image: the image is not one channel (CL_R) of ", name_of(type)});
-  }
-  const auto extent = [image](cl_image_info key) {
-    return query<std::size_t>(clGetImageInfo, image, key);
-  };
-  dims extents{extent(CL_IMAGE_HEIGHT), extent(CL_IMAGE_WIDTH)};
-  if (rank == 3) extents.insert(extents.begin(), extent(CL_IMAGE_DEPTH));
-  return {make_storage(line, std::move(block), extents), type, extents};
-}
+array_ref borrow_image(cl_mem image, pixel_type type, std::size_t rank, const stream& line);
 
 }  // namespace detail
 
 /// A device that works in the caller's context. Asking again gives the same device, and clespan
 /// keeps a reference to the context for the life of the process.
-[[nodiscard]] CLESPAN_HOST_CONTROL inline device borrow_device(cl_context context,
-                                                               cl_device_id id) {
-  detail::require_handle(context, "borrow_device");
-  detail::require_member(context, id);
-  const auto& listed = detail::listed_devices();
-  detail::device_list& list = detail::known_devices();
-  const std::lock_guard lock(list.mutex);
-  for (const auto* states : {&listed, &std::as_const(list.borrowed)}) {
-    for (detail::device_state* state : *states) {
-      if (state->id == id && state->has_context(context)) {
-        return detail::access::make<device>(state);
-      }
-    }
-  }
-  std::size_t index = 0;
-  while (index < listed.size() && listed[index]->id != id) ++index;
-  detail::check(clRetainContext(context), "borrow_device");
-  list.borrowed.push_back(new detail::device_state(id, index, cl::Context(context)));
-  return detail::access::make<device>(list.borrowed.back());
-}
+[[nodiscard]] device borrow_device(cl_context context, cl_device_id id);
 
 [[nodiscard]] inline device borrow_device(const cl::Context& context, const cl::Device& id) {
   return borrow_device(context(), id());
@@ -119,21 +31,7 @@ CLESPAN_HOST_CONTROL inline array_ref borrow_image(cl_mem image, pixel_type type
 
 /// A stream that queues its work on the caller's queue, in order with the caller's own commands.
 /// Throws argument_error for an out-of-order queue.
-[[nodiscard]] CLESPAN_HOST_CONTROL inline stream borrow_stream(cl_command_queue queue) {
-  detail::require_handle(queue, "borrow_stream");
-  const auto property = [queue]<class T>(T /*type*/, cl_command_queue_info key) {
-    return detail::query<T>(clGetCommandQueueInfo, queue, key);
-  };
-  if ((property(cl_command_queue_properties{}, CL_QUEUE_PROPERTIES) &
-       CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
-    detail::fail<argument_error>({"borrow_stream: the queue is out of order, but streams are not"});
-  }
-  const device owner = borrow_device(property(cl_context{}, CL_QUEUE_CONTEXT),
-                                     property(cl_device_id{}, CL_QUEUE_DEVICE));
-  detail::check(clRetainCommandQueue(queue), "borrow_stream");
-  return detail::access::make<stream>(
-      detail::access::state(owner)->open_stream(cl::CommandQueue(queue)));
-}
+[[nodiscard]] stream borrow_stream(cl_command_queue queue);
 
 [[nodiscard]] inline stream borrow_stream(const cl::CommandQueue& queue) {
   return borrow_stream(queue());
@@ -174,3 +72,7 @@ template <pixel T>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/array/impl/borrow.ipp>
+#endif

@@ -20,20 +20,9 @@ inline constexpr memory_type memory_of = memory_type::buffer;
 template <class T, std::size_t Rank, memory_type M>
 inline constexpr memory_type memory_of<device_array<T, Rank, M>> = M;
 
-CLESPAN_HOST_CONTROL inline std::shared_ptr<void> allocate_pinned(device_state& owner,
-                                                                  std::size_t bytes) {
-  if (bytes > owner.info.max_buffer_bytes) {
-    fail<out_of_memory>({"create_pinned: needs ", bytes, " bytes in one array, but ",
-                         owner.info.name, " allows ", owner.info.max_buffer_bytes});
-  }
-  release_retired();
-  return owner.pinned.allocate(owner.context()(), owner.id, bytes);
-}
+std::shared_ptr<void> allocate_pinned(device_state& owner, std::size_t bytes);
 
-CLESPAN_HOST_CONTROL inline array_ref allocate_like(const array_ref& model, pixel_type type,
-                                                    std::string_view purpose) {
-  return allocate(model.home(), type, model.extents, purpose);
-}
+array_ref allocate_like(const array_ref& model, pixel_type type, std::string_view purpose);
 
 /// The buffer that an operation returns: on its first input's stream.
 template <class T, std::size_t Rank>
@@ -120,3 +109,7 @@ template <pixel T = float, std::size_t Rank>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/array/impl/create.ipp>
+#endif

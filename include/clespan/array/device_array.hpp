@@ -19,11 +19,14 @@ using position = shape<Rank>;
 
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline std::string describe(const array_ref& array) {
-  return text({name_of(array.type), array.is_image() ? " image" : " buffer", " of shape ",
-               array.extents, array.memory ? " on " : "",
-               array.memory ? array.memory->device().info.name.c_str() : ""});
-}
+std::string describe(const array_ref& array);
+
+// The members of device_array that do not depend on its types.
+array_ref clone(const array_ref& array, memory_type kind);
+void release(array_ref& array);
+std::size_t capacity_of(const array_ref& array) noexcept;
+void set_stream(array_ref& array, const stream& line);
+cl_mem hand_out(const array_ref& array);
 
 /// What arrays and views have in common. `T` is const for a view that only reads.
 template <class T, std::size_t Rank>
@@ -158,8 +161,8 @@ class device_array : public detail::array_base<T, Rank> {
   device_array() = default;
   /// Throws out_of_memory, or unsupported_error for an image that the device cannot make.
   explicit device_array(const clespan::shape<Rank>& extents, const placement& where = {})
-      : base(detail::allocate_as<M>(where.stream(), pixel_type_of<T>, detail::dims_of(extents),
-                                    "create")) {}
+      : base(detail::allocate(where.stream(), pixel_type_of<T>, detail::dims_of(extents), "create",
+                              M)) {}
 
   device_array(const device_array&) = delete;
   device_array& operator=(const device_array&) = delete;
@@ -171,13 +174,20 @@ class device_array : public detail::array_base<T, Rank> {
   }
   ~device_array() = default;
 
+  /// Computes an expression into this array, as evaluate() does: `f = f * 2`. If the shapes differ,
+  /// the array moves to new memory, and its views keep the old.
+  template <class Expression>
+    requires detail::is_lazy<Expression>
+  device_array& operator=(const Expression& value) {
+    static_assert(Expression::rank() == Rank, "clespan: the arrays differ in rank");
+    assign_to_array(detail::access::state(value), ref(), M);
+    return *this;
+  }
+
   void swap(device_array& other) noexcept { std::swap(ref(), other.ref()); }
 
   /// A copy in new memory, on the same stream.
-  [[nodiscard]] device_array clone() const {
-    if (!ref().memory) return {};
-    return device_array(detail::duplicate(this->stream(), ref(), "clone", M));
-  }
+  [[nodiscard]] device_array clone() const { return device_array(detail::clone(ref(), M)); }
 
   /// Changes the shape; the contents are unspecified afterwards. A buffer allocates only to grow,
   /// and its views then keep the old memory. If this throws, the array is unchanged.
@@ -194,37 +204,17 @@ class device_array : public detail::array_base<T, Rank> {
   }
 
   /// Gives up the memory now. The array is empty afterwards, and keeps its stream.
-  void release() {
-    if (!ref().memory) return;
-    ref().memory = detail::make_storage(this->stream());
-    ref().extents.assign(Rank, 0);
-  }
+  void release() { detail::release(ref()); }
 
-  [[nodiscard]] std::size_t capacity_bytes() const noexcept {
-    return ref().memory ? ref().memory->bytes() : 0;
-  }
+  [[nodiscard]] std::size_t capacity_bytes() const noexcept { return detail::capacity_of(ref()); }
 
   /// Queues later work on `line`, for this array and its views. Throws argument_error if the array
   /// holds memory on another device.
-  void set_stream(const clespan::stream& line) {
-    if (capacity_bytes() == 0) {
-      ref().memory = detail::make_storage(line);
-    } else if (line.device() == this->device()) {
-      ref().memory->await_job();
-      ref().memory->set_home(line);
-    } else {
-      detail::fail<argument_error>({"set_stream: the array is on device ", this->device().index(),
-                                    " (", this->device().name(), "), but the stream is on device ",
-                                    line.device().index(), " (", line.device().name(),
-                                    ") or in another context; copy() it there"});
-    }
-  }
+  void set_stream(const clespan::stream& line) { detail::set_stream(ref(), line); }
 
   /// The buffer or image, ready for commands on `stream().native()`; null if there is no memory.
   /// It is yours to use for as long as the array holds it, after which the pool recycles it.
-  [[nodiscard]] cl_mem native_handle() const {
-    return ref().memory ? ref().memory->acquire(this->stream(), detail::use::write) : nullptr;
-  }
+  [[nodiscard]] cl_mem native_handle() const { return detail::hand_out(ref()); }
   /// As native_handle(): a `cl::Buffer`, or a `cl::Image3D` or `cl::Image2D` (ranks 1 and 2).
   [[nodiscard]] auto native() const {
     using image = std::conditional_t<Rank == 3, cl::Image3D, cl::Image2D>;
@@ -295,6 +285,16 @@ using real_for = real_of<pixel_of<Arrays>...>;
 template <class Array>
 inline constexpr std::size_t rank_of = std::remove_cvref_t<Array>::rank();
 
+template <class Src, class Dst>
+constexpr void require_same_rank() {
+  static_assert(rank_of<Src> == rank_of<Dst>, "clespan: the arrays differ in rank");
+}
+
+template <class Array>
+constexpr void require_spatial() {
+  static_assert(rank_of<Array> <= 3, "clespan: spatial operations take arrays of 1 to 3 axes");
+}
+
 }  // namespace detail
 
 /// What an operation takes as an input: an array, a view or an expression.
@@ -306,3 +306,7 @@ template <class Array>
 concept writable = detail::can_write<std::remove_reference_t<Array>>;
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/array/impl/device_array.ipp>
+#endif

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
-#include <cstdlib>
 #include <cstring>
 #include <span>
 #include <tuple>
@@ -106,20 +106,7 @@ bool is_row_major(const View& view) {
 }
 
 /// Whether the axes with steps up to some size have more indices than pixels within their reach.
-CLESPAN_HOST_CONTROL inline bool crowds_pixels(std::span<const std::size_t> extents,
-                                               std::span<const std::size_t> steps) {
-  for (const std::size_t largest : steps) {
-    std::size_t indices = 1;
-    std::size_t reach = 1;
-    for (std::size_t axis = 0; axis < steps.size(); ++axis) {
-      if (steps[axis] > largest) continue;
-      indices *= extents[axis];
-      reach += (extents[axis] - 1) * steps[axis];
-    }
-    if (indices > reach) return true;
-  }
-  return false;
-}
+bool crowds_pixels(std::span<const std::size_t> extents, std::span<const std::size_t> steps);
 
 /// Whether several indices of a view lead to one pixel, as with a stride of 0 or sliding windows.
 template <class View>
@@ -162,3 +149,7 @@ host_ref erase_view(const View& view) {
 }
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/array/impl/host_pixels.ipp>
+#endif

@@ -63,10 +63,7 @@ host_ref prepare_pull(const Src& src, const array_ref& array, Host& host) {
   return match_host<direction::to_host, Asked, Src>(host, array);
 }
 
-CLESPAN_HOST_CONTROL inline void transfer_now(direction way, const host_ref& host,
-                                              const array_ref& array) {
-  if (array.size() > 0) transfer(array.home(), way, host, array);
-}
+void transfer_now(direction way, const host_ref& host, const array_ref& array);
 
 template <class Host>
 inline constexpr bool is_span = false;
@@ -148,3 +145,7 @@ event pull_async(const Src& src, Host&& host) {
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/array/impl/transfer.ipp>
+#endif

@@ -1,14 +1,36 @@
 #pragma once
 
+// How the bodies under impl/ are built. By default each header ends by including its own, inline.
+// CLESPAN_COMPILED leaves them out, for compiled.cpp to define once.
+#if defined(CLESPAN_COMPILED) && !defined(CLESPAN_COMPILING_BODIES)
+#define CLESPAN_WITH_BODIES 0
+#else
+#define CLESPAN_WITH_BODIES 1
+#endif
+
+// Starts the definition of a function under impl/.
+#if defined(CLESPAN_COMPILING_BODIES)
+#define CLESPAN_DECL
+#elif defined(__GNUC__)
+// The bodies only steer the device, and optimising them for size keeps users' builds short.
+#define CLESPAN_DECL __attribute__((cold)) inline
+#else
+#define CLESPAN_DECL inline
+#endif
+
+// One copy per process, even where shared libraries hide their symbols. All global state is in
+// inline functions with this mark, so files that are built in either mode share one runtime.
 #if defined(__GNUC__)
-// One copy per process, even where shared libraries hide their symbols.
 #define CLESPAN_SHARED __attribute__((visibility("default")))
-// Host code that only steers the device. Optimising it for size keeps users' builds short.
-#define CLESPAN_HOST_CONTROL __attribute__((cold, noinline))
-// A small function with many callers, which would each compile it again.
-#define CLESPAN_OUT_OF_LINE __attribute__((noinline))
 #else
 #define CLESPAN_SHARED
-#define CLESPAN_HOST_CONTROL
-#define CLESPAN_OUT_OF_LINE
+#endif
+
+// Whether each launch of the library's own kernels is checked against the kernel's signature.
+#ifndef CLESPAN_CHECK_KERNELS
+#ifdef NDEBUG
+#define CLESPAN_CHECK_KERNELS 0
+#else
+#define CLESPAN_CHECK_KERNELS 1
+#endif
 #endif

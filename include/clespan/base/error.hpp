@@ -66,7 +66,7 @@ class CLESPAN_SHARED device_error : public error {
 namespace detail {
 
 template <class Error>
-[[noreturn]] CLESPAN_HOST_CONTROL void fail(text_pieces message) {
+[[noreturn]] void fail(text_pieces message) {
   throw Error(text(message));
 }
 

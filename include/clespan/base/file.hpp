@@ -1,13 +1,10 @@
 #pragma once
 
 #include <cerrno>
-#include <chrono>
-#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 #include <clespan/base/error.hpp>
 #include <clespan/base/function_ref.hpp>
@@ -21,106 +18,40 @@ class open_file {
   open_file(const open_file&) = delete;
   open_file& operator=(const open_file&) = delete;
   open_file(open_file&& other) noexcept : file_(other.release()) {}
-  open_file& operator=(open_file&& other) noexcept {
-    reset(other.release());
-    return *this;
-  }
+  open_file& operator=(open_file&& other) noexcept;
   ~open_file() { reset(); }
 
   explicit operator bool() const noexcept { return file_ != nullptr; }
   [[nodiscard]] std::FILE* get() const noexcept { return file_; }
-  [[nodiscard]] std::FILE* release() noexcept {
-    std::FILE* const file = file_;
-    file_ = nullptr;
-    return file;
-  }
-  CLESPAN_OUT_OF_LINE void reset(std::FILE* file = nullptr) noexcept {
-    if (file_ != nullptr) static_cast<void>(std::fclose(file_));
-    file_ = file;
-  }
+  [[nodiscard]] std::FILE* release() noexcept;
+  void reset(std::FILE* file = nullptr) noexcept;
 
  private:
   std::FILE* file_;
 };
 
-[[noreturn]] CLESPAN_HOST_CONTROL inline void fail_file(std::string_view verb,
-                                                        const std::filesystem::path& path,
-                                                        int code = errno) {
-  fail<io_error>(
-      {"cannot ", verb, " '", path.string(), "': ", std::generic_category().message(code)});
-}
+[[noreturn]] void fail_file(std::string_view verb, const std::filesystem::path& path,
+                            int code = errno);
 
-CLESPAN_HOST_CONTROL inline std::FILE* open_path(const std::filesystem::path& path,
-                                                 const char* mode) {
-  return std::fopen(path.string().c_str(), mode);
-}
+std::FILE* open_path(const std::filesystem::path& path, const char* mode);
 
 /// The whole of a file. Throws io_error.
-CLESPAN_HOST_CONTROL inline std::string read_file(const std::filesystem::path& path) {
-  const open_file file(open_path(path, "rb"));
-  if (!file) fail_file("read", path);
-  std::error_code problem;
-  const std::uintmax_t size = std::filesystem::file_size(path, problem);
-  if (problem) fail_file("read", path, problem.value());
-  std::string bytes(size, '\0');
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-  if (std::ferror(file.get()) != 0) fail_file("read", path);
-  return bytes;
-}
-
-/// Creates an empty file beside `path` under a name that nobody else holds.
-CLESPAN_HOST_CONTROL inline std::filesystem::path claim_draft(const std::filesystem::path& path) {
-  for (;;) {
-    const auto tick = std::chrono::steady_clock::now().time_since_epoch().count();
-    std::filesystem::path draft = path;
-    draft.replace_filename(text({".clespan-", tick, ".part"}));
-    if (open_file(open_path(draft, "wbx"))) return draft;
-    if (errno != EEXIST) fail_file("write", path);
-  }
-}
-
-/// The file that writing to `path` replaces: a link is followed. Throws io_error if it must stay.
-CLESPAN_HOST_CONTROL inline std::filesystem::path file_to_replace(
-    const std::filesystem::path& path) {
-  std::error_code problem;
-  const auto old = std::filesystem::status(path, problem);
-  const bool exists = std::filesystem::exists(old);
-  if (exists && !std::filesystem::is_regular_file(old)) {
-    fail<io_error>({"cannot write '", path.string(), "': it is not a regular file"});
-  }
-  using perms = std::filesystem::perms;
-  constexpr perms any_write = perms::owner_write | perms::group_write | perms::others_write;
-  if (exists && (old.permissions() & any_write) == perms::none) {
-    fail<io_error>({"cannot write '", path.string(), "': it is read-only"});
-  }
-  return exists ? std::filesystem::canonical(path, problem) : path;
-}
+std::string read_file(const std::filesystem::path& path);
 
 /// A new file that can take the place of another, with its permissions. It is removed otherwise.
 class draft_file {
  public:
-  CLESPAN_HOST_CONTROL explicit draft_file(const std::filesystem::path& path)
-      : name_(path), target_(file_to_replace(path)), draft_(claim_draft(target_)) {}
+  explicit draft_file(const std::filesystem::path& path);
 
   draft_file(const draft_file&) = delete;
   draft_file(draft_file&&) = delete;
   draft_file& operator=(const draft_file&) = delete;
   draft_file& operator=(draft_file&&) = delete;
-  CLESPAN_HOST_CONTROL ~draft_file() {
-    std::error_code ignored;
-    if (!draft_.empty()) std::filesystem::remove(draft_, ignored);
-  }
+  ~draft_file();
 
   [[nodiscard]] const std::filesystem::path& path() const noexcept { return draft_; }
 
-  CLESPAN_HOST_CONTROL void commit() {
-    std::error_code problem;
-    const auto old = std::filesystem::status(target_, problem);
-    if (!problem) std::filesystem::permissions(draft_, old.permissions(), problem);
-    std::filesystem::rename(draft_, target_, problem);
-    if (problem) fail_file("write", name_, problem.value());
-    draft_.clear();
-  }
+  void commit();
 
  private:
   std::filesystem::path name_;
@@ -130,23 +61,14 @@ class draft_file {
 
 /// Lets `write` fill a draft, which then takes the place of `path`. If anything fails, the old file
 /// stays whole.
-CLESPAN_HOST_CONTROL inline void replace_file(
-    const std::filesystem::path& path, function_ref<void(const std::filesystem::path&)> write) {
-  draft_file draft(path);
-  write(draft.path());
-  draft.commit();
-}
+void replace_file(const std::filesystem::path& path,
+                  function_ref<void(const std::filesystem::path&)> write);
 
 /// Replaces `path` with `bytes`, or throws io_error and leaves it as it was.
-CLESPAN_HOST_CONTROL inline void write_file(const std::filesystem::path& path,
-                                            std::string_view bytes) {
-  draft_file draft(path);
-  open_file file(open_path(draft.path(), "wb"));
-  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-      std::fclose(file.release()) != 0) {
-    fail_file("write", path);
-  }
-  draft.commit();
-}
+void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/base/impl/file.ipp>
+#endif

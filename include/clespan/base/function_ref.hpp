@@ -7,7 +7,7 @@ namespace clespan::detail {
 template <class Signature>
 class function_ref;
 
-/// A borrowed callable: far cheaper to compile than std::function.
+/// A borrowed callable, as std::function_ref is from C++26 on.
 template <class Result, class... Arguments>
 class function_ref<Result(Arguments...)> {
  public:

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <new>
 #include <utility>
 
 #include <clespan/base/access.hpp>
@@ -20,12 +19,7 @@ namespace detail {
 
 using host_allocator = std::function<std::shared_ptr<void>(std::size_t bytes)>;
 
-CLESPAN_HOST_CONTROL inline std::shared_ptr<void> allocate_host(std::size_t bytes) {
-  void* memory = ::operator new(bytes, std::nothrow);
-  if (memory == nullptr) fail<out_of_memory>({"the host has no room for ", bytes, " bytes"});
-  prefer_huge_pages(memory, bytes);
-  return {memory, [](void* allocated) { ::operator delete(allocated); }};
-}
+std::shared_ptr<void> allocate_host(std::size_t bytes);
 
 }  // namespace detail
 
@@ -132,3 +126,7 @@ class host_array {
 };
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/base/impl/host_array.ipp>
+#endif

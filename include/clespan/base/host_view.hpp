@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <concepts>
 #include <cstddef>
 #include <iterator>
 #include <type_traits>
+#include <utility>
 
 #include <clespan/base/host_array.hpp>
 #include <clespan/base/mdspan.hpp>

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <ostream>
 #include <span>
-#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -19,21 +18,7 @@ namespace detail {
 using dims = std::vector<std::size_t>;
 
 /// The bytes of a dense array. Throws shape_error rather than overflow.
-CLESPAN_HOST_CONTROL inline std::size_t dense_bytes(std::span<const std::size_t> extents,
-                                                    std::size_t pixel_bytes) {
-  for (const std::size_t extent : extents) {
-    if (extent == 0) return 0;
-  }
-  std::size_t bytes = pixel_bytes;
-  for (const std::size_t extent : extents) {
-    if (bytes > static_cast<std::size_t>(PTRDIFF_MAX) / extent) {
-      fail<shape_error>({"shape ", dims(extents.data(), extents.data() + extents.size()),
-                         " is too large: its size in bytes overflows"});
-    }
-    bytes *= extent;
-  }
-  return bytes;
-}
+std::size_t dense_bytes(std::span<const std::size_t> extents, std::size_t pixel_bytes);
 
 template <std::integral T>
 constexpr std::size_t non_negative(T value) {
@@ -130,9 +115,13 @@ class per_axis {
 namespace detail {
 
 template <std::size_t Rank>
-CLESPAN_HOST_CONTROL dims dims_of(const shape<Rank>& extents) {
+dims dims_of(const shape<Rank>& extents) {
   return {extents.extents().data(), extents.extents().data() + Rank};
 }
 
 }  // namespace detail
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/base/impl/shape.ipp>
+#endif

@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <clespan/expr/store.hpp>
+#include <clespan/array/create.hpp>
+#include <clespan/expr/combine.hpp>
+#include <clespan/expr/evaluation.hpp>
 
 namespace clespan {
 
@@ -106,7 +108,7 @@ void evaluate(const Src& src, Dst&& dst) {
 /// As above, into a new array of the expression's type, or of `T` if that is given.
 template <class T = void, readable Src>
 [[nodiscard]] auto evaluate(const Src& src) {
-  auto dst = detail::create_result<detail::chosen_or<T, detail::pixel_of<Src>>>("evaluate", src);
+  auto dst = create<detail::chosen_or<T, detail::pixel_of<Src>>>(src.shape(), src.stream());
   clespan::evaluate(src, dst);
   return dst;
 }

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
-#include <compare>
 #include <concepts>
 #include <cstdint>
-#include <type_traits>
 
 #include <clespan/base/config.hpp>
 #include <clespan/base/pixel.hpp>
@@ -76,20 +73,11 @@ struct scalar {
   pixel_type type = pixel_type::float32;
 
  private:
-  CLESPAN_HOST_CONTROL void split_real() {
-    if (is_nan()) return;
-    constexpr double word = 0x1p64;
-    const double bounded = std::clamp(real, -4 * word, 4 * word);  // any sum saturates by then
-    const double whole = std::floor(bounded);
-    if (bounded != whole) {
-      const double middle = whole + 0.5;
-      fraction =
-          bounded < middle ? part::below_half : (bounded == middle ? part::half : part::above_half);
-    }
-    floor = {static_cast<std::int32_t>(std::abs(whole) / word),
-             static_cast<std::uint64_t>(std::fmod(std::abs(whole), word))};
-    if (whole < 0) floor = whole_number{~floor.high, ~floor.low}.next();
-  }
+  void split_real();
 };
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/expr/impl/scalar.ipp>
+#endif

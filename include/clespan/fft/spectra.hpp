@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -18,7 +19,7 @@ inline dims spectrum_extents(dims extents) {
 }
 
 /// The next extents whose only factors are 2, 3, 5 and 7. VkFFT needs a long row to be even.
-CLESPAN_HOST_CONTROL inline dims smooth_extents(dims extents) {
+inline dims smooth_extents(dims extents) {
   const auto is_smooth = [](std::size_t extent) {
     for (const std::size_t factor : {2U, 3U, 5U, 7U}) {
       while (extent > 1 && extent % factor == 0) extent /= factor;
@@ -45,12 +46,12 @@ class fourier_grid {
   [[nodiscard]] array_ref blank() const { return op_->temporary(real_, stored_); }
 
   /// The plain buffer `src` in the middle of the grid, with `value` around it.
-  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref embed(const array_ref& src, double value = 0) const {
+  [[nodiscard]] array_ref embed(const array_ref& src, double value = 0) const {
     return stored(src, pad_map(src.extents, extents_, {value, true}));
   }
 
   /// The plain buffer `kernel` with its pixel (extent - 1) / 2 at the origin, wrapped around.
-  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref embed_kernel(const array_ref& kernel) const {
+  [[nodiscard]] array_ref embed_kernel(const array_ref& kernel) const {
     const array_ref padded = op_->temporary(real_, extents_);
     remap(*op_, kernel, padded, pad_map(kernel.extents, extents_, {}));
     index_map map(op_->name(), extents_);
@@ -62,7 +63,7 @@ class fourier_grid {
   }
 
   /// Undoes embed(). An integer `dst` is rounded.
-  CLESPAN_HOST_CONTROL void extract(const array_ref& values, const array_ref& dst) const {
+  void extract(const array_ref& values, const array_ref& dst) const {
     index_map map = unpad_map(extents_, dst.extents, {true});
     map.source = stored_;
     const array_ref out = dst.type == real_ ? dst : op_->temporary(real_, dst.extents);
@@ -83,9 +84,8 @@ class fourier_grid {
   }
 
   /// Turns `correction` into the next estimate. `normalization` may be empty.
-  CLESPAN_HOST_CONTROL void correct(const array_ref& correction, const array_ref& estimate,
-                                    const array_ref& normalization, double regularization,
-                                    double z_spacing) const {
+  void correct(const array_ref& correction, const array_ref& estimate,
+               const array_ref& normalization, double regularization, double z_spacing) const {
     const auto [width, height, depth] = xyz_of(extents_);
     const std::array size{static_cast<cl_int>(width), static_cast<cl_int>(height),
                           static_cast<cl_int>(depth), static_cast<cl_int>(stored_.back())};
@@ -104,9 +104,9 @@ class fourier_grid {
     return values;
   }
 
-  CLESPAN_HOST_CONTROL void run(std::string_view kernel, std::size_t count,
-                                std::initializer_list<argument> arguments) const {
-    const std::size_t chunk = op_->tuning().for_cpu ? 16384 : 4 * op_->tuning().group;
+  void run(std::string_view kernel, std::size_t count,
+           std::initializer_list<argument> arguments) const {
+    const std::size_t chunk = op_->tuning().spectrum_block;
     macros definitions;
     definitions.type("REAL", real_).set("CHUNK", chunk);
     op_->run(op_->build({&kernels::spectra_cl}, definitions), kernel, divide_up(count, chunk),

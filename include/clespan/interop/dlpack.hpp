@@ -4,6 +4,7 @@
 /// DLPack tensors in host or OpenCL memory, in both directions. Needs `<dlpack/dlpack.h>`, 0.6 or
 /// later.
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -20,7 +21,7 @@
 namespace clespan {
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline void* lowest_host_pixel(const DLTensor& tensor,
+inline void* lowest_host_pixel(const DLTensor& tensor,
                                                     const tensor_layout& layout,
                                                     std::string_view operation) {
   if (!is_on_host(tensor)) {
@@ -39,7 +40,7 @@ CLESPAN_HOST_CONTROL inline void* lowest_host_pixel(const DLTensor& tensor,
 
 /// The default stream in the buffer's own context. Libraries number devices as they please, so
 /// `device_id` says nothing.
-CLESPAN_HOST_CONTROL inline stream stream_for_tensor(const DLTensor& tensor,
+inline stream stream_for_tensor(const DLTensor& tensor,
                                                      std::string_view operation) {
   if (tensor.data == nullptr) return placement().stream();
   auto* const context = query<cl_context>(clGetMemObjectInfo, static_cast<cl_mem>(tensor.data),
@@ -56,16 +57,16 @@ CLESPAN_HOST_CONTROL inline stream stream_for_tensor(const DLTensor& tensor,
 
 /// Another library's tensor, for as long as arrays show it. That library may recycle the buffer as
 /// soon as its deleter runs, so the work that is queued on it has to end first.
-class imported_storage : public storage {
+class imported_storage : public storage, public retirable {
  public:
   imported_storage(const stream& line, block_holder block,
                    std::shared_ptr<const void> owner) noexcept
-      : storage(line, std::move(block), {}, true), owner_(std::move(owner)) {}
+      : storage(line, std::move(block)), owner_(std::move(owner)) {}
   imported_storage(const imported_storage&) = delete;
   imported_storage(imported_storage&&) = delete;
   imported_storage& operator=(const imported_storage&) = delete;
   imported_storage& operator=(imported_storage&&) = delete;
-  ~imported_storage() {
+  ~imported_storage() override {
     try {
       acquire(home(), use::write);
     } catch (const error&) {  // NOLINT(bugprone-empty-catch): the stream reports its own failures
@@ -78,7 +79,7 @@ class imported_storage : public storage {
 };
 
 /// All of an OpenCL tensor's buffer from its lowest pixel to its highest, as one row.
-CLESPAN_HOST_CONTROL inline array_ref borrow_span(const DLTensor& tensor, pixel_type type,
+inline array_ref borrow_span(const DLTensor& tensor, pixel_type type,
                                                   const tensor_layout& layout,
                                                   const std::optional<placement>& where,
                                                   std::shared_ptr<const void> owner,
@@ -104,12 +105,12 @@ CLESPAN_HOST_CONTROL inline array_ref borrow_span(const DLTensor& tensor, pixel_
                        tensor.byte_offset, " reaches outside its buffer of ", block->bytes,
                        " bytes"});
   }
-  const shared<storage> memory(new imported_storage(line, std::move(block), std::move(owner)));
+  const auto memory = make_retirable<imported_storage>(line, std::move(block), std::move(owner));
   return {memory, type, {layout.span}, first - layout.before};
 }
 
 /// The tensor within its span, if its strides are those of a box of some dense array.
-CLESPAN_HOST_CONTROL inline std::optional<array_ref> as_box(const array_ref& span,
+inline std::optional<array_ref> as_box(const array_ref& span,
                                                             const tensor_layout& layout) {
   array_ref box{span.memory, span.type, layout.extents, span.offset, dims(layout.extents.size())};
   std::ptrdiff_t finer = 1;
@@ -163,7 +164,7 @@ dlpack_ptr<Managed> export_view(const View& view, std::shared_ptr<const void> ow
 }
 
 /// DLPack has no way to pass a queue or an event, so the pixels are made ready here.
-CLESPAN_HOST_CONTROL inline DLTensor finish_for_export(const array_ref& array) {
+inline DLTensor finish_for_export(const array_ref& array) {
   if (array.is_image()) {
     fail<unsupported_error>({"to_dlpack: a tensor cannot show an image; copy() it to a buffer"});
   }
@@ -272,7 +273,7 @@ template <managed_tensor Managed = DLManagedTensor, class Array>
   const detail::dims strides = detail::strides_of(ref);
   return detail::export_tensor<Managed>(detail::finish_for_export(ref), ref.extents,
                                         std::vector<std::int64_t>(strides.begin(), strides.end()),
-                                        read_only, {ref.memory.get(), detail::let_go{ref.memory}});
+                                        read_only, ref.memory);
 }
 
 }  // namespace clespan

@@ -102,7 +102,7 @@ inline void require_writable(const tensor_ref& source, std::string_view operatio
 
 /// A tensor's geometry in pixels, checked so that no arithmetic on it overflows.
 struct tensor_layout {
-  CLESPAN_HOST_CONTROL tensor_layout(const DLTensor& tensor, pixel_type type, std::size_t rank,
+  tensor_layout(const DLTensor& tensor, pixel_type type, std::size_t rank,
                                      std::string_view operation) {
     const std::string found = tensor_type_name(tensor.dtype);
     if (found != tensor_type_name(tensor_type(type))) {
@@ -179,7 +179,7 @@ struct exported_tensor {
 
 /// `tensor` comes without its rank, shape and strides.
 template <class Managed>
-CLESPAN_HOST_CONTROL dlpack_ptr<Managed> export_tensor(DLTensor tensor, const dims& extents,
+dlpack_ptr<Managed> export_tensor(DLTensor tensor, const dims& extents,
                                                        std::vector<std::int64_t> strides,
                                                        bool read_only,
                                                        std::shared_ptr<const void> owner) {

@@ -40,7 +40,7 @@ constexpr int mat_depth() {
 
 /// The extents, and strides in pixels, that show `mat` or one `channel` of it with `rank` axes.
 struct mat_layout {
-  CLESPAN_HOST_CONTROL mat_layout(const cv::Mat& mat, int depth, std::size_t rank,
+  mat_layout(const cv::Mat& mat, int depth, std::size_t rank,
                                   std::optional<int> channel) {
     const std::string_view name = channel ? "mat_channel" : "mat_view";
     if (mat.dims == 0) {
@@ -104,7 +104,7 @@ using mat_element = std::conditional_t<std::is_const_v<std::remove_reference_t<M
 
 /// The sizes and type of the mat for an array. A list becomes one column, as OpenCV has it.
 struct mat_shape {
-  CLESPAN_HOST_CONTROL mat_shape(const dims& extents, int depth, mat_channels channels,
+  mat_shape(const dims& extents, int depth, mat_channels channels,
                                  std::string_view name) {
     constexpr std::size_t most_axes = 32;  // CV_MAX_DIM, which only the C headers have
     const bool interleaved = channels == mat_channels::last_axis;
@@ -130,7 +130,7 @@ struct mat_shape {
 };
 
 /// `steps` are in pixels. Those of axes with one index do not matter.
-CLESPAN_HOST_CONTROL inline cv::Mat wrap_in_mat(void* first, const dims& extents,
+inline cv::Mat wrap_in_mat(void* first, const dims& extents,
                                                 const std::vector<std::ptrdiff_t>& steps, int depth,
                                                 mat_channels channels) {
   const mat_shape shape(extents, depth, channels, "as_mat");
@@ -152,7 +152,7 @@ CLESPAN_HOST_CONTROL inline cv::Mat wrap_in_mat(void* first, const dims& extents
   return cv::Mat(shape.sizes, shape.type, first, byte_steps.data());
 }
 
-CLESPAN_HOST_CONTROL inline cv::Mat allocate_mat(const dims& extents, int depth,
+inline cv::Mat allocate_mat(const dims& extents, int depth,
                                                  mat_channels channels) {
   const mat_shape shape(extents, depth, channels, "pull_mat");
   try {

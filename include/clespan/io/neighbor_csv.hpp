@@ -5,8 +5,8 @@
 #include <vector>
 
 #include <clespan/io/csv.hpp>
-#include <clespan/ops/neighbours/graph.hpp>
-#include <clespan/ops/neighbours/table.hpp>
+#include <clespan/ops/neighbors/graph.hpp>
+#include <clespan/ops/neighbors/table.hpp>
 
 namespace clespan {
 

@@ -3,14 +3,12 @@
 // The host's half of the CLIJ dialect: what a kernel's source says about its arrays, and the macros
 // that bind those to kernels/preamble/clij.cl.
 
-#include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <clespan/array/allocate.hpp>
-#include <clespan/base/light_vector.hpp>
 #include <clespan/launch/source_outline.hpp>
 
 namespace clespan::detail {
@@ -30,74 +28,16 @@ struct dialect_parameter {
 
 /// The parameters of a kernel in the dialect; none for one in plain OpenCL C.
 struct dialect_kernel {
-  light_vector<dialect_parameter> parameters;
+  std::vector<dialect_parameter> parameters;
   /// IMAGE_n_TYPE cannot carry extents along if it also declares other names than the kernel's n.
   bool needs_literal_extents = false;
 };
 
-/// The n of `IMAGE_n_TYPE`; empty for any other word.
-inline std::string_view array_typed_by(std::string_view word) {
-  if (word.size() < 12 || !word.starts_with("IMAGE_") || !word.ends_with("_TYPE") ||
-      word.ends_with("_PIXEL_TYPE")) {
-    return {};
-  }
-  return word.substr(6, word.size() - 11);
-}
-
-inline bool takes_dialect_arrays(const source_item& item) {
-  for (const std::string_view word : item.parameters) {
-    if (!array_typed_by(word).empty()) return true;
-  }
-  return false;
-}
-
-/// Learns from one function or macro what is done with the array.
-CLESPAN_HOST_CONTROL inline void note_uses(const tokens& body, dialect_parameter& array) {
-  for (std::size_t at = 0; at < body.size(); ++at) {
-    if (body[at] != array.name) continue;
-    const std::string_view callee = at >= 2 && body[at - 1] == "(" ? body[at - 2] : "";
-    const bool is_accessor = callee.ends_with("_IMAGE");
-    if ((is_accessor && callee.starts_with("WRITE_")) || callee.starts_with("write_image")) {
-      array.role = array_role::output;
-    } else if ((is_accessor && callee.starts_with("READ_")) || callee.starts_with("read_image")) {
-      array.is_read = true;
-    } else if (!callee.starts_with("GET_IMAGE_") && !callee.starts_with("get_image_")) {
-      array.role = (std::max)(array.role, array_role::possible_output);
-    }
-  }
-}
+bool takes_dialect_arrays(const source_item& item);
 
 /// `used` is the kernel and all that it uses.
-CLESPAN_HOST_CONTROL inline dialect_kernel read_dialect_kernel(
-    const source_item& function, const light_vector<const source_item*>& used) {
-  dialect_kernel kernel;
-  if (!takes_dialect_arrays(function)) return kernel;
-  std::size_t depth = 0;
-  std::string_view last_word;
-  std::string_view typed_as;
-  for (const std::string_view token : function.parameters) {
-    if (token == "(") ++depth;
-    if (depth == 1 && (token == "," || token == ")")) {
-      kernel.parameters.push_back({last_word, !typed_as.empty()});
-      if (!typed_as.empty() && typed_as != last_word) kernel.needs_literal_extents = true;
-      typed_as = {};
-    } else if (!array_typed_by(token).empty()) {
-      typed_as = array_typed_by(token);
-    } else if (depth == 1 && is_identifier(token)) {
-      last_word = token;
-    }
-    if (token == ")") --depth;
-  }
-  for (const source_item* item : used) {
-    if (item->name != function.name && takes_dialect_arrays(*item)) {
-      kernel.needs_literal_extents = true;
-    }
-    for (dialect_parameter& parameter : kernel.parameters) {
-      if (parameter.is_array) note_uses(item->body, parameter);
-    }
-  }
-  return kernel;
-}
+dialect_kernel read_dialect_kernel(const source_item& function,
+                                   const std::vector<const source_item*>& used);
 
 /// An array as it is bound to a parameter.
 struct dialect_array {
@@ -108,14 +48,9 @@ struct dialect_array {
 };
 
 /// A short text that differs wherever the macros of two arrays in one place would.
-CLESPAN_HOST_CONTROL inline std::string variant_key(const dialect_array& given, bool literal) {
-  const array_ref& array = *given.array;
-  return text({name_of(array.type), " ", array.extents.size() == 3, array.is_image(),
-               array.is_image() && given.is_written, given.float_positions,
-               literal ? text({array.extents}) : "", ";"});
-}
+std::string variant_key(const dialect_array& given, bool literal);
 
-CLESPAN_HOST_CONTROL inline std::string macros_of(const dialect_array& given, bool literal) {
+inline std::string macros_of(const dialect_array& given, bool literal) {
   const std::string_view n = given.name;
   const array_ref& array = *given.array;
   const pixel_facts& pixels = facts(array.type);
@@ -167,3 +102,7 @@ CLESPAN_HOST_CONTROL inline std::string macros_of(const dialect_array& given, bo
 }
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/launch/impl/dialect.ipp>
+#endif

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include <clespan/array/device_array.hpp>
 
@@ -35,22 +35,11 @@ template <class T>
 concept opencl_vector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> &&
                         pixel<std::remove_extent_t<decltype(T::s)>>;
 
-CLESPAN_HOST_CONTROL inline kernel_value value_of_bytes(value_kind kind, pixel_type type,
-                                                        std::size_t count, const void* bytes,
-                                                        std::size_t size) {
-  kernel_value value;
-  value.kind = kind;
-  value.type = type;
-  value.count = count;
-  if (size > 0) std::memcpy(value.bytes.data(), bytes, size);
-  return value;
-}
+kernel_value value_of_bytes(value_kind kind, pixel_type type, std::size_t count, const void* bytes,
+                            std::size_t size);
 
-CLESPAN_HOST_CONTROL inline kernel_value value_of_array(const array_ref& array, bool is_writable,
-                                                        stated_use stated,
-                                                        bool float_positions = false) {
-  return {value_kind::array, array.type, 1, {}, array, stated, is_writable, float_positions};
-}
+kernel_value value_of_array(const array_ref& array, bool is_writable, stated_use stated,
+                            bool float_positions = false);
 
 }  // namespace detail
 
@@ -133,3 +122,7 @@ kernel_value erase_argument(Given& given) {
 
 }  // namespace detail
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/launch/impl/kernel_argument.ipp>
+#endif

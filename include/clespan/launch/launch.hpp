@@ -2,14 +2,13 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
-#include <mutex>
+#include <optional>
 #include <span>
 #include <type_traits>
 
 #include <clespan/array/device_copy.hpp>
-#include <clespan/runtime/exit_guard.hpp>
+#include <clespan/array/storage.hpp>
 
 namespace clespan::detail {
 
@@ -18,44 +17,31 @@ class argument {
  public:
   template <class T>
     requires std::is_arithmetic_v<T>
-  CLESPAN_OUT_OF_LINE argument(T value) noexcept : size_(sizeof(T)) {
+  argument(T value) noexcept : size_(sizeof(T)), is_real_(std::is_floating_point_v<T>) {
     std::memcpy(bytes_.data(), &value, sizeof(T));
   }
 
   /// The first `size` bytes at `value`, at most 128.
-  CLESPAN_OUT_OF_LINE static argument of_bytes(const void* value, std::size_t size) noexcept {
-    argument result;
-    result.size_ = size;
-    std::memcpy(result.bytes_.data(), value, size);
-    return result;
-  }
+  static argument of_bytes(const void* value, std::size_t size) noexcept;
 
   /// `array` must outlive the launch call.
-  CLESPAN_OUT_OF_LINE static argument of_memory(const array_ref& array, use how) noexcept {
-    argument result;
-    result.size_ = sizeof(cl_mem);
-    result.memory_ = array.memory.get();
-    result.use_ = how;
-    return result;
-  }
+  static argument of_memory(const array_ref& array, use how) noexcept;
 
-  CLESPAN_OUT_OF_LINE static argument of_local_memory(std::size_t bytes) noexcept {
-    argument result;
-    result.size_ = bytes;
-    result.is_local_ = true;
-    return result;
-  }
+  static argument of_local_memory(std::size_t bytes) noexcept;
 
   /// Makes `line` wait for other streams' work on the memory.
   void acquire(const stream& line) const {
     if (memory_ != nullptr) memory_->acquire(line, use_);
   }
 
-  [[nodiscard]] cl_int set(cl_kernel kernel, cl_uint index) const {
-    cl_mem handle = memory_ != nullptr ? memory_->handle() : nullptr;
-    const void* value = memory_ != nullptr ? static_cast<const void*>(&handle) : bytes_.data();
-    return clSetKernelArg(kernel, index, size_, is_local_ ? nullptr : value);
-  }
+  [[nodiscard]] cl_int set(cl_kernel kernel, cl_uint index) const;
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool is_memory() const { return is_memory_; }
+  [[nodiscard]] bool is_written() const { return use_ == use::write; }
+  [[nodiscard]] bool is_local() const { return is_local_; }
+  /// Unknown for bytes.
+  [[nodiscard]] std::optional<bool> is_real() const { return is_real_; }
 
  private:
   argument() = default;
@@ -64,11 +50,16 @@ class argument {
   std::size_t size_ = 0;
   std::array<std::byte, 128> bytes_{};
   use use_ = use::read;
+  bool is_memory_ = false;
   bool is_local_ = false;
+  std::optional<bool> is_real_;
 };
 
 inline argument reads(const array_ref& array) { return argument::of_memory(array, use::read); }
 inline argument writes(const array_ref& array) { return argument::of_memory(array, use::write); }
+
+/// A kernel's int4: x, y, z and one more.
+using int4 = std::array<cl_int, 4>;
 
 /// An OpenCL vector, such as int4.
 template <class T, std::size_t Count>
@@ -81,25 +72,15 @@ struct nd_range {
   cl_uint axes = 1;
   triple global{1, 1, 1};
   triple local{};
+  triple first{};  // the global offset
 };
 
 /// The one place where kernels are queued. An empty range queues nothing.
-CLESPAN_HOST_CONTROL inline void launch(const stream& line, compiled_kernel& kernel,
-                                        const nd_range& range,
-                                        std::span<const argument> arguments) {
-  if (range.global[0] == 0 || range.global[1] == 0 || range.global[2] == 0) return;
-  if (device_of(line).info.type == device_type::cpu) exit_guard::watch(queue_of(line));
-  for (const argument& value : arguments) value.acquire(line);
-  const std::lock_guard lock(kernel.mutex);
-  for (cl_uint index = 0; index < arguments.size(); ++index) {
-    const cl_int status = arguments[index].set(kernel.handle(), index);
-    if (status != CL_SUCCESS) fail_driver(status, text({kernel.name, ": argument ", index}));
-  }
-  submit(line, {kernel.name}, [&](cl_command_queue queue, cl_event* event) {
-    return clEnqueueNDRangeKernel(queue, kernel.handle(), range.axes, nullptr, range.global.data(),
-                                  range.local[0] == 0 ? nullptr : range.local.data(), 0, nullptr,
-                                  event);
-  });
-}
+void launch(const stream& line, compiled_kernel& kernel, const nd_range& range,
+            std::span<const argument> arguments);
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/launch/impl/launch.ipp>
+#endif

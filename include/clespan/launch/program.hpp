@@ -4,15 +4,33 @@
 #include <cstddef>
 #include <filesystem>
 #include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include <clespan/launch/kernel_call.hpp>
+#include <clespan/base/halo.hpp>
+#include <clespan/launch/kernel_argument.hpp>
+#include <clespan/launch/program_options.hpp>
 #include <clespan/launch/registry.hpp>
 
 namespace clespan {
+namespace detail {
+
+class program_state;
+class user_kernel;
+struct source_file;
+
+/// The caller's choices for a launch, slowest axis first. Empty where none was made.
+struct launch_choices {
+  dims range{};
+  dims group{};
+  std::optional<halo> reach{};
+};
+
+}  // namespace detail
 
 /// A kernel of a program, in plain OpenCL C or the CLIJ dialect. A cheap handle that keeps its
 /// program alive, belongs to no device, and can be launched from many threads at once.
@@ -23,73 +41,69 @@ class kernel {
   kernel& operator=(const kernel&) = default;
   ~kernel() = default;
 
-  [[nodiscard]] const std::string& name() const noexcept { return state_->name(); }
+  [[nodiscard]] const std::string& name() const noexcept;
 
   /// This kernel with one work-item for each point of `range`, in place of the first output's
   /// shape. The last axis is `get_global_id(0)`.
   template <std::size_t Rank>
   [[nodiscard]] kernel over(const shape<Rank>& range) const {
     static_assert(Rank <= 3, "clespan: a range has 1 to 3 axes");
-    return {program_, state_, {detail::dims_of(range), shape_.group}};
+    return {program_, state_, {detail::dims_of(range), choices_.group, choices_.reach}};
   }
 
   /// This kernel with work-groups of a shape that divides the range, in place of the driver's.
   template <std::size_t Rank>
   [[nodiscard]] kernel in_groups_of(const shape<Rank>& group) const {
     static_assert(Rank <= 3, "clespan: a work-group has 1 to 3 axes");
-    return {program_, state_, {shape_.range, detail::dims_of(group)}};
+    return {program_, state_, {choices_.range, detail::dims_of(group), choices_.reach}};
   }
+
+  /// This kernel, with your promise that each pixel that it writes depends only on those within
+  /// `reach` of it, and not on its position. Tiles then work out their halo with it.
+  [[nodiscard]] kernel with_reach(const halo& reach) const;
 
   /// Queues the kernel on the stream of its first output, compiling it first if need be. Throws
   /// build_error, or argument_error for arguments that do not suit the parameters.
   template <launchable... Arguments>
   void operator()(Arguments&&... arguments) const {
-    const auto values = erase(arguments...);
-    detail::kernel_call(*state_, values).run(shape_);
+    run(erase(arguments...));
   }
 
   /// Compiles the kernel and checks the arguments as a launch would, but queues nothing.
   template <launchable... Arguments>
   void prepare(Arguments&&... arguments) const {
-    const auto values = erase(arguments...);
-    static_cast<void>(detail::kernel_call(*state_, values));
+    static_cast<void>(compile_for(erase(arguments...)));
   }
 
   /// The most work-items that a work-group can have in a launch with these arguments.
   template <launchable... Arguments>
     requires(sizeof...(Arguments) > 0)
   [[nodiscard]] std::size_t work_group_limit(Arguments&&... arguments) const {
-    const auto values = erase(arguments...);
-    return detail::kernel_call(*state_, values).variant().group_limit;
+    return compile_for(erase(arguments...));
   }
 
   /// As above, on a device. Throws argument_error for a kernel in the CLIJ dialect, whose code
   /// depends on its arrays.
-  [[nodiscard]] CLESPAN_HOST_CONTROL std::size_t work_group_limit(
-      const device& where = default_device()) const {
-    if (state_->is_dialect()) {
-      detail::fail<argument_error>({name(),
-                                    ": a kernel in the CLIJ dialect is compiled for its arrays; "
-                                    "give work_group_limit() the arguments of a launch"});
-    }
-    return state_->variant(*detail::access::state(where), {}).group_limit;
-  }
+  [[nodiscard]] std::size_t work_group_limit(const device& where = default_device()) const;
 
  private:
   friend struct detail::access;
 
-  kernel(detail::shared<detail::program_state> owner, detail::user_kernel* state,
-         detail::launch_shape shape)
-      : program_(std::move(owner)), state_(state), shape_(std::move(shape)) {}
+  kernel(std::shared_ptr<detail::program_state> owner, detail::user_kernel* state,
+         detail::launch_choices choices);
 
   template <class... Arguments>
   static std::array<detail::kernel_value, sizeof...(Arguments)> erase(Arguments&... arguments) {
     return {detail::erase_argument(arguments)...};
   }
 
-  detail::shared<detail::program_state> program_;  // owns state_
+  void run(std::span<const detail::kernel_value> values) const;
+  /// Returns the work-group limit.
+  [[nodiscard]] std::size_t compile_for(std::span<const detail::kernel_value> values) const;
+
+  std::shared_ptr<detail::program_state> program_;  // owns state_
   detail::user_kernel* state_;
-  detail::launch_shape shape_;
+  detail::launch_choices choices_;
 };
 
 /// Your own OpenCL C, with its options. It is compiled when a device first needs it, and cached in
@@ -97,38 +111,26 @@ class kernel {
 class program {
  public:
   /// An embedded file: `program(registry["blur"])`.
-  CLESPAN_HOST_CONTROL explicit program(const kernel_source& source,
-                                        const program_options& options = {})
-      : program(embed(&source, 1, options)) {}
+  explicit program(const kernel_source& source, const program_options& options = {});
 
   /// Several embedded files as one text, in order.
-  [[nodiscard]] CLESPAN_HOST_CONTROL static program from_embedded(
-      const std::vector<kernel_source>& sources, const program_options& options = {}) {
-    return embed(sources.data(), sources.size(), options);
-  }
+  [[nodiscard]] static program from_embedded(const std::vector<kernel_source>& sources,
+                                             const program_options& options = {});
 
-  [[nodiscard]] CLESPAN_HOST_CONTROL static program from_string(
-      std::string_view source, const program_options& options = {}) {
-    return make({{options.name.empty() ? "source" : options.name, std::string(source)}}, options);
-  }
+  [[nodiscard]] static program from_string(std::string_view source,
+                                           const program_options& options = {});
 
   /// Reads the file now. Throws io_error.
   [[nodiscard]] static program from_file(const std::filesystem::path& path,
-                                         const program_options& options = {}) {
-    return read(&path, 1, options);
-  }
+                                         const program_options& options = {});
 
   /// Reads the files now, as one text in order. Throws io_error.
-  [[nodiscard]] CLESPAN_HOST_CONTROL static program from_files(
-      const std::vector<std::filesystem::path>& paths, const program_options& options = {}) {
-    return read(paths.data(), paths.size(), options);
-  }
+  [[nodiscard]] static program from_files(const std::vector<std::filesystem::path>& paths,
+                                          const program_options& options = {});
 
   /// As above. Without it, two string literals would be taken for a pair of iterators.
   [[nodiscard]] static program from_files(std::initializer_list<std::filesystem::path> paths,
-                                          const program_options& options = {}) {
-    return read(paths.begin(), paths.size(), options);
-  }
+                                          const program_options& options = {});
 
   // Copying only, so that no program is ever left without its source.
   program(const program&) = default;
@@ -136,78 +138,42 @@ class program {
   ~program() = default;
 
   /// What messages call it: the names of its files.
-  [[nodiscard]] const std::string& name() const noexcept { return state_->source().name(); }
+  [[nodiscard]] const std::string& name() const noexcept;
 
   /// The kernels that the source spells out, in its order; not those that macros generate.
-  [[nodiscard]] std::vector<std::string> kernel_names() const {
-    const detail::tokens found = detail::kernel_names_in(state_->source());
-    std::vector<std::string> names(found.size());
-    for (std::size_t index = 0; index < found.size(); ++index) names[index] = found[index];
-    return names;
-  }
+  [[nodiscard]] std::vector<std::string> kernel_names() const;
 
   /// Throws argument_error if there is no such kernel, or leaves that to the first launch where
   /// macros or included files could generate it.
-  [[nodiscard]] CLESPAN_HOST_CONTROL clespan::kernel kernel(std::string_view name) const {
-    return detail::access::make<clespan::kernel>(state_, &state_->kernel(name),
-                                                 detail::launch_shape{});
-  }
+  [[nodiscard]] clespan::kernel kernel(std::string_view name) const;
 
   /// As kernel(name).
-  [[nodiscard]] clespan::kernel operator[](std::string_view name) const { return kernel(name); }
+  [[nodiscard]] clespan::kernel operator[](std::string_view name) const;
 
   /// The only kernel. Throws argument_error if there are several, or none.
-  [[nodiscard]] CLESPAN_HOST_CONTROL clespan::kernel kernel() const {
-    const detail::tokens names = detail::kernel_names_in(state_->source());
-    if (names.size() != 1) {
-      detail::fail<argument_error>({"program ", name(), " has ", names.size(), " kernels (",
-                                    detail::list_names(names), "); ask for one by name"});
-    }
-    return kernel(names[0]);
-  }
+  [[nodiscard]] clespan::kernel kernel() const;
 
   /// Compiles the plain kernels now rather than at their first launch. Those in the CLIJ dialect
   /// depend on their arrays: see kernel::prepare(). Throws build_error.
-  CLESPAN_HOST_CONTROL void build(const device& where = default_device()) const {
-    detail::device_state& owner = *detail::access::state(where);
-    if (!state_->source().uses_dialect()) {
-      state_->source().build(owner, "", "");
-      return;
-    }
-    for (const std::string_view each : detail::kernel_names_in(state_->source())) {
-      detail::user_kernel& one = state_->kernel(each);
-      if (!one.is_dialect()) one.variant(owner, {});
-    }
-  }
+  void build(const device& where = default_device()) const;
 
  private:
-  explicit program(detail::shared<detail::program_state> state) : state_(std::move(state)) {}
+  explicit program(std::shared_ptr<detail::program_state> state);
 
-  CLESPAN_HOST_CONTROL static program embed(const kernel_source* sources, std::size_t count,
-                                            const program_options& options) {
-    detail::light_vector<detail::source_file> files;
-    for (const kernel_source* source = sources; source != sources + count; ++source) {
-      files.push_back({detail::text({source->name, ".cl"}), source->text()});
-    }
-    return make(files, options);
-  }
+  static program embed(const kernel_source* sources, std::size_t count,
+                       const program_options& options);
 
-  CLESPAN_HOST_CONTROL static program read(const std::filesystem::path* paths, std::size_t count,
-                                           const program_options& options) {
-    detail::light_vector<detail::source_file> files;
-    for (const std::filesystem::path* path = paths; path != paths + count; ++path) {
-      files.push_back({path->string(), detail::read_file(*path)});
-    }
-    return make(files, options);
-  }
+  static program read(const std::filesystem::path* paths, std::size_t count,
+                      const program_options& options);
 
-  static program make(const detail::light_vector<detail::source_file>& files,
-                      const program_options& options) {
-    return program(
-        detail::shared<detail::program_state>(new detail::program_state(files, options)));
-  }
+  static program make(const std::vector<detail::source_file>& files,
+                      const program_options& options);
 
-  detail::shared<detail::program_state> state_;
+  std::shared_ptr<detail::program_state> state_;
 };
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/launch/impl/program.ipp>
+#endif

@@ -17,11 +17,7 @@ struct kernel_source {
   std::span<const std::string_view> pieces;
   std::uint64_t hash = 0;  ///< Of the text.
 
-  [[nodiscard]] CLESPAN_OUT_OF_LINE std::string text() const {
-    std::string whole;
-    for (const std::string_view piece : pieces) detail::append_text(whole, {piece});
-    return whole;
-  }
+  [[nodiscard]] std::string text() const;
 };
 
 namespace detail {
@@ -70,3 +66,7 @@ class kernel_registry {
 };
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/launch/impl/registry.ipp>
+#endif

@@ -19,12 +19,7 @@ class sized_output {
   }
 
   /// Throws shape_error if the user's has another shape.
-  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref of_shape(const operation& op,
-                                                        const dims& extents) const {
-    if (given_ == nullptr) return op.temporary(type_, extents);
-    require_shape(op.name(), "dst", given_->extents, extents);
-    return *given_;
-  }
+  [[nodiscard]] array_ref of_shape(const operation& op, const dims& extents) const;
 
  private:
   pixel_type type_;
@@ -45,3 +40,7 @@ auto with_sized_output(function_ref<array_ref(const sized_output&)> run, const D
 }
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/launch/impl/sized_output.ipp>
+#endif

@@ -5,17 +5,21 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <string>
 #include <string_view>
-#include <utility>
+#include <type_traits>
+#include <vector>
 
 #include <clespan/base/error.hpp>
-#include <clespan/base/light_vector.hpp>
 
 namespace clespan::detail {
 
 /// Parts of a source text, which must outlive them.
-using tokens = light_vector<std::string_view>;
+using tokens = std::vector<std::string_view>;
+
+template <class T>
+bool contains(const std::vector<T>& list, const std::type_identity_t<T>& wanted) {
+  return std::find(list.begin(), list.end(), wanted) != list.end();
+}
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
@@ -24,12 +28,7 @@ constexpr bool is_word_letter(char letter) {
          is_digit(letter);
 }
 
-inline bool is_identifier(std::string_view word) {
-  for (const char letter : word) {
-    if (!is_word_letter(letter)) return false;
-  }
-  return !word.empty() && !is_digit(word[0]);
-}
+bool is_identifier(std::string_view word);
 
 /// A function or a macro.
 struct source_item {
@@ -40,145 +39,32 @@ struct source_item {
   bool is_function = false;
 
   [[nodiscard]] bool is_kernel() const {
-    return head.contains("kernel") || head.contains("__kernel");
+    return contains(head, "kernel") || contains(head, "__kernel");
   }
 };
 
 struct source_outline {
-  light_vector<source_item> items;
-  light_vector<tokens> typedefs;  // each from the word after `typedef` to the semicolon
+  std::vector<source_item> items;
+  std::vector<tokens> typedefs;  // each from the word after `typedef` to the semicolon
   bool has_include = false;
   bool pastes_tokens = false;
 };
 
-/// The length of the word, comment, literal or single character that `rest` starts with.
-CLESPAN_HOST_CONTROL inline std::size_t token_length(std::string_view rest) {
-  std::size_t end = 1;
-  if (is_word_letter(rest[0])) {
-    while (end < rest.size() && is_word_letter(rest[end])) ++end;
-  } else if (rest.starts_with("/*")) {
-    end = (std::min)(rest.find("*/", 2), rest.size()) + 2;
-  } else if (rest.starts_with("//")) {
-    while (end < rest.size() && (rest[end] != '\n' || rest[end - 1] == '\\')) ++end;
-  } else if (rest[0] == '"' || rest[0] == '\'') {
-    while (end < rest.size() && rest[end] != rest[0] && rest[end] != '\n') {
-      end += rest[end] == '\\' ? 2U : 1U;
-    }
-    if (end < rest.size() && rest[end] == rest[0]) ++end;
-  } else if (rest.starts_with("\\\n") || rest.starts_with("##")) {
-    end = 2;
-  }
-  return (std::min)(end, rest.size());
-}
-
-CLESPAN_HOST_CONTROL inline void note_directive(const tokens& line, source_outline& outline) {
-  if (line.size() > 1 && line[1] == "include") outline.has_include = true;
-  if (line.size() > 2 && line[1] == "define") {
-    outline.items.push_back({line[2], {}, {}, tokens(line.begin() + 3, line.end()), false});
-    outline.pastes_tokens = outline.pastes_tokens || line.contains("##");
-  }
-}
-
 /// The tokens outside comments and directives. The directives go into `outline`.
-CLESPAN_HOST_CONTROL inline tokens code_of(std::string_view source, source_outline& outline) {
-  tokens code;
-  tokens directive;
-  while (!source.empty()) {
-    const std::string_view token = source.substr(0, token_length(source));
-    source.remove_prefix(token.size());
-    if (token == "\n") {
-      note_directive(directive, outline);
-      directive.clear();
-    } else if (static_cast<unsigned char>(token[0]) > ' ' && token != "\\\n" &&
-               !token.starts_with("//") && !token.starts_with("/*")) {
-      (token == "#" || !directive.empty() ? directive : code).push_back(token);
-    }
-  }
-  return code;
-}
-
-/// Where the brackets open that close just before `end`; 0 if none do.
-inline std::size_t opening_before(const tokens& code, std::size_t end) {
-  if (end == 0 || code[end - 1] != ")") return 0;
-  for (std::size_t depth = 0; end-- > 0;) {
-    if (code[end] == ")") ++depth;
-    if (code[end] == "(" && --depth == 0) return end;
-  }
-  return 0;
-}
-
-/// Where the attributes start that stand just before `end`.
-inline std::size_t before_attributes(const tokens& code, std::size_t end) {
-  for (;;) {
-    const std::size_t open = opening_before(code, end);
-    if (open == 0 || code[open - 1] != "__attribute__") return end;
-    end = open - 1;
-  }
-}
+tokens code_of(std::string_view source, source_outline& outline);
 
 inline tokens tokens_between(const tokens& code, std::size_t begin, std::size_t end) {
   return tokens(code.data() + begin, code.data() + end);
 }
 
-/// Notes the function, if it is one, whose body (or semicolon) runs from `body` to `end`.
-CLESPAN_HOST_CONTROL inline void note_function(const tokens& code, std::size_t body,
-                                               std::size_t end, source_outline& outline) {
-  const std::size_t close = before_attributes(code, body);
-  const std::size_t open = opening_before(code, close);
-  if (open < 2 || !is_identifier(code[open - 1])) return;
-  std::size_t begin = before_attributes(code, open - 1);
-  while (begin > 0 && (is_identifier(code[begin - 1]) || code[begin - 1] == "*")) {
-    begin = before_attributes(code, begin - 1);
-  }
-  // What follows an operator is a call in an initialiser.
-  if (begin == open - 1 || (begin > 0 && code[begin - 1].find_first_of(";})") != 0)) return;
-  outline.items.push_back({code[open - 1], tokens_between(code, begin, open),
-                           tokens_between(code, open, close), tokens_between(code, close, end),
-                           true});
-}
-
 /// `source` ends with a line feed, and has no other kind of line end.
-CLESPAN_HOST_CONTROL inline source_outline outline_of(std::string_view source) {
-  source_outline outline;
-  const tokens code = code_of(source, outline);
-  std::size_t depth = 0;
-  std::size_t block = 0;
-  std::size_t type_start = 0;
-  for (std::size_t at = 0; at < code.size(); ++at) {
-    if (code[at] == "{") {
-      if (depth++ == 0) block = at;
-    } else if (code[at] == "}" && depth > 0) {
-      if (--depth == 0) note_function(code, block, at + 1, outline);
-    } else if (depth == 0 && code[at] == "typedef") {
-      type_start = at + 1;
-    } else if (depth == 0 && code[at] == ";" && type_start > 0) {
-      outline.typedefs.push_back(tokens_between(code, std::exchange(type_start, 0), at + 1));
-    } else if (depth == 0 && code[at] == ";") {
-      note_function(code, at, at + 1, outline);
-    }
-  }
-  // A function that is never closed is the compiler's to report.
-  if (depth > 0) note_function(code, block, code.size(), outline);
-  return outline;
-}
+source_outline outline_of(std::string_view source);
 
 /// The items of that name, and all that they use, however indirectly.
-CLESPAN_HOST_CONTROL inline light_vector<const source_item*> items_used_by(
-    const source_outline& outline, std::string_view name) {
-  light_vector<const source_item*> used;
-  const auto add = [&](std::string_view word) {
-    for (const source_item& item : outline.items) {
-      if (item.name == word && !used.contains(&item)) {
-        used.push_back(&item);
-      }
-    }
-  };
-  add(name);
-  for (std::size_t done = 0; done < used.size();) {
-    const source_item& item = *used[done++];
-    for (const std::string_view word : item.body) add(word);
-  }
-  return used;
-}
+std::vector<const source_item*> items_used_by(const source_outline& outline, std::string_view name);
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/launch/impl/source_outline.ipp>
+#endif

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <clespan/array/transfer.hpp>
-#include <clespan/base/light_vector.hpp>
 #include <clespan/processing/pipeline_plan.hpp>
 #include <clespan/runtime/profiler.hpp>
 
@@ -27,35 +27,9 @@ inline constexpr bool is_owning_array = false;
 template <class T, std::size_t Rank, memory_type M>
 inline constexpr bool is_owning_array<device_array<T, Rank, M>> = true;
 
-/// A kernel in the CLIJ dialect is compiled for its arrays, and so has to wait for them.
-CLESPAN_HOST_CONTROL inline void compile_for_pipeline(const pipeline_kernel& entry,
-                                                      device_state& owner) {
-  user_kernel& code = *access::state(entry.code);
-  std::size_t limit = owner.info.max_work_group_size;
-  if (!code.is_dialect()) {
-    const kernel_variant& built = code.variant(owner, {});
-    if (built.required_group[0] == 0) limit = built.group_limit;
-  }
-  const std::size_t items = dense_bytes(entry.group, 1);
-  if (items == 0 || items > limit) {
-    fail<shape_error>({"pipeline: kernel '", entry.name, "' has work-groups of ", entry.group,
-                       ", but can have 1 to ", limit, " work-items on ", owner.info.name});
-  }
-}
-
 /// The launch itself refuses an output for a const pointer or a read-only image; in the dialect it
 /// lets an output be read too.
-CLESPAN_HOST_CONTROL inline void require_unread(const kernel& code,
-                                                std::span<const bool> is_write_only) {
-  const light_vector<dialect_parameter>& parameters = access::state(code)->dialect().parameters;
-  if (parameters.size() != is_write_only.size()) return;
-  for (std::size_t index = 0; index < parameters.size(); ++index) {
-    if (is_write_only[index] && parameters[index].is_read) {
-      fail<argument_error>({code.name(), ": argument ", index + 1, " (", parameters[index].name,
-                            ") is read by the kernel, but is a write-only buffer"});
-    }
-  }
-}
+void require_unread(const kernel& code, std::span<const bool> is_write_only);
 
 }  // namespace detail
 
@@ -188,7 +162,7 @@ class pipeline {
   }
 
   /// Prints the device, then a line for each buffer and kernel.
-  CLESPAN_HOST_CONTROL friend std::ostream& operator<<(std::ostream& out, const pipeline& self) {
+  friend std::ostream& operator<<(std::ostream& out, const pipeline& self) {
     std::string lines = detail::text({"pipeline on ", self.device().name(), "\n"});
     for (const detail::pipeline_buffer& buffer : self.buffers_) {
       const detail::array_ref& array = buffer.array;
@@ -204,33 +178,11 @@ class pipeline {
   }
 
  private:
-  CLESPAN_HOST_CONTROL pipeline(const clespan::stream& line,
-                                const detail::pipeline_buffers& buffers,
-                                detail::light_vector<detail::pipeline_kernel> kernels,
-                                std::size_t spare_bytes)
-      : stream_(line), profiler_(line), kernels_(std::move(kernels)), spare_bytes_(spare_bytes) {
-    profiler_.stop();
-    profiler_.clear();  // other threads may be using a stream that was given
-    detail::device_state& owner = detail::device_of(line);
-    for (const auto& buffer : buffers) detail::require_on(owner, buffer.array, buffer);
-    detail::require_fit(owner, buffers, spare_bytes);
-    for (const auto& entry : kernels_) detail::compile_for_pipeline(entry, owner);
-    buffers_ = detail::allocate_all(line, buffers);
-  }
+  pipeline(const clespan::stream& line, const detail::pipeline_buffers& buffers,
+           std::vector<detail::pipeline_kernel> kernels, std::size_t spare_bytes);
 
-  [[nodiscard]] CLESPAN_HOST_CONTROL std::size_t position_of(std::string_view name, pixel_type type,
-                                                             std::size_t rank,
-                                                             buffer_access access) const {
-    const std::size_t position = detail::position_of(buffers_, "buffer", name);
-    const detail::pipeline_buffer& buffer = buffers_[position];
-    const std::size_t its_rank = buffer.array.extents.size();
-    if (buffer.array.type != type || its_rank != rank || buffer.access != access) {
-      detail::fail<argument_error>({buffer.purpose(), " is ",
-                                    detail::describe(buffer.access, buffer.array.type, its_rank),
-                                    ", but the key is for ", detail::describe(access, type, rank)});
-    }
-    return position;
-  }
+  [[nodiscard]] std::size_t position_of(std::string_view name, pixel_type type, std::size_t rank,
+                                        buffer_access access) const;
 
   template <class T, std::size_t Rank, buffer_access Access>
   [[nodiscard]] std::size_t position_of(const buffer_key<T, Rank, Access>& key) const {
@@ -265,25 +217,17 @@ class pipeline {
     return argument;
   }
 
-  CLESPAN_HOST_CONTROL void replace(detail::pipeline_buffer& buffer, detail::array_ref array,
-                                    bool lent) {
-    detail::require_shape(buffer.purpose(), "the adopted array", array.extents,
-                          buffer.array.extents);
-    detail::require_on(detail::device_of(stream_), array, buffer);
-    if (!lent && array.memory) {
-      array.memory->await_job();
-      array.memory->set_home(stream_);
-    }
-    buffer.kind = array.is_image() ? memory_type::image : memory_type::buffer;
-    buffer.array = std::move(array);
-    buffer.lent = lent;
-  }
+  void replace(detail::pipeline_buffer& buffer, detail::array_ref array, bool lent);
 
   clespan::stream stream_;
   clespan::profiler profiler_;
   detail::pipeline_buffers buffers_;
-  detail::light_vector<detail::pipeline_kernel> kernels_;
+  std::vector<detail::pipeline_kernel> kernels_;
   std::size_t spare_bytes_;
 };
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/processing/impl/pipeline.ipp>
+#endif

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
-#include <clespan/base/light_vector.hpp>
 #include <clespan/launch/program.hpp>
 #include <clespan/processing/device_request.hpp>
 #include <clespan/processing/pipeline_buffer.hpp>
@@ -21,20 +21,19 @@ struct pipeline_kernel {
 
 /// The position of the entry called `name`. Throws argument_error, listing those that there are.
 template <class Entry>
-CLESPAN_HOST_CONTROL std::size_t position_of(const light_vector<Entry>& entries,
-                                             std::string_view what, std::string_view name) {
+std::size_t position_of(const std::vector<Entry>& entries, std::string_view what,
+                        std::string_view name) {
   for (std::size_t position = 0; position < entries.size(); ++position) {
     if (entries[position].name == name) return position;
   }
-  tokens names;
-  for (const Entry& entry : entries) names.push_back(entry.name);
+  std::string names;
+  for (const Entry& entry : entries) append_text(names, {names.empty() ? "" : ", ", entry.name});
   fail<argument_error>(
-      {"pipeline: there is no ", what, " '", name, "'; it has: ", list_names(names)});
+      {"pipeline: there is no ", what, " '", name, "'; it has: ", names.empty() ? "none" : names});
 }
 
 template <class Entry>
-CLESPAN_HOST_CONTROL void add_named(light_vector<Entry>& entries, std::string_view what,
-                                    Entry entry) {
+void add_named(std::vector<Entry>& entries, std::string_view what, Entry entry) {
   for (const Entry& known : entries) {
     if (known.name == entry.name) {
       fail<argument_error>({"pipeline_plan: there is already a ", what, " '", entry.name, "'"});
@@ -94,42 +93,15 @@ class pipeline_plan {
   }
 
   /// Adds each of the program's kernel_names(), or none if one of them is taken.
-  CLESPAN_HOST_CONTROL void add_program(const program& code) {
-    detail::light_vector<detail::pipeline_kernel> all = kernels_;
-    for (const std::string& name : code.kernel_names()) {
-      detail::add_named(all, "kernel", {name, code[name], {}});
-    }
-    kernels_ = std::move(all);
-  }
+  void add_program(const program& code);
 
   /// The bytes of the buffers that each pipeline allocates. The pool rounds each of them up.
-  [[nodiscard]] std::size_t size_bytes() const {
-    std::size_t total = 0;
-    for (const detail::pipeline_buffer& buffer : buffers_) {
-      if (!buffer.lent) total = detail::saturating_sum(total, buffer.bytes());
-    }
-    return total;
-  }
+  [[nodiscard]] std::size_t size_bytes() const;
 
   /// The device that a pipeline would use now: that of the adopted inputs, else the default device
   /// if the request allows it and it has room, else the best that does. Throws device_error if the
   /// request allows none, and out_of_memory or unsupported_error with each device's reason.
-  [[nodiscard]] CLESPAN_HOST_CONTROL device choose_device() const {
-    const auto require_fit = [this](const detail::device_state& candidate) {
-      detail::require_fit(candidate, buffers_, request_.spare_bytes);
-    };
-    for (const detail::pipeline_buffer& buffer : buffers_) {
-      if (!buffer.array.memory) continue;
-      detail::device_state& owner = buffer.array.memory->device();
-      if (!detail::allows(request_, owner)) {
-        detail::fail<device_error>({buffer.purpose(), " is on ", owner.info.name,
-                                    ", which does not match ", detail::describe(request_)});
-      }
-      require_fit(owner);
-      return detail::access::make<device>(&owner);
-    }
-    return detail::access::make<device>(&detail::choose_device(request_, require_fit));
-  }
+  [[nodiscard]] device choose_device() const;
 
  private:
   friend class pipeline;
@@ -141,14 +113,15 @@ class pipeline_plan {
     return buffer_key<T, Rank, Access>(name);
   }
 
-  CLESPAN_HOST_CONTROL void add(detail::pipeline_buffer buffer) {
-    static_cast<void>(buffer.bytes());  // refuses a shape that overflows
-    detail::add_named(buffers_, "buffer", std::move(buffer));
-  }
+  void add(detail::pipeline_buffer buffer);
 
   device_request request_;
   detail::pipeline_buffers buffers_;
-  detail::light_vector<detail::pipeline_kernel> kernels_;
+  std::vector<detail::pipeline_kernel> kernels_;
 };
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/processing/impl/pipeline_plan.ipp>
+#endif

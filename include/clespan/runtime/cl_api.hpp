@@ -3,6 +3,10 @@
 // The C++ bindings own the handles. Calls that can fail use the OpenCL 1.2 C functions instead,
 // because the bindings throw or not as each object file was configured, and the linker picks one.
 // Only what the user left unset is set here.
+#include <cstddef>
+#include <string>
+#include <string_view>
+
 #ifndef CL_HPP_TARGET_OPENCL_VERSION
 #if defined(CL_TARGET_OPENCL_VERSION)
 #define CL_HPP_TARGET_OPENCL_VERSION CL_TARGET_OPENCL_VERSION
@@ -17,10 +21,6 @@
 #endif
 
 #include <CL/opencl.hpp>
-
-#include <cstddef>
-#include <string>
-#include <string_view>
 
 #include <clespan/base/error.hpp>
 #include <clespan/base/function_ref.hpp>
@@ -62,41 +62,25 @@ constexpr const char* meaning_of(cl_int status) {
   }
 }
 
-[[noreturn]] CLESPAN_HOST_CONTROL inline void fail_driver(cl_int status, const text_piece& doing) {
-  const std::string message =
-      text({doing, ": ", meaning_of(status), " (OpenCL status ", status, ")"});
-  if (means_out_of_memory(status)) throw out_of_memory(message);
-  throw device_error(message, status);
-}
+[[noreturn]] void fail_driver(cl_int status, const text_piece& doing);
 
 /// The one checker of driver calls.
-CLESPAN_OUT_OF_LINE inline void check(cl_int status, const text_piece& doing) {
-  if (status != CL_SUCCESS) fail_driver(status, doing);
-}
+void check(cl_int status, const text_piece& doing);
 
 /// Reads a fixed-size property with one of the clGet*Info functions.
 template <class T, class Query, class... Keys>
-CLESPAN_HOST_CONTROL T query(Query get_info, Keys... keys) {
+T query(Query get_info, Keys... keys) {
   T value{};
   // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
   check(get_info(keys..., sizeof(T), static_cast<void*>(&value), nullptr), "querying the driver");
   return value;
 }
 
-CLESPAN_HOST_CONTROL inline std::string read_driver_text(
-    function_ref<cl_int(std::size_t, void*, std::size_t*)> get_info) {
-  std::size_t size = 0;
-  check(get_info(0, nullptr, &size), "querying the driver");
-  std::string value(size, '\0');
-  if (size > 0) check(get_info(size, value.data(), nullptr), "querying the driver");
-  while (size > 0 && (value[size - 1] == '\0' || value[size - 1] == ' ' || value[size - 1] == '\n'))
-    --size;
-  return text({std::string_view(value.data(), size)});
-}
+std::string read_driver_text(function_ref<cl_int(std::size_t, void*, std::size_t*)> get_info);
 
 /// Reads a text property with one of the clGet*Info functions.
 template <class Query, class... Keys>
-CLESPAN_HOST_CONTROL std::string query_text(Query get_info, Keys... keys) {
+std::string query_text(Query get_info, Keys... keys) {
   return read_driver_text([&](std::size_t size, void* value, std::size_t* needed) {
     return get_info(keys..., size, value, needed);
   });
@@ -110,7 +94,7 @@ CLESPAN_HOST_CONTROL std::string query_text(Query get_info, Keys... keys) {
 #pragma warning(push)
 #pragma warning(disable : 4996)
 #endif
-CLESPAN_HOST_CONTROL inline cl::CommandQueue create_queue(cl_context context, cl_device_id device) {
+inline cl::CommandQueue create_queue(cl_context context, cl_device_id device) {
   cl_int status = CL_SUCCESS;
   cl::CommandQueue queue(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status));
   check(status, "creating a stream");
@@ -122,23 +106,13 @@ CLESPAN_HOST_CONTROL inline cl::CommandQueue create_queue(cl_context context, cl
 #pragma warning(pop)
 #endif
 
-CLESPAN_HOST_CONTROL inline void wait_for(const cl::Event& event, std::string_view doing) {
-  if (event() == nullptr) return;
-  cl_int status = clWaitForEvents(1, &event());
-  if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
-    // The event knows the cause, such as an allocation that the driver had put off.
-    const auto cause =
-        query<cl_int>(clGetEventInfo, event(), cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
-    if (means_out_of_memory(cause) || cause == CL_OUT_OF_RESOURCES) status = cause;
-  }
-  check(status, doing);
-}
+void wait_for(const cl::Event& event, std::string_view doing);
 
 /// Whether an event has ended, well or badly.
-inline bool has_ended(const cl::Event& event) {
-  return event() == nullptr ||
-         query<cl_int>(clGetEventInfo, event(), cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS}) <=
-             CL_COMPLETE;
-}
+bool has_ended(const cl::Event& event);
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/runtime/impl/cl_api.ipp>
+#endif

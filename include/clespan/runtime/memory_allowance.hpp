@@ -2,8 +2,9 @@
 
 #include <atomic>
 #include <cstddef>
+#include <memory>
 
-#include <clespan/base/shared.hpp>
+#include <clespan/base/config.hpp>
 
 namespace clespan::detail {
 
@@ -11,7 +12,7 @@ class memory_pool;
 
 /// A share of one pool. It is charged for what a thread allocates within an allowance_scope, until
 /// any thread gives that back.
-struct memory_allowance : counted {
+struct memory_allowance : std::enable_shared_from_this<memory_allowance> {
   const memory_pool* pool = nullptr;
   std::size_t limit = 0;
   std::size_t peak = 0;
@@ -20,7 +21,8 @@ struct memory_allowance : counted {
 
 class allowance_scope {
  public:
-  explicit allowance_scope(const shared<memory_allowance>& allowance) : outer_(innermost()) {
+  explicit allowance_scope(const std::shared_ptr<memory_allowance>& allowance)
+      : outer_(innermost()) {
     innermost() = allowance.get();
   }
   allowance_scope(const allowance_scope&) = delete;
@@ -30,10 +32,7 @@ class allowance_scope {
   ~allowance_scope() { innermost() = outer_; }
 
   /// What this thread's allocations from `pool` are charged to, if anything.
-  static memory_allowance* current(const memory_pool* pool) {
-    memory_allowance* allowance = innermost();
-    return allowance != nullptr && allowance->pool == pool ? allowance : nullptr;
-  }
+  static memory_allowance* current(const memory_pool* pool);
 
  private:
   CLESPAN_SHARED static memory_allowance*& innermost() {
@@ -45,3 +44,7 @@ class allowance_scope {
 };
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/runtime/impl/memory_allowance.ipp>
+#endif

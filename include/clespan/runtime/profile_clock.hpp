@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -16,37 +14,20 @@ namespace clespan::detail {
 class clock_alignment {
  public:
   /// `host[i]` was read after `device[i]`.
-  CLESPAN_HOST_CONTROL clock_alignment(const std::vector<double>& device,
-                                       const std::vector<double>& host) {
-    const auto earlier = [&](std::size_t a, std::size_t b) { return device[a] < device[b]; };
-    for (const std::size_t position : sorted_positions(device.size(), earlier)) {
-      times_.push_back(device[position]);
-      offsets_.push_back(host[position] - device[position]);
-    }
-    for (std::size_t next = 1; next < times_.size(); ++next) tighten(next, next - 1);
-    for (std::size_t next = times_.size(); next > 1; --next) tighten(next - 2, next - 1);
-  }
+  clock_alignment(const std::vector<double>& device, const std::vector<double>& host);
 
   /// Needs at least one pair.
-  [[nodiscard]] double on_host(double time) const {
-    const double* const first = times_.data();
-    const auto next =
-        static_cast<std::size_t>(std::upper_bound(first, first + times_.size(), time) - first);
-    if (next == 0) return time + offsets_.front();
-    if (next == times_.size()) return time + offsets_.back();
-    const double share = (time - times_[next - 1]) / (times_[next] - times_[next - 1]);
-    return time + offsets_[next - 1] + (share * (offsets_[next] - offsets_[next - 1]));
-  }
+  [[nodiscard]] double on_host(double time) const;
 
  private:
-  void tighten(std::size_t pair, std::size_t neighbour) {
-    constexpr double most_drift = 2e-4;  // twice the tolerance of a common crystal
-    const double slack = most_drift * std::abs(times_[pair] - times_[neighbour]);
-    offsets_[pair] = (std::min)(offsets_[pair], offsets_[neighbour] + slack);
-  }
+  void tighten(std::size_t pair, std::size_t neighbor);
 
   std::vector<double> times_;
   std::vector<double> offsets_;
 };
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/runtime/impl/profile_clock.ipp>
+#endif

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include <clespan/base/light_vector.hpp>
 #include <clespan/runtime/profile.hpp>
 
 namespace clespan::detail {
@@ -31,50 +30,15 @@ constexpr std::size_t utf8_length(std::string_view bytes) {
 
 /// A JSON string. Each byte that is not UTF-8 becomes the replacement character. Perfetto shows
 /// numeric escapes as they are, so they are the last resort.
-CLESPAN_HOST_CONTROL inline std::string json_string(std::string_view words) {
-  constexpr std::string_view hex = "0123456789abcdef";
-  constexpr std::string_view special = "\"\\\b\f\n\r\t";
-  constexpr std::string_view escapes = "\"\\bfnrt";
-  std::string out = "\"";
-  while (!words.empty()) {
-    const std::size_t length = utf8_length(words);
-    const std::size_t lead = static_cast<unsigned char>(words.front());
-    if (length == 0) {
-      out += "\xEF\xBF\xBD";
-    } else if (const std::size_t at = special.find(words.front()); at != std::string_view::npos) {
-      append_text(out, {"\\", escapes.substr(at, 1)});
-    } else if (lead < ' ') {
-      append_text(out, {"\\u00", hex.substr(lead / 16, 1), hex.substr(lead % 16, 1)});
-    } else {
-      out += words.substr(0, length);
-    }
-    words.remove_prefix(length == 0 ? 1 : length);
-  }
-  return text({out, "\""});
-}
+std::string json_string(std::string_view words);
 
 /// Writes the Trace Event Format, with the host and the device as two processes.
 class trace_writer {
  public:
-  explicit trace_writer(std::string_view device_name) {
-    json_ = text({R"({"displayTimeUnit":"ns","traceEvents":[)", "\n",
-                  label("process_name", host_process, 0, "host"), ",\n",
-                  label("process_name", device_process, 0, device_name)});
-  }
+  explicit trace_writer(std::string_view device_name);
 
   /// Calls must come in order of their start, and the longer first of two that start together.
-  CLESPAN_HOST_CONTROL void add(const profile_record& call) {
-    const double start = nanoseconds(call.start);
-    const double end = nanoseconds(call.end);
-    const int process = call.kind == profile_kind::host_scope ? host_process : device_process;
-    const std::size_t thread = place(process, call.track, start, end);
-    append_text(json_, {",\n{\"name\":", json_string(call.name), R"(,"cat":")", word_for(call.kind),
-                        R"(","pid":)", process, R"(,"tid":)", thread, R"(,"ts":)",
-                        with_three_decimals(start / 1000)});
-    json_ += call.timed ? text({R"(,"ph":"X","dur":)", with_three_decimals((end - start) / 1000)})
-                        : R"(,"ph":"i","s":"t")";
-    json_ += call.bytes > 0 ? text({R"(,"args":{"bytes":)", call.bytes, "}}"}) : "}";
-  }
+  void add(const profile_record& call);
 
   [[nodiscard]] std::string finish() const { return text({json_, "\n]}\n"}); }
 
@@ -87,54 +51,24 @@ class trace_writer {
   struct lane {
     int process = 0;
     std::size_t track = 0;
-    light_vector<double> open_ends;  // of the slices around the present, outermost first
+    std::vector<double> open_ends;  // of the slices around the present, outermost first
   };
 
   static double nanoseconds(profile_time time) { return std::round(time.count() * 1e6); }
 
   static std::string label(std::string_view what, int process, std::size_t thread,
-                           std::string_view name) {
-    return text({R"({"ph":"M","name":")", what, R"(","pid":)", process, R"(,"tid":)", thread,
-                 R"(,"args":{"name":)", json_string(name), "}}"});
-  }
+                           std::string_view name);
 
-  // Viewers drop a slice that overlaps another without nesting in it, as those of an out-of-order
-  // queue can. Such a slice goes in a further lane of its track.
-  std::size_t place(int process, std::size_t track, double start, double end) {
-    std::size_t position = 0;
-    for (; position < lanes_.size(); ++position) {
-      if (lanes_[position].process != process || lanes_[position].track != track) continue;
-      light_vector<double>& ends = lanes_[position].open_ends;
-      while (!ends.empty() && ends.back() <= start) ends.pop_back();
-      if (ends.empty() || end <= ends.back()) break;
-    }
-    if (position == lanes_.size()) {
-      lanes_.push_back({process, track, {}});
-      append_text(json_,
-                  {",\n", label("thread_name", process, first_thread + position,
-                                text({process == host_process ? "thread " : "stream ", track}))});
-    }
-    lanes_[position].open_ends.push_back(end);
-    return first_thread + position;
-  }
+  std::size_t place(int process, std::size_t track, double start, double end);
 
   std::string json_;
-  light_vector<lane> lanes_;
+  std::vector<lane> lanes_;
 };
 
-CLESPAN_HOST_CONTROL inline std::string profile_trace(const std::vector<profile_record>& records,
-                                                      std::string_view device_name) {
-  const auto outermost_first = [&](std::size_t first, std::size_t second) {
-    const profile_record& a = records[first];
-    const profile_record& b = records[second];
-    return a.start.count() != b.start.count() ? a.start.count() < b.start.count()
-                                              : a.end.count() > b.end.count();
-  };
-  trace_writer writer(device_name);
-  for (const std::size_t position : sorted_positions(records.size(), outermost_first)) {
-    writer.add(records[position]);
-  }
-  return writer.finish();
-}
+std::string profile_trace(std::vector<profile_record> records, std::string_view device_name);
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/runtime/impl/profile_trace.ipp>
+#endif

@@ -2,56 +2,33 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <memory>
 #include <mutex>
 #include <thread>
+#include <vector>
 
-#include <clespan/base/light_vector.hpp>
 #include <clespan/runtime/cl_api.hpp>
 #include <clespan/runtime/retire.hpp>
 
 namespace clespan::detail {
 
 /// A transfer that a background thread stages while the caller goes on.
-class host_job : public counted {
+class host_job {
  public:
   /// Does the work on the calling thread, and keeps its failure for those who wait.
-  CLESPAN_HOST_CONTROL void run(function_ref<void()> work) noexcept {
-    std::unique_lock lock(mutex_);
-    worker_ = std::this_thread::get_id();
-    lock.unlock();
-    try {
-      work();
-    } catch (...) {
-      failure_ = std::current_exception();
-    }
-    lock.lock();
-    worker_ = std::thread::id();
-    done_ = true;
-    ended_.notify_all();
-  }
+  void run(function_ref<void()> work) noexcept;
 
-  [[nodiscard]] bool runs_here() {
-    const std::lock_guard lock(mutex_);
-    return worker_ == std::this_thread::get_id();
-  }
+  [[nodiscard]] bool runs_here();
   [[nodiscard]] bool done() const { return done_; }
   /// Whether nobody needs to wait for it any more: it succeeded, or its failure has been thrown.
   [[nodiscard]] bool settled() const { return done_ && (!failure_ || reported_); }
 
-  CLESPAN_HOST_CONTROL void wait_quietly() {
-    std::unique_lock lock(mutex_);
-    while (!done_) ended_.wait(lock);
-  }
+  void wait_quietly();
 
   /// Waits, and then throws the failure, if any.
-  CLESPAN_HOST_CONTROL void wait() {
-    wait_quietly();
-    mark_reported();
-    if (failure_) std::rethrow_exception(failure_);
-  }
+  void wait();
 
   void mark_reported() { reported_ = true; }
 
@@ -64,14 +41,10 @@ class host_job : public counted {
   std::exception_ptr failure_;
 };
 
-using host_jobs = light_vector<shared<host_job>>;
+using host_jobs = std::vector<std::shared_ptr<host_job>>;
 
 /// Waits for every job, then throws the first failure, which stands for the others too.
-CLESPAN_HOST_CONTROL inline void wait_for(const host_jobs& jobs) {
-  for (const auto& job : jobs) job->wait_quietly();
-  for (const auto& job : jobs) job->mark_reported();
-  for (const auto& job : jobs) job->wait();
-}
+void wait_for(const host_jobs& jobs);
 
 struct device_state;
 
@@ -85,12 +58,7 @@ struct queue_state : retirable {
   host_jobs jobs;
 
   /// An event that ends when all that is queued now has ended.
-  CLESPAN_HOST_CONTROL cl::Event mark() const {
-    cl::Event marker;
-    check(clEnqueueMarkerWithWaitList(handle(), 0, nullptr, &marker()), "marking a stream");
-    check(clFlush(handle()), "starting queued work");
-    return marker;
-  }
+  cl::Event mark() const;
 
   /// Holds back later work until an event of the same context has ended.
   void follow(const cl::Event& event) const {
@@ -98,66 +66,35 @@ struct queue_state : retirable {
   }
 
   /// The jobs that still run, or whose failure nobody has seen.
-  CLESPAN_HOST_CONTROL host_jobs current_jobs() {
-    const std::lock_guard lock(mutex);
-    for (std::size_t position = jobs.size(); position-- > 0;) {
-      if (jobs[position]->settled()) jobs.erase_at(position);
-    }
-    return jobs;
-  }
+  host_jobs current_jobs();
 
-  CLESPAN_HOST_CONTROL void finish() {
-    const host_jobs waiting = current_jobs();
-    for (const auto& job : waiting) job->wait_quietly();
-    check(clFinish(handle()), "waiting for the device");
-    wait_for(waiting);
-  }
+  void finish();
 };
 
 /// The queues that may still be using a piece of memory.
 struct queue_uses {
-  shared<queue_state> writer;
-  light_vector<shared<queue_state>> users;  // the writer, and the readers that follow it
+  std::shared_ptr<queue_state> writer;
+  std::vector<std::shared_ptr<queue_state>> users;  // the writer, and the readers that follow it
 
   /// Makes `queue` wait for whatever its next command must not overtake.
-  CLESPAN_HOST_CONTROL void order(const shared<queue_state>& queue, bool writes) {
-    bool known = false;
-    for (const auto& user : users) {
-      if (user == queue) {
-        known = true;
-      } else if (writes) {
-        queue->follow(user->mark());
-      }
-    }
-    if (writes) {
-      writer = queue;
-      if (known && users.size() == 1) return;
-      users.clear();
-      users.push_back(queue);
-    } else if (!known) {
-      if (writer) queue->follow(writer->mark());
-      adopt_abandoned(*queue);
-      users.push_back(queue);
-    }
-  }
+  void order(const std::shared_ptr<queue_state>& queue, bool writes);
 
   /// Whether `queue` can take the memory over without holding up, or waiting for, a live stream.
-  [[nodiscard]] bool suits(const queue_state& queue) const {
-    for (const auto& user : users) {
-      if (user.get() != &queue && !user->abandoned) return false;
-    }
-    return true;
-  }
+  [[nodiscard]] bool suits(const queue_state& queue) const;
 
  private:
-  // Keeps the list short when one array is read by stream after stream.
-  CLESPAN_HOST_CONTROL void adopt_abandoned(const queue_state& queue) {
-    for (std::size_t position = users.size(); position-- > 0;) {
-      if (users[position] == writer || !users[position]->abandoned) continue;
-      queue.follow(users[position]->mark());
-      users.erase_at(position);
-    }
-  }
+  void adopt_abandoned(const queue_state& queue);
+};
+
+/// What the copies of an event share.
+struct event_state : retirable {
+  device_state* device = nullptr;
+  cl::Event marker;
+  host_jobs jobs;
 };
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/runtime/impl/queue.ipp>
+#endif

@@ -1,46 +1,44 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
+#include <utility>
 
-#include <clespan/base/shared.hpp>
+#include <clespan/base/config.hpp>
 
 namespace clespan::detail {
 
 /// The base of whatever owns driver handles on a user's behalf. Its last owner may be a static that
 /// outlives the driver, so it is only retired then, and destroyed by the next call that does work.
-class retirable : public counted {
- public:
-  retirable() noexcept : retirable(true) {}
-  /// Without `retires` it is destroyed at once, and must then call no driver.
-  explicit retirable(bool retires) noexcept : counted(retires ? retire : nullptr) {}
+struct retirable {
+  retirable() = default;
+  retirable(const retirable&) = delete;
+  retirable(retirable&&) = delete;
+  retirable& operator=(const retirable&) = delete;
+  retirable& operator=(retirable&&) = delete;
+  virtual ~retirable() = default;
 
-  /// Destroys all that has been retired, and what that retires in turn.
-  CLESPAN_OUT_OF_LINE static void release_all() noexcept {
-    while (retired().load(std::memory_order_relaxed) != nullptr) {
-      for (retirable* object = retired().exchange(nullptr); object != nullptr;) {
-        retirable* const doomed = object;
-        object = doomed->next_retired_;
-        doomed->destroy();
-      }
-    }
-  }
-
- private:
-  CLESPAN_SHARED static std::atomic<retirable*>& retired() {
-    static std::atomic<retirable*> head{nullptr};
-    return head;
-  }
-
-  static void retire(counted* unowned) noexcept {
-    auto* const object = static_cast<retirable*>(unowned);
-    object->next_retired_ = retired().load();
-    while (!retired().compare_exchange_weak(object->next_retired_, object)) {
-    }
-  }
-
-  retirable* next_retired_ = nullptr;
+  retirable* next_retired = nullptr;
 };
 
-inline void release_retired() noexcept { retirable::release_all(); }
+CLESPAN_SHARED inline std::atomic<retirable*>& retired() {
+  static std::atomic<retirable*> head{nullptr};
+  return head;
+}
+
+void retire(retirable* object) noexcept;
+
+/// As std::make_shared, for an object that its last owner retires.
+template <class T, class... Parts>
+std::shared_ptr<T> make_retirable(Parts&&... parts) {
+  return {new T(std::forward<Parts>(parts)...), retire};
+}
+
+/// Destroys all that has been retired, and what that retires in turn.
+void release_retired() noexcept;
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/runtime/impl/retire.ipp>
+#endif

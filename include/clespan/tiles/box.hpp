@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 
 #include <clespan/array/array_ref.hpp>
@@ -27,24 +26,8 @@ shape<Rank> shape_from(const dims& values) {
 
 /// Cuts `count` pixels of `whole`, from the `first` in row-major order, into a few boxes. Calls
 /// `visit(piece, done)` for each, with the number of pixels before it.
-CLESPAN_HOST_CONTROL inline void for_each_piece(const box& whole, std::size_t first,
-                                                std::size_t count,
-                                                function_ref<void(const box&, std::size_t)> visit) {
-  const dims strides = dense_strides(whole.extents);
-  for (std::size_t done = 0; done < count;) {
-    const std::size_t start = first + done;
-    box piece = whole;
-    for (std::size_t axis = 0; axis < strides.size(); ++axis) {
-      const std::size_t index = start / strides[axis] % whole.extents[axis];
-      const std::size_t steps = start % strides[axis] == 0 ? (count - done) / strides[axis] : 0;
-      piece.origin[axis] += index;
-      piece.extents[axis] = std::clamp<std::size_t>(steps, 1, whole.extents[axis] - index);
-      if (steps > 0) break;
-    }
-    visit(piece, done);
-    done += piece.size();
-  }
-}
+void for_each_piece(const box& whole, std::size_t first, std::size_t count,
+                    function_ref<void(const box&, std::size_t)> visit);
 
 /// A box of a dense volume as stretches of consecutive pixels.
 class box_runs {
@@ -58,13 +41,7 @@ class box_runs {
   [[nodiscard]] std::size_t count() const { return part_->size() / length(); }
 
   /// The position of a run's first pixel in the volume's row-major order.
-  [[nodiscard]] std::size_t start(std::size_t run) const {
-    std::size_t first = part_->origin[axis_] * strides_[axis_];
-    for (std::size_t axis = axis_; axis-- > 0; run /= part_->extents[axis]) {
-      first += (part_->origin[axis] + (run % part_->extents[axis])) * strides_[axis];
-    }
-    return first;
-  }
+  [[nodiscard]] std::size_t start(std::size_t run) const;
 
   /// Calls `visit` with the start of each run.
   template <class Visit>
@@ -86,3 +63,7 @@ class box_runs {
 };
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/tiles/impl/box.ipp>
+#endif

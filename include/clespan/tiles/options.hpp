@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
+#include <clespan/base/halo.hpp>
 #include <clespan/runtime/device.hpp>
-#include <clespan/tiles/halo.hpp>
 
 namespace clespan {
 

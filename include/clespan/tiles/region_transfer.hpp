@@ -1,68 +1,23 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <string_view>
-#include <utility>
 
+#include <clespan/array/storage.hpp>
+#include <clespan/base/parallel.hpp>
 #include <clespan/tiles/regions.hpp>
 
 namespace clespan::detail {
 
-/// Whether two strided volumes take turns in memory, as the channels of an image do.
-CLESPAN_HOST_CONTROL inline bool interleave(const volume_ref& a, const volume_ref& b) {
-  if (a.memory.steps.empty() || b.memory.steps.empty()) return false;
-  std::uintptr_t period = 0;  // the greatest common divisor of all steps
-  for (const volume_ref* volume : {&a, &b}) {
-    for (const std::ptrdiff_t step : volume->memory.steps) {
-      auto rest = static_cast<std::uintptr_t>(step < 0 ? -step : step);
-      while (rest != 0) period = std::exchange(rest, period % rest);
-    }
-  }
-  if (period == 0) return false;
-  const std::uintptr_t gap =
-      ((b.memory.first % period) + period - (a.memory.first % period)) % period;
-  return gap >= a.pixel_bytes() && period - gap >= b.pixel_bytes();
-}
-
 /// Throws unless `sink` can take what is computed from `source`. Writing over the source is safe
 /// only if no pixel is read after its own result is in.
-CLESPAN_HOST_CONTROL inline void require_sink(std::string_view name, const volume_ref& source,
-                                              const volume_ref& sink, bool reads_neighbours) {
-  require_shape(name, "dst", sink.extents, source.extents);
-  if (sink.repeats) fail<argument_error>({name, ": dst shows some pixels more than once"});
-  const host_extent& from = source.memory;
-  const host_extent& to = sink.memory;
-  if (from.end <= to.begin || to.end <= from.begin || interleave(source, sink)) return;
-  const bool same_layout =
-      from.first == to.first && from.end == to.end &&
-      std::equal(from.steps.begin(), from.steps.end(), to.steps.begin(), to.steps.end()) &&
-      (!from.steps.empty() || sink.commit);
-  if (!same_layout || reads_neighbours) {
-    fail<argument_error>({name,
-                          ": dst overlaps src, which is only possible if they are the same pixels "
-                          "and there is no halo"});
-  }
-}
+void require_sink(std::string_view name, const volume_ref& source, const volume_ref& sink,
+                  bool reads_neighbors);
 
 /// A box of a concurrent volume, for the staging threads to move piece by piece. It refers to both.
-CLESPAN_HOST_CONTROL inline host_ref host_of(const volume_ref& volume, const box& part) {
-  const box_runs runs(volume.extents, part);
-  if (volume.dense != nullptr && runs.count() == 1) {
-    return dense_host(volume.dense + (runs.start(0) * volume.pixel_bytes()));
-  }
-  host_ref host;
-  host.scattered = runs.length() * volume.pixel_bytes() < 64;
-  host.move = [&](std::size_t first, std::size_t count, void* chunk) {
-    for_each_piece(part, first, count, [&](const box& piece, std::size_t done) {
-      volume.move(piece, static_cast<std::byte*>(chunk) + (done * volume.pixel_bytes()));
-    });
-  };
-  return host;
-}
+host_ref host_of(const volume_ref& volume, const box& part);
 
 /// Moves boxes of one source or sink to or from a device, on a stream of its own. It neither waits
 /// for other streams nor holds them up, so its user must keep them off the buffer meanwhile.
@@ -75,42 +30,10 @@ class region_transfer {
       : line_(line), way_(way), volume_(&volume), turn_(&turn), sharers_(sharers) {}
 
   /// `array` is a plain buffer of the box's size. The transfer is complete on return.
-  CLESPAN_HOST_CONTROL void move(const box& part, const array_ref& array) {
-    if (volume_->concurrent) {
-      move_on_bus(host_of(*volume_, part), array);
-      return;
-    }
-    if (array.bytes() > buffer_bytes_) {
-      buffer_.reset();
-      buffer_ = allocate_host(array.bytes());
-      buffer_bytes_ = array.bytes();
-    }
-    if (way_ == direction::to_host) move_on_bus(dense_host(buffer_.get()), array);
-    {
-      const std::lock_guard lock(*turn_);
-      volume_->move(part, buffer_.get());
-    }
-    if (way_ == direction::to_device) move_on_bus(dense_host(buffer_.get()), array);
-  }
+  void move(const box& part, const array_ref& array);
 
  private:
-  void move_on_bus(host_ref host, const array_ref& array) const {
-    host.sharers = sharers_;
-    cl_mem buffer = array.memory->handle();
-    try {
-      if (needs_no_staging(host, device_of(line_))) {
-        cl::Event completion;
-        queue_transfer(line_, way_, buffer, 0, array.bytes(), host.dense, completion);
-        wait_for(completion, "moving a tile");
-      } else {
-        transfer_staged(line_, way_, host, array, buffer);
-        wait_for(queue_of(line_)->mark(), "moving a tile");
-      }
-    } catch (...) {
-      clFinish(line_.native_handle());  // both sides are about to be freed
-      throw;
-    }
-  }
+  void move_on_bus(host_ref host, const array_ref& array) const;
 
   stream line_;
   direction way_;
@@ -122,3 +45,7 @@ class region_transfer {
 };
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/tiles/impl/region_transfer.ipp>
+#endif

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <algorithm>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <functional>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <clespan/array/device_array.hpp>
 #include <clespan/array/host_pixels.hpp>
@@ -89,7 +88,7 @@ struct host_extent {
   std::uintptr_t first = 0;  // the pixel at index 0, or the source or sink itself
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
-  light_vector<std::ptrdiff_t> steps;  // in bytes; empty unless it is strided memory
+  std::vector<std::ptrdiff_t> steps;  // in bytes; empty unless it is strided memory
 };
 
 /// A source or sink without its static types. It refers to the original.

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <memory>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
 #include <clespan/tiles/region_transfer.hpp>
 
@@ -17,26 +15,7 @@ class slice_window {
  public:
   static constexpr std::string_view name = "sliding_window";
 
-  CLESPAN_HOST_CONTROL slice_window(volume_ref source, std::size_t axis, std::size_t slices,
-                                    const stream& line)
-      : source_(std::move(source)), axis_(axis), slices_(slices) {
-    if (axis >= source_.extents.size()) {
-      fail<shape_error>({name, ": a volume of shape ", source_.extents, " has no axis ", axis});
-    }
-    if (slices == 0) fail<argument_error>({name, ": slices is 0, but must be 1 or more"});
-    dims extents = source_.extents;
-    extents[axis] = slices;
-    window_ = allocate(line, source_.type, extents, name);
-    spare_ = allocate(line, source_.type, extents, name);
-    if (done()) return;
-    for (std::size_t slot = 0; slot < slices; ++slot) {
-      if (slot > 0 && slice_at(0, slot) == slice_at(0, slot - 1)) {
-        copy_pixels(line, slot_of(window_, slot - 1), slot_of(window_, slot), name);
-      } else {
-        load(slice_at(0, slot), slot_of(window_, slot));
-      }
-    }
-  }
+  slice_window(volume_ref source, std::size_t axis, std::size_t slices, const stream& line);
 
   [[nodiscard]] const array_ref& pixels() const { return window_; }
   [[nodiscard]] std::size_t index() const { return index_; }
@@ -44,91 +23,33 @@ class slice_window {
   [[nodiscard]] bool done() const { return index_ == length(); }
 
   /// Builds the next window in the spare array, so that a failure leaves this one as it is.
-  CLESPAN_HOST_CONTROL void advance() {
-    require_slice("advance");
-    if (index_ + 1 < length()) {
-      const stream line = window_.home();
-      const std::size_t last = slices_ - 1;
-      shift_into_spare();
-      const std::size_t entering = slice_at(index_ + 1, last);
-      if (entering == slice_at(index_, last)) {
-        copy_pixels(line, slot_of(window_, last), slot_of(spare_, last), name);
-      } else {
-        load(entering, slot_of(spare_, last));
-      }
-      std::swap(window_, spare_);
-    }
-    ++index_;
-  }
+  void advance();
 
   /// Writes one slice, or the centre of a whole window, at the current index of `sink`.
-  CLESPAN_HOST_CONTROL void store(const array_ref& result, const volume_ref& sink) const {
-    require_slice("store");
-    // A slice is on the device by the time that its result is written over it.
-    require_sink(name, source_, sink, false);
-    const box part = slice_box(index_);
-    array_ref slice = result;
-    if (result.extents.size() < part.extents.size()) {
-      dims expected = part.extents;
-      expected.erase(expected.begin() + static_cast<std::ptrdiff_t>(axis_));
-      require_shape(name, "the result", result.extents, expected);
-    } else if (result.extents != part.extents) {
-      require_shape(name, "the result", result.extents, window_.extents);
-      slice = slot_of(result, centre());
-    }
-    move_slice(direction::to_host, sink, part, slice);
-  }
+  void store(const array_ref& result, const volume_ref& sink) const;
 
  private:
   [[nodiscard]] std::size_t length() const { return source_.extents[axis_]; }
 
-  void require_slice(std::string_view call) const {
-    if (done())
-      fail<argument_error>({name, ": ", call, " after the last of ", length(), " slices"});
-  }
+  void require_slice(std::string_view call) const;
 
   // The slice of the volume that a slot holds, while the window is at `index`.
   [[nodiscard]] std::size_t slice_at(std::size_t index, std::size_t slot) const {
     return std::clamp(index + slot, centre(), centre() + length() - 1) - centre();
   }
 
-  [[nodiscard]] box slice_box(std::size_t index) const {
-    box part = box_over(source_.extents);
-    part.origin[axis_] = index;
-    part.extents[axis_] = 1;
-    return part;
-  }
+  [[nodiscard]] box slice_box(std::size_t index) const;
 
-  [[nodiscard]] array_ref slot_of(const array_ref& array, std::size_t slot) const {
-    const box part = slice_box(slot);
-    return box_of(array, part.origin, part.extents, name);
-  }
+  [[nodiscard]] array_ref slot_of(const array_ref& array, std::size_t slot) const;
 
-  // One flat copy does for any axis: what it wraps round lands in the last slot, which is replaced.
-  void shift_into_spare() const {
-    const std::size_t total = window_.size();
-    if (total == 0 || slices_ == 1) return;
-    const std::size_t step = dense_strides(window_.extents)[axis_];
-    copy_pixels(window_.home(), box_of(reshape_of(window_, {total}), {step}, {total - step}, name),
-                box_of(reshape_of(spare_, {total}), {0}, {total - step}, name), name);
-  }
+  void shift_into_spare() const;
 
   void load(std::size_t index, const array_ref& slot) const {
     move_slice(direction::to_device, source_, slice_box(index), slot);
   }
 
   static void move_slice(direction way, const volume_ref& volume, const box& part,
-                         const array_ref& array) {
-    if (array.size() == 0) return;
-    if (volume.concurrent) {
-      transfer(array.home(), way, host_of(volume, part), array);
-      return;
-    }
-    const std::shared_ptr<void> buffer = allocate_host(array.bytes());
-    if (way == direction::to_device) volume.move(part, buffer.get());
-    transfer(array.home(), way, dense_host(buffer.get()), array);
-    if (way == direction::to_host) volume.move(part, buffer.get());
-  }
+                         const array_ref& array);
 
   volume_ref source_;
   std::size_t axis_;
@@ -205,3 +126,7 @@ sliding_window(Source&&, std::size_t, std::size_t, const Others&...)
     -> sliding_window<detail::volume_pixel<Source>, detail::volume_rank<Source>>;
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/tiles/impl/sliding_window.ipp>
+#endif

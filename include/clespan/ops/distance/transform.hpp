@@ -22,17 +22,7 @@ constexpr void require_positions() {
                 "clespan: the positions of the nearest zeros are std::int64_t");
 }
 
-CLESPAN_HOST_CONTROL inline void require_second_output(const operation& op, const array_ref& dst,
-                                                       const array_ref& nearest) {
-  require_shape(op.name(), "nearest", nearest.extents, dst.extents);
-  if (dst.size() == 0) return;
-  if (may_overlap(dst, nearest)) {
-    fail<argument_error>({op.name(), ": dst and nearest must be separate arrays"});
-  }
-  if (&nearest.memory->device() != &op.device()) {
-    fail<argument_error>({op.name(), ": dst and nearest are on different devices"});
-  }
-}
+void require_second_output(const operation& op, const array_ref& dst, const array_ref& nearest);
 
 /// Whether `To` has a value of its own for each label of type `From`.
 template <class From, class To>
@@ -42,14 +32,8 @@ inline constexpr bool holds_every_label =
 template <class T>
 inline constexpr bool holds_every_label<T, T> = true;
 
-CLESPAN_HOST_CONTROL inline void expand_by(const operation& op, const array_ref& labels,
-                                           const array_ref& dst, double distance,
-                                           const voxel_spacing& spacing) {
-  if (!(distance >= 0)) {
-    fail<argument_error>({op.name(), ": distance must be 0 or more, but is ", distance});
-  }
-  find_nearest(op, labels, spacing, {.labels = &dst}, distance);
-}
+void expand_by(const operation& op, const array_ref& labels, const array_ref& dst, double distance,
+               const voxel_spacing& spacing);
 
 }  // namespace detail
 
@@ -132,3 +116,7 @@ template <readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/distance/impl/transform.ipp>
+#endif

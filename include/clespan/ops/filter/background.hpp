@@ -2,29 +2,19 @@
 
 #include <span>
 
+#include <clespan/engines/gaussian.hpp>
+#include <clespan/engines/stencil.hpp>
 #include <clespan/expr/store.hpp>
-#include <clespan/ops/filter/gaussian.hpp>
-#include <clespan/ops/filter/stencil.hpp>
 
 namespace clespan {
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline array_ref blurred(const filter_call& call,
-                                              std::span<const double> sigmas,
-                                              const filter_options& options) {
-  array_ref result = call.op.temporary(call.real_type(), call.src.extents);
-  gaussian_blur(call.op, call.src, result, sigmas, options);
-  return result;
-}
+array_ref blurred(const filter_call& call, std::span<const double> sigmas,
+                  const filter_options& options);
 
 /// `dst = foreground how background`, where the background is a blur of the call's input.
-CLESPAN_HOST_CONTROL inline void remove_background(const filter_call& call,
-                                                   const array_ref& foreground, binary how,
-                                                   std::span<const double> sigmas,
-                                                   const filter_options& options) {
-  store(call.op, combine_as(call.real_type(), how, foreground, blurred(call, sigmas, options)),
-        call.dst);
-}
+void remove_background(const filter_call& call, const array_ref& foreground, binary how,
+                       std::span<const double> sigmas, const filter_options& options);
 
 }  // namespace detail
 
@@ -88,3 +78,7 @@ template <readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/filter/impl/background.ipp>
+#endif

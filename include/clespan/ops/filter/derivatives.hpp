@@ -5,8 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include <clespan/base/light_vector.hpp>
-#include <clespan/ops/filter/stencil.hpp>
+#include <clespan/engines/stencil.hpp>
 
 namespace clespan {
 namespace detail {
@@ -16,23 +15,11 @@ inline stencil_program derivatives_in(pixel_type work) {
 }
 
 /// `axis` counts from x.
-CLESPAN_HOST_CONTROL inline void filter_gradient(const filter_call& call, std::size_t axis,
-                                                 const filter_options& options) {
-  filter_neighbours(call, derivatives_in(call.real_type()), "central_difference",
-                    rounding::to_nearest, options, {static_cast<cl_int>(axis)});
-}
+void filter_gradient(const filter_call& call, std::size_t axis, const filter_options& options);
 
-CLESPAN_HOST_CONTROL inline void filter_laplace(const filter_call& call, connectivity neighbours,
-                                                const filter_options& options) {
-  filter_neighbours(call, derivatives_in(call.sum_type()), "laplace", rounding::to_nearest, options,
-                    {call.reach(neighbours, options.border)});
-}
+void filter_laplace(const filter_call& call, connectivity neighbors, const filter_options& options);
 
-CLESPAN_HOST_CONTROL inline void filter_sobel(const filter_call& call,
-                                              const filter_options& options) {
-  filter_neighbours(call, derivatives_in(call.real_type()), "sobel", rounding::to_nearest, options,
-                    {call.reach(connectivity::box, options.border)});
-}
+void filter_sobel(const filter_call& call, const filter_options& options);
 
 enum class eigenvalue : std::uint8_t { greatest, least };
 
@@ -40,42 +27,12 @@ inline constexpr std::uint64_t hessian_cost = 128;
 
 /// A single plane counts as a 2D image, or else its third eigenvalue, 0, would often be the
 /// extreme.
-CLESPAN_HOST_CONTROL inline void filter_hessian_extreme(const filter_call& call, eigenvalue which,
-                                                        const filter_options& options) {
-  const std::size_t rank = call.src.extents.size();
-  const auto axes = static_cast<cl_int>(rank == 3 && !call.spans(2, options.border) ? 2 : rank);
-  call.write_as(call.real_type(), rounding::to_nearest, [&](const array_ref& out) {
-    stencil(call.op, call.src, derivatives_in(out.type), options)
-        .run("hessian_eigenvalues", out, hessian_cost,
-             {axes, which == eigenvalue::greatest ? 0 : axes - 1, 1, writes(out), writes(out)});
-  });
-}
+void filter_hessian_extreme(const filter_call& call, eigenvalue which,
+                            const filter_options& options);
 
 /// `outputs` has an array for each axis, all of one type; the first is the call's own.
-CLESPAN_HOST_CONTROL inline void filter_hessian(const filter_call& call,
-                                                std::span<const array_ref> outputs,
-                                                const filter_options& options) {
-  const operation& op = call.op;
-  const pixel_type work = call.real_type();
-  light_vector<array_ref> targets;
-  for (const array_ref& dst : outputs) {
-    require_shape(op.name(), "dst", dst.extents, call.src.extents);
-    if (dst.memory && &dst.memory->device() != &op.device()) {
-      fail<argument_error>({op.name(), ": the arrays of dst are on different devices"});
-    }
-    const bool direct = dst.is_plain() && dst.type == work && !may_overlap(dst, call.src);
-    targets.push_back(direct ? dst : op.temporary(work, dst.extents));
-  }
-  if (call.src.size() == 0) return;
-  const auto axes = static_cast<cl_int>(targets.size());
-  stencil(op, call.src, derivatives_in(work), options)
-      .run("hessian_eigenvalues", targets.front(), hessian_cost,
-           {axes, 0, axes, writes(targets[targets.size() / 2]), writes(targets.back())});
-  for (std::size_t i = 0; i < targets.size(); ++i) {
-    if (targets[i].memory != outputs[i].memory)
-      convert_pixels(op, targets[i], outputs[i], rounding::to_nearest);
-  }
-}
+void filter_hessian(const filter_call& call, std::span<const array_ref> outputs,
+                    const filter_options& options);
 
 }  // namespace detail
 
@@ -128,17 +85,17 @@ template <readable Src>
 /// The sum of the pixel minus each neighbour. A peak is positive, unlike in scipy. Throws
 /// shape_error if the shapes differ.
 template <readable Src, writable Dst>
-void laplace(const Src& src, Dst&& dst, connectivity neighbours = connectivity::box,
+void laplace(const Src& src, Dst&& dst, connectivity neighbors = connectivity::box,
              const filter_options& options = {}) {
-  detail::filter_laplace(detail::begin_filter("laplace", src, dst), neighbours, options);
+  detail::filter_laplace(detail::begin_filter("laplace", src, dst), neighbors, options);
 }
 
 /// As above, into a new array of float, or of double for double pixels.
 template <readable Src>
-[[nodiscard]] auto laplace(const Src& src, connectivity neighbours = connectivity::box,
+[[nodiscard]] auto laplace(const Src& src, connectivity neighbors = connectivity::box,
                            const filter_options& options = {}) {
   auto dst = detail::create_result<detail::real_for<Src>>("laplace", src);
-  clespan::laplace(src, dst, neighbours, options);
+  clespan::laplace(src, dst, neighbors, options);
   return dst;
 }
 
@@ -209,3 +166,7 @@ template <readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/filter/impl/derivatives.ipp>
+#endif

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clespan/ops/filter/summaries.hpp>
+#include <clespan/engines/summaries.hpp>
 
 namespace clespan {
 

@@ -2,10 +2,11 @@
 
 #include <cstdint>
 
+#include <clespan/engines/reduction.hpp>
+#include <clespan/engines/relax.hpp>
 #include <clespan/expr/expression.hpp>
+#include <clespan/expr/store.hpp>
 #include <clespan/ops/flood/levels.hpp>
-#include <clespan/ops/flood/relax.hpp>
-#include <clespan/ops/reduce/engine.hpp>
 
 namespace clespan {
 
@@ -23,26 +24,8 @@ struct reconstruction_options {
 
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline void reconstruct(const term& seed, const term& mask,
-                                             const array_ref& dst,
-                                             const reconstruction_options& options) {
-  const operation op("reconstruction", dst);
-  require_shape(op.name(), "mask", mask.extents(), seed.extents());
-  require_shape(op.name(), "dst", dst.extents, seed.extents());
-  if (dst.size() == 0) return;
-  const bool dilates = options.method == reconstruction_method::dilation;
-  const term trespasses = dilates ? seed > mask : seed < mask;
-  if (const auto count = reduction(op, trespasses, statistic::sum).number<std::uint64_t>()) {
-    fail<argument_error>({op.name(), ": by ", dilates ? "dilation" : "erosion", ", seed cannot be ",
-                          dilates ? "above" : "below", " mask, but is at ", count, " pixels"});
-  }
-  const level_code code(common_type(seed.operand(), mask.operand()), dilates);
-  const array_ref floors = stored(op, code.encode(mask));
-  const array_ref levels =
-      stored(op, formula(code.type(), "max(a, b)", {code.encode(seed), floors}));
-  relax(op, levels, floors, relaxation::to_floor, options.connectivity);
-  store(op, code.decode(levels), dst, rounding::toward_zero);
-}
+void reconstruct(const term& seed, const term& mask, const array_ref& dst,
+                 const reconstruction_options& options);
 
 }  // namespace detail
 
@@ -70,3 +53,7 @@ template <readable Seed, readable Mask>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/flood/impl/reconstruction.ipp>
+#endif

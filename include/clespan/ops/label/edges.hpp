@@ -2,21 +2,13 @@
 
 #include <cstdint>
 
-#include <clespan/ops/filter/stencil.hpp>
-#include <clespan/ops/label/index.hpp>
+#include <clespan/engines/label_index.hpp>
+#include <clespan/engines/stencil.hpp>
 
 namespace clespan {
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline void mark_label_edges(const filter_call& call, bool keeps_labels) {
-  if (keeps_labels && most_labels(call.dst.type) < most_labels(call.src.type)) {
-    require_label_fits(call.op, label_index(call.op, call.src).highest(), call.dst.type);
-  }
-  filter_neighbours(call,
-                    {&kernels::label_edges_cl, keeps_labels ? call.src.type : pixel_type::uint8},
-                    "mark_label_edges", rounding::toward_zero, {},
-                    {call.reach(connectivity::sphere), cl_int{keeps_labels}, cl_int{0}});
-}
+void mark_label_edges(const filter_call& call, bool keeps_labels);
 
 }  // namespace detail
 
@@ -51,3 +43,7 @@ template <readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/label/impl/edges.ipp>
+#endif

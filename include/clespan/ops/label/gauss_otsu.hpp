@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <clespan/ops/filter/gaussian.hpp>
+#include <clespan/engines/gaussian.hpp>
 #include <clespan/ops/label/components.hpp>
 #include <clespan/ops/threshold/otsu.hpp>
 
@@ -19,7 +19,7 @@ void gauss_otsu_labeling(const Src& src, Dst&& dst,
   const detail::operation op("gauss_otsu_labeling", out);
   const detail::array_ref in = detail::matching_input(op, src, dst);
   const detail::array_ref blurred = op.temporary(pixel_type_of<real>, out.extents);
-  detail::gaussian_blur(op, in, blurred, outline_sigma.values());
+  detail::blur(op, in, blurred, outline_sigma.values());
   const detail::array_ref mask = op.temporary(pixel_type::uint8, out.extents);
   detail::threshold_otsu<real>(op, blurred, mask);
   detail::label_components(op, mask, out, connectivity::box);

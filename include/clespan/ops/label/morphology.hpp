@@ -25,61 +25,8 @@ enum class label_morphology : std::uint8_t {
   smooth_connected
 };
 
-/// Fills the plain uint32 buffer `labels`, which does not overlap `src`. `steps` is at least 1.
-CLESPAN_HOST_CONTROL inline void reshape_objects(const operation& op, const array_ref& src,
-                                                 const array_ref& labels, label_morphology what,
-                                                 cl_uint steps) {
-  using enum label_morphology;
-  if (what == close) {
-    copy_pixels(op.line(), src, labels, op.name());
-    grow_labels(op, labels, steps);
-    shrink_labels(op, labels, steps);
-    return;
-  }
-  // Two cross steps lead an erosion; after them, no two labels are near enough to matter.
-  if (what == erode_connected || what == smooth_connected) {
-    copy_pixels(op.line(), src, labels, op.name());
-    shrink_labels(op, labels, 1);
-  } else {
-    constexpr cl_int keeps_labels = 1;
-    constexpr cl_int inner = 1;
-    const filter_call outlines{op, src, labels};
-    filter_neighbours(outlines, {&kernels::label_edges_cl, pixel_type::uint32}, "mark_label_edges",
-                      rounding::toward_zero, {},
-                      {outlines.reach(connectivity::sphere), keeps_labels, inner});
-  }
-  shrink_labels(op, labels, steps - 1);
-  if (what != erode && what != erode_connected) grow_labels(op, labels, steps);
-  if (what == smooth) {
-    grow_labels(op, labels, every_step);
-    keep_within(op, src, labels);
-  }
-}
-
-CLESPAN_HOST_CONTROL inline void morph_labels(const filter_call& call, label_morphology what,
-                                              int radius, const erode_labels_options& options) {
-  const operation& op = call.op;
-  const cl_uint steps = checked_steps(op, "radius", radius);
-  if (steps == 0 || call.src.size() == 0) {
-    dilate_labels(call, 0);
-    return;
-  }
-  const array_ref src = source_labels(call);
-  const auto fill = [&](const array_ref& out) { reshape_objects(op, src, out, what, steps); };
-  if (!options.relabel && options.ids == label_ids::keep) {
-    write_labels(call, fill);
-    return;
-  }
-  const array_ref labels = op.temporary(pixel_type::uint32, src.extents);
-  fill(labels);
-  if (options.relabel) {
-    label_components(op, labels, call.dst, connectivity::sphere);
-    return;
-  }
-  const label_index index(op, labels);
-  require_label_fits(op, index.count(), call.dst.type);
-  index.paint(index_term(), call.dst);
-}
+void morph_labels(const filter_call& call, label_morphology what, int radius,
+                  const erode_labels_options& options);
 
 }  // namespace detail
 
@@ -189,3 +136,7 @@ template <readable Labels>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/label/impl/morphology.ipp>
+#endif

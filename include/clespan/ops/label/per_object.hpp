@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include <clespan/ops/label/index.hpp>
+#include <clespan/engines/label_index.hpp>
 
 // The frame of the operations that make an image from an index of the labels.
 
@@ -11,12 +11,8 @@ namespace clespan::detail {
 /// Fills an output of the labels' shape.
 using object_step = function_ref<void(const operation&, const label_index&, const array_ref&)>;
 
-CLESPAN_HOST_CONTROL inline void run_object_step(std::string_view name, const array_ref& labels,
-                                                 object_step step, const array_ref& dst) {
-  const operation op(name, dst);
-  require_shape(name, "dst", dst.extents, labels.extents);
-  step(op, label_index(op, labels), dst);
-}
+void run_object_step(std::string_view name, const array_ref& labels, object_step step,
+                     const array_ref& dst);
 
 /// Runs a step into `dst`, or if there is none into a new array of `T`, which it returns.
 template <class T, class Labels, class... Dst>
@@ -34,3 +30,7 @@ auto per_object(std::string_view name, const Labels& labels, object_step step, c
 }
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/label/impl/per_object.ipp>
+#endif

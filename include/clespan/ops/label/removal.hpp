@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include <clespan/ops/label/index.hpp>
+#include <clespan/engines/label_index.hpp>
 #include <clespan/ops/reduce/range.hpp>
 
 namespace clespan {
@@ -31,38 +31,6 @@ struct edge_removal_options {
 
 namespace detail {
 
-/// Writes the objects for which `stays`, a vector by rank, is not 0.
-CLESPAN_HOST_CONTROL inline void keep_objects(const operation& op, const label_index& index,
-                                              const term& stays, label_ids ids,
-                                              const array_ref& dst) {
-  const array_ref flags =
-      stored(op, formula(pixel_type::uint32, "a != 0 && b != 0", {stays, index_term()}));
-  if (ids == label_ids::keep) {
-    const term kept = formula(pixel_type::uint32, "a != 0 ? b : 0", {flags, index.ids()});
-    if (index.highest() > most_labels(dst.type)) {
-      require_label_fits(op, range_of<std::uint32_t>(op, kept).greatest, dst.type);
-    }
-    index.paint(kept, dst);
-    return;
-  }
-  const prefix_sums sums(op, flags);
-  if (index.count() > most_labels(dst.type)) require_label_fits(op, sums.total(), dst.type);
-  const array_ref numbers = op.temporary(pixel_type::uint32, flags.extents);
-  sums.write_numbers(numbers);
-  index.paint(numbers, dst);
-}
-
-/// Throws argument_error for NaN, or bounds in the wrong order.
-CLESPAN_HOST_CONTROL inline term is_within(const operation& op, const term& values,
-                                           const scalar& least, const scalar& greatest) {
-  const bool is_range = least.real <= greatest.real;
-  if (!is_range) {
-    fail<argument_error>({op.name(), ": the bounds ", least.real, " and ", greatest.real,
-                          " must be numbers, the lower one first"});
-  }
-  return values >= least && values <= greatest;
-}
-
 inline constexpr double any_size = std::numeric_limits<double>::infinity();
 
 struct size_filter {
@@ -70,10 +38,7 @@ struct size_filter {
   double greatest;
   removal_options options;
 
-  CLESPAN_HOST_CONTROL void operator()(const operation& op, const label_index& index,
-                                       const array_ref& dst) const {
-    keep_objects(op, index, is_within(op, index.areas(), least, greatest), options.ids, dst);
-  }
+  void operator()(const operation& op, const label_index& index, const array_ref& dst) const;
 };
 
 struct edge_filter {
@@ -84,10 +49,7 @@ struct edge_filter {
   std::span<const bool> axes;
   label_ids ids;
 
-  CLESPAN_HOST_CONTROL void operator()(const operation& op, const label_index& index,
-                                       const array_ref& dst) const {
-    keep_objects(op, index, term(index.at_ends(axes)) == 0, ids, dst);
-  }
+  void operator()(const operation& op, const label_index& index, const array_ref& dst) const;
 };
 
 /// Decides by each object's entry in a vector that is indexed by id.
@@ -99,17 +61,7 @@ struct value_filter {
   bool keeps_within;
   removal_options options;
 
-  CLESPAN_HOST_CONTROL void operator()(const operation& op, const label_index& index,
-                                       const array_ref& dst) const {
-    if (by_id.size() <= index.highest()) {
-      fail<shape_error>({op.name(), ": ", argument_name, " has ", by_id.size(),
-                         " entries, but needs one for each id from 0 to ", index.highest()});
-    }
-    const term values =
-        formula(by_id.type, "a[b]", {table_term(op.input(argument_name, by_id)), index.ids()});
-    keep_objects(op, index, is_within(op, values, least, greatest) == keeps_within, options.ids,
-                 dst);
-  }
+  void operator()(const operation& op, const label_index& index, const array_ref& dst) const;
 };
 
 template <class Vector>
@@ -122,3 +74,7 @@ array_ref vector_by_id(const Vector& values) {
 
 }  // namespace detail
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/label/impl/removal.ipp>
+#endif

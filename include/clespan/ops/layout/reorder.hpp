@@ -5,40 +5,18 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <utility>
 
-#include <clespan/ops/layout/remap.hpp>
+#include <clespan/engines/remap.hpp>
 
 namespace clespan {
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline index_map flip_map(const dims& extents, std::span<const bool> axes) {
-  index_map map("flip", extents);
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    if (!axes[axis]) continue;
-    map.axes[axis].start = static_cast<std::int64_t>(extents[axis]) - 1;
-    map.axes[axis].step = -1;
-  }
-  return map;
-}
+index_map flip_map(const dims& extents, std::span<const bool> axes);
 
-CLESPAN_HOST_CONTROL inline index_map circular_shift_map(const dims& extents,
-                                                         std::span<const std::int64_t> shift) {
-  index_map map("circular_shift", extents);
-  map.outside = outside_rule::wrap;
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    const auto extent = static_cast<std::int64_t>(extents[axis]);
-    if (extent > 0) map.axes[axis].start = (extent - (shift[axis] % extent)) % extent;
-  }
-  return map;
-}
+index_map circular_shift_map(const dims& extents, std::span<const std::int64_t> shift);
 
-CLESPAN_HOST_CONTROL inline index_map transpose_map(std::string_view name, const dims& extents,
-                                                    std::size_t axis, std::size_t other) {
-  index_map map(name, extents);
-  std::swap(map.axes[axis], map.axes[other]);
-  return map;
-}
+index_map transpose_map(std::string_view name, const dims& extents, std::size_t axis,
+                        std::size_t other);
 
 /// Swaps two axes, counted from x, of an array that gains leading axes if it lacks one of them.
 template <std::size_t Near, std::size_t Far, class Src>
@@ -116,3 +94,7 @@ template <readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/layout/impl/reorder.ipp>
+#endif

@@ -9,14 +9,9 @@
 namespace clespan {
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline std::vector<extended_label_statistics<3>> measure_labels_fully(
-    const array_ref& labels, const array_ref& intensity, const statistics_options& options) {
-  const operation op("extended_labels_statistics", labels);
-  require_shape(op.name(), "intensity", intensity.extents, labels.extents);
-  const array_ref values = op.input("intensity", intensity);
-  return measure_shapes(op, label_index(op, labels), &values, options.spacing,
-                        options.include_background);
-}
+std::vector<extended_label_statistics<3>> measure_labels_fully(const array_ref& labels,
+                                                               const array_ref& intensity,
+                                                               const statistics_options& options);
 
 template <std::size_t Rank>
 extended_label_statistics<Rank> extended_without_leading_axes(
@@ -65,3 +60,7 @@ template <readable Labels>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/measure/impl/extended_statistics.ipp>
+#endif

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <bit>
-#include <cmath>
-#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -11,36 +8,14 @@
 namespace clespan::detail {
 
 /// Uploads pixels of `type` that lie in the low bits of 64-bit words.
-CLESPAN_HOST_CONTROL inline term upload_bits(const operation& op,
-                                             const std::vector<std::uint64_t>& bits,
-                                             pixel_type type) {
-  array_ref words = upload(op.line(), bits, op.name());
-  if (facts(type).bytes < 8) {
-    return formula(type, is_real(type) ? "as_float((uint)a)" : "a", {words});
-  }
-  words.type = type;
-  return words;
-}
+term upload_bits(const operation& op, const std::vector<std::uint64_t>& bits, pixel_type type);
 
 /// Uploads numbers on their way into pixels of `type`. They are rounded once, and on the host, so
 /// that the device needs no double precision.
-CLESPAN_HOST_CONTROL inline term upload_numbers(const operation& op,
-                                                const std::vector<double>& numbers,
-                                                pixel_type type) {
-  if (!is_real(type) && type != pixel_type::uint64) type = pixel_type::int64;
-  std::vector<std::uint64_t> bits(numbers.size());
-  for (std::size_t i = 0; i < bits.size(); ++i) {
-    if (type == pixel_type::float32) {
-      bits[i] = std::bit_cast<std::uint32_t>(static_cast<float>(numbers[i]));
-    } else if (type == pixel_type::float64) {
-      bits[i] = std::bit_cast<std::uint64_t>(numbers[i]);
-    } else if (type == pixel_type::uint64) {
-      bits[i] = convert_pixel<std::uint64_t>(std::nearbyint(numbers[i]));
-    } else {
-      bits[i] = static_cast<std::uint64_t>(convert_pixel<std::int64_t>(std::nearbyint(numbers[i])));
-    }
-  }
-  return upload_bits(op, bits, type);
-}
+term upload_numbers(const operation& op, const std::vector<double>& numbers, pixel_type type);
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/measure/impl/host_values.ipp>
+#endif

@@ -3,9 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <tuple>
-#include <type_traits>
-#include <utility>
 
 namespace clespan {
 
@@ -37,26 +34,7 @@ struct label_statistics {
     return extents;
   }
 
-  /// For structured bindings, which name the members from `label` to `bbox_max`.
-  template <std::size_t Index>
-  [[nodiscard]] constexpr auto& get() noexcept {
-    return std::get<Index>(bound_members(*this));
-  }
-  /// As above.
-  template <std::size_t Index>
-  [[nodiscard]] constexpr const auto& get() const noexcept {
-    return std::get<Index>(bound_members(*this));
-  }
-
   friend bool operator==(const label_statistics&, const label_statistics&) = default;
-
- private:
-  template <class Row>
-  static constexpr auto bound_members(Row& row) noexcept {
-    return std::tie(row.label, row.area, row.min_intensity, row.max_intensity, row.sum_intensity,
-                    row.mean_intensity, row.standard_deviation_intensity, row.centroid,
-                    row.mass_center, row.bbox_min, row.bbox_max);
-  }
 };
 
 /// The measurements of one label, with those that take a second pass over the pixels. Distances
@@ -107,15 +85,3 @@ struct extended_label_statistics : label_statistics<Rank> {
 };
 
 }  // namespace clespan
-
-/// \cond
-template <std::size_t Rank>
-struct std::tuple_size<clespan::label_statistics<Rank>> : std::integral_constant<std::size_t, 11> {
-};
-
-template <std::size_t Index, std::size_t Rank>
-struct std::tuple_element<Index, clespan::label_statistics<Rank>> {
-  using type = std::remove_reference_t<
-      decltype(std::declval<clespan::label_statistics<Rank>&>().template get<Index>())>;
-};
-/// \endcond

@@ -15,14 +15,7 @@ class wide_integer {
       : words_{static_cast<std::uint32_t>(value), static_cast<std::uint32_t>(value >> 32U)} {}
 
   /// The sum of `columns`, each of which is worth 2^32 times the one before.
-  explicit wide_integer(const std::array<std::uint64_t, 8>& columns) : words_{} {
-    std::uint64_t carry = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      carry += columns[i];
-      words_[i] = static_cast<std::uint32_t>(carry);
-      carry >>= 32U;
-    }
-  }
+  explicit wide_integer(const std::array<std::uint64_t, 8>& columns);
 
   friend wide_integer operator+(const wide_integer& a, const wide_integer& b) {
     return add(a, b, 0);
@@ -32,7 +25,7 @@ class wide_integer {
     return add(a, b, ~0U);
   }
 
-  CLESPAN_OUT_OF_LINE friend wide_integer operator*(const wide_integer& a, const wide_integer& b) {
+  friend wide_integer operator*(const wide_integer& a, const wide_integer& b) {
     wide_integer product;
     for (std::size_t i = 0; i < count; ++i) {
       if (a.words_[i] == 0) continue;
@@ -62,31 +55,18 @@ class wide_integer {
     return index < count ? words_[index] : 0U - (words_.back() >> 31U);
   }
 
-  CLESPAN_OUT_OF_LINE explicit operator double() const {
-    const bool negative = word(count) != 0;
-    const wide_integer magnitude = negative ? wide_integer() - *this : *this;
-    double value = 0;
-    for (std::size_t i = count; i-- > 0;) value = (value * 0x1p32) + magnitude.words_[i];
-    return negative ? -value : value;
-  }
+  explicit operator double() const;
 
  private:
   static constexpr std::size_t count = 8;
 
-  // A `flip` of all ones subtracts.
-  CLESPAN_OUT_OF_LINE static wide_integer add(const wide_integer& a, const wide_integer& b,
-                                              std::uint32_t flip) {
-    wide_integer sum;
-    std::uint64_t carry = flip & 1U;
-    for (std::size_t i = 0; i < count; ++i) {
-      carry += std::uint64_t{a.words_[i]} + (b.words_[i] ^ flip);
-      sum.words_[i] = static_cast<std::uint32_t>(carry);
-      carry >>= 32U;
-    }
-    return sum;
-  }
+  static wide_integer add(const wide_integer& a, const wide_integer& b, std::uint32_t flip);
 
   std::array<std::uint32_t, count> words_;  // the lowest first
 };
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/measure/impl/wide_integer.ipp>
+#endif

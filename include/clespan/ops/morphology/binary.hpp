@@ -8,20 +8,11 @@
 namespace clespan {
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline void mark_edges(const filter_call& call) {
-  filter_neighbours(call, {&kernels::neighbour_rules_cl, pixel_type::uint8}, "mark_edges",
-                    rounding::toward_zero, {}, {call.reach(connectivity::sphere)});
-}
+void mark_edges(const filter_call& call);
 
 enum class curvature_step : std::uint8_t { sup_inf, inf_sup };
 
-CLESPAN_HOST_CONTROL inline void smooth_curvature(const filter_call& call, curvature_step step) {
-  call.write_as(pixel_type::uint8, rounding::toward_zero, [&](const array_ref& out) {
-    stencil(call.op, call.src, {&kernels::neighbour_rules_cl, out.type}, {border::constant})
-        .run("smooth_curvature", out, 54, {cl_int{step == curvature_step::inf_sup}},
-             stencil::tall_cell);
-  });
-}
+void smooth_curvature(const filter_call& call, curvature_step step);
 
 }  // namespace detail
 
@@ -150,3 +141,7 @@ template <readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/morphology/impl/binary.ipp>
+#endif

@@ -1,38 +1,16 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 
+#include <clespan/engines/summaries.hpp>
 #include <clespan/kernels/morphology.hpp>
-#include <clespan/ops/filter/summaries.hpp>
 
 namespace clespan {
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline void mark_extrema(const filter_call& call, local_statistic which,
-                                              std::span<const double> radii, connectivity shape) {
-  const footprint area = footprint_of(call, radii, shape, border::nearest);
-  filter_call smoothed = call;
-  // Not filter_box(): rounding errors that vary with the position would be extrema on a plateau.
-  const auto smooth = [&](const footprint& part) {
-    if (part.radii == std::array<cl_int, 3>{}) return;
-    const array_ref means =
-        call.op.temporary(call.op.working_real(call.src.type, call.src.type), call.src.extents);
-    merge_summaries({call.op, smoothed.src, means}, local_statistic::mean, part, {});
-    smoothed.src = means;
-  };
-  if (area.is_box) {  // one axis at a time, which settles near ties as clEsperanto does
-    smooth(footprint{{area.radii[0], 0, 0}, true});
-    smooth(footprint{{0, area.radii[1], 0}, true});
-    smooth(footprint{{0, 0, area.radii[2]}, true});
-  } else {
-    smooth(area);
-  }
-  filter_neighbours(smoothed, {&kernels::neighbour_rules_cl, pixel_type::uint8}, "mark_extrema",
-                    rounding::toward_zero, {border::constant},
-                    {call.reach(connectivity::box), cl_int{which == local_statistic::maximum}});
-}
+void mark_extrema(const filter_call& call, local_statistic which, std::span<const double> radii,
+                  connectivity shape);
 
 }  // namespace detail
 
@@ -74,3 +52,7 @@ template <readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/morphology/impl/extrema.ipp>
+#endif

@@ -20,10 +20,7 @@ constexpr recipe comparison(std::string_view name, binary relation) {
   return {name, make_comparison, {}, {}, relation};
 }
 
-CLESPAN_HOST_CONTROL inline term make_logic(const pointwise_call& call) {
-  const auto is_set = [](const term& x) { return formula(pixel_type::uint8, "a != 0", {x}); };
-  return formula(pixel_type::uint8, call.how.integer_code, {is_set(call[0]), is_set(call[1])});
-}
+term make_logic(const pointwise_call& call);
 
 }  // namespace detail
 
@@ -197,3 +194,7 @@ template <readable Src, writable... Dst>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/pointwise/impl/comparison.ipp>
+#endif

@@ -1,23 +1,11 @@
 #pragma once
 
-#include <clespan/ops/pointwise/map.hpp>
+#include <clespan/expr/store.hpp>
 
 namespace clespan {
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline void copy(const array_ref& src, const array_ref& dst) {
-  require_shape("copy", "dst", dst.extents, src.extents);
-  if (src.size() == 0) return;
-  const operation op("copy", dst);
-  array_ref near = src;
-  if (&src.memory->device() != &op.device()) {
-    near = src.type == dst.type ? dst : op.temporary(src.type, src.extents);
-    copy_across_devices(src, near);
-  } else if (src.type == dst.type) {
-    copy_pixels(op.line(), src, dst, op.name());
-  }
-  if (src.type != dst.type) convert_pixels(op, op.input("src", near), dst, rounding::toward_zero);
-}
+void copy(const array_ref& src, const array_ref& dst);
 
 }  // namespace detail
 
@@ -38,3 +26,7 @@ template <class T = void, readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/pointwise/impl/copy.ipp>
+#endif

@@ -18,9 +18,7 @@ auto real_maths(const recipe& how, const Src& src, const Dst&... dst) {
   }
 }
 
-CLESPAN_HOST_CONTROL inline term in_own_type(const recipe& how, const term& x) {
-  return formula(x.type(), is_real(x.type()) ? how.real_code : how.integer_code, {x});
-}
+term in_own_type(const recipe& how, const term& x);
 inline term make_in_own_type(const pointwise_call& call) { return in_own_type(call.how, call[0]); }
 
 template <class Src, class... Dst>
@@ -256,3 +254,7 @@ template <readable Src, writable... Dst>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/pointwise/impl/maths.ipp>
+#endif

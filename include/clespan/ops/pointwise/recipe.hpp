@@ -1,13 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <initializer_list>
 #include <string_view>
+#include <vector>
 
-#include <clespan/base/light_vector.hpp>
 #include <clespan/expr/expression.hpp>
+#include <clespan/expr/store.hpp>
 
 // What the named pointwise operations share: each is a recipe for a term.
 
@@ -27,7 +26,7 @@ struct recipe {
 /// What a recipe makes its term from.
 struct pointwise_call {
   recipe how;
-  light_vector<term> operands;  // the first is an image
+  std::vector<term> operands;  // the first is an image
   pixel_type dst;
   pixel_type real;  // to compute in
 
@@ -38,24 +37,8 @@ struct pointwise_call {
   }
 };
 
-CLESPAN_HOST_CONTROL inline void run_recipe(const recipe& how, const term& src,
-                                            std::initializer_list<term> others,
-                                            const array_ref& dst) {
-  const operation op(how.name, dst);
-  pointwise_call call{how, {src}, dst.type, op.working_real(src.type(), dst.type)};
-  for (const term& other : others) {
-    call.operands.push_back(other);
-    if (other.type() == pixel_type::float64) call.real = other.type();
-    dims joint = src.extents();
-    const bool repeats =
-        how.broadcasts && broadcast(joint, other.extents()) && joint == src.extents();
-    if (!other.extents().empty() && !repeats) {
-      require_shape(how.name, "the second input", other.extents(), src.extents());
-    }
-  }
-  require_shape(how.name, "dst", dst.extents, src.extents());
-  store(op, how.make(call), dst);
-}
+void run_recipe(const recipe& how, const term& src, std::initializer_list<term> others,
+                const array_ref& dst);
 
 /// Runs a recipe into `dst`, or if there is none into a new array of `T`, which it returns.
 template <class T, class Src, class... Dst>
@@ -83,33 +66,7 @@ auto pairwise(const recipe& how, const Src0& src0, const Src1& src1, const Dst&.
 template <class A, class B>
 using common_for = type_named<common_type(operand_type_of<A>(), operand_type_of<B>())>;
 
-CLESPAN_HOST_CONTROL inline term make_arithmetic(const pointwise_call& call) {
-  light_vector<term> operands;
-  bool exact = !call.how.integer_code.empty() && !is_real(call.dst);
-  // Float holds one sum or product of small integers wherever a small dst does.
-  bool float_suffices = call.operands.size() <= 2 && facts(call.dst).bytes <= 2;
-  for (const term& x : call.operands) {
-    operands.push_back(convert(x, call.real));
-    if (x.is_scalar()) continue;
-    exact = exact && !is_real(x.type());
-    float_suffices = float_suffices && facts(x.type()).bytes <= 2;
-  }
-  term real = formula(call.real, call.how.real_code, operands);
-  if (!exact || float_suffices) return real;
-
-  // A real scalar may be whole. The kernel asks, so that another value compiles nothing.
-  bool may_be_fraction = false;
-  bool whole = true;
-  operands = call.operands;
-  for (term& x : operands) {
-    if (!x.is_scalar() || !is_real(x.type())) continue;
-    may_be_fraction = true;
-    whole = whole && x.node().value.fits(pixel_type::int64);
-    x = convert(x, pixel_type::int64);
-  }
-  const term integer = exact_formula(call.dst, call.how.integer_code, operands);
-  return may_be_fraction ? choose(whole, integer, convert(real, call.dst)) : integer;
-}
+term make_arithmetic(const pointwise_call& call);
 
 /// Real arithmetic. `exact_code`, if given, does the same for integers by exact.cl.
 constexpr recipe arithmetic(std::string_view name, std::string_view real_code,
@@ -118,3 +75,7 @@ constexpr recipe arithmetic(std::string_view name, std::string_view real_code,
 }
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/pointwise/impl/recipe.ipp>
+#endif

@@ -5,31 +5,21 @@
 #include <cstdint>
 #include <string_view>
 
-#include <clespan/ops/reduce/engine.hpp>
+#include <clespan/engines/reduction.hpp>
 
 namespace clespan {
 namespace detail {
 
 /// `extents` without an axis that counts from x. An axis that they lack changes nothing, and a row
 /// becomes one pixel.
-CLESPAN_HOST_CONTROL inline dims projected_extents(dims extents, std::size_t from_x) {
-  if (from_x < extents.size())
-    extents.erase(extents.end() - 1 - static_cast<std::ptrdiff_t>(from_x));
-  if (extents.empty()) extents.push_back(1);
-  return extents;
-}
+dims projected_extents(dims extents, std::size_t from_x);
 
 constexpr std::size_t projected_rank(std::size_t rank, std::size_t from_x) {
   return from_x < rank && rank > 1 ? rank - 1 : rank;
 }
 
-CLESPAN_HOST_CONTROL inline void project(const operation& op, const term& src, const array_ref& dst,
-                                         statistic kind, std::size_t from_x, std::size_t ddof = 0) {
-  require_shape(op.name(), "dst", dst.extents, projected_extents(src.extents(), from_x));
-  const std::size_t rank = src.extents().size();
-  const std::size_t end = from_x < rank ? rank - from_x : 0;
-  reduction(op, src, kind, end > 0 ? end - 1 : 0, end, ddof).into(dst);
-}
+void project(const operation& op, const term& src, const array_ref& dst, statistic kind,
+             std::size_t from_x, std::size_t ddof = 0);
 
 template <statistic Kind, class T>
 auto statistic_type() {
@@ -179,3 +169,7 @@ inline constexpr projection<detail::statistic::maximum_position, 2>
     z_position_of_maximum_z_projection{"z_position_of_maximum_z_projection"};
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/projection/impl/axis.ipp>
+#endif

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <limits>
 #include <string_view>
 
-#include <clespan/ops/reduce/engine.hpp>
+#include <clespan/engines/reduction.hpp>
 
 namespace clespan {
 namespace detail {
@@ -40,21 +39,7 @@ pixel_range<T> range_of_all_pixels(std::string_view name, const term& src) {
 }
 
 /// The first pixel that equals `value`; the origin if there is none.
-CLESPAN_HOST_CONTROL inline dims position_of(std::string_view name, const term& src,
-                                             const scalar& value) {
-  const operation op(name, src.anchor());
-  const dims& extents = src.extents();
-  const term candidates =
-      formula(pixel_type::int64, "a ? b : LONG_MAX", {src == value, index_term()});
-  const std::int64_t first = range_of<std::int64_t>(op, candidates).least;
-  auto rest = static_cast<std::size_t>(first == INT64_MAX ? 0 : first);
-  dims found(extents.size());
-  for (std::size_t axis = extents.size(); axis-- > 0;) {
-    found[axis] = rest % extents[axis];
-    rest /= extents[axis];
-  }
-  return found;
-}
+dims position_of(std::string_view name, const term& src, const scalar& value);
 
 template <readable Src>
 position<Src::rank()> position_of_extreme(std::string_view name, const Src& src, bool greatest) {
@@ -65,11 +50,7 @@ position<Src::rank()> position_of_extreme(std::string_view name, const Src& src,
   return result;
 }
 
-CLESPAN_HOST_CONTROL inline term masked_for_minimum(std::string_view name, const term& src,
-                                                    const term& mask) {
-  require_shape(name, "mask", mask.extents(), src.extents());
-  return choose(mask, src, convert(std::numeric_limits<double>::infinity(), src.type()));
-}
+term masked_for_minimum(std::string_view name, const term& src, const term& mask);
 
 }  // namespace detail
 
@@ -117,3 +98,7 @@ template <readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/reduce/impl/range.ipp>
+#endif

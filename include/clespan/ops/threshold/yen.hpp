@@ -11,35 +11,7 @@ namespace detail {
 
 /// The last bin of the lower class in the first split that maximises Yen's criterion: the product,
 /// over both classes, of (sum of counts)^2 / (sum of squared counts).
-CLESPAN_HOST_CONTROL inline std::size_t yen_split(const std::vector<std::uint64_t>& counts) {
-  struct side {
-    double sum = 0;
-    double squares = 0;
-
-    /// Adds a bin, and returns the class's factor.
-    double add(std::uint64_t count) {
-      sum += static_cast<double>(count);
-      squares += static_cast<double>(count) * static_cast<double>(count);
-      return sum == 0 ? 0 : sum * sum / squares;
-    }
-  };
-  std::vector<double> upper_factors(counts.size());
-  side upper;
-  for (std::size_t bin = counts.size() - 1; bin > 0; --bin) {
-    upper_factors[bin - 1] = upper.add(counts[bin]);
-  }
-  side lower;
-  std::size_t best = 0;
-  double best_criterion = 0;
-  for (std::size_t bin = 0; bin < counts.size(); ++bin) {
-    const double criterion = lower.add(counts[bin]) * upper_factors[bin];
-    if (criterion > best_criterion) {
-      best_criterion = criterion;
-      best = bin;
-    }
-  }
-  return best;
-}
+std::size_t yen_split(const std::vector<std::uint64_t>& counts);
 
 }  // namespace detail
 
@@ -74,3 +46,7 @@ template <readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/threshold/impl/yen.ipp>
+#endif

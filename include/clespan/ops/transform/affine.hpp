@@ -7,7 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include <clespan/ops/transform/resample.hpp>
+#include <clespan/engines/resample.hpp>
 
 namespace clespan {
 
@@ -41,24 +41,7 @@ struct translate_options {
 
 namespace detail {
 
-CLESPAN_HOST_CONTROL inline affine_map affine_map_of(std::span<const double> matrix,
-                                                     std::size_t rank) {
-  require_finite_values("affine_transform", "matrix", matrix);
-  const std::span<const double> last_row = matrix.last(rank + 1);
-  for (std::size_t column = 0; column <= rank; ++column) {
-    if (last_row[column] != (column == rank ? 1 : 0)) {
-      fail<argument_error>({"affine_transform: the last row of matrix has ", last_row[column],
-                            " in column ", column, ", but must be zeros and then 1"});
-    }
-  }
-  affine_map map;
-  for (std::size_t axis = 0; axis < rank; ++axis) {
-    const std::span<const double> row = matrix.subspan(axis * (rank + 1), rank + 1);
-    map.linear[3 - rank + axis] = on_three_axes(row.first(rank), 0);
-    map.shift[3 - rank + axis] = row[rank];
-  }
-  return map;
-}
+affine_map affine_map_of(std::span<const double> matrix, std::size_t rank);
 
 template <std::size_t Rank>
 sampling affine_sampling(const dims& extents, const affine_matrix<Rank>& matrix,
@@ -69,31 +52,8 @@ sampling affine_sampling(const dims& extents, const affine_matrix<Rank>& matrix,
   return plan;
 }
 
-/// `map`, about the middle of the array if the options say so, and then `shift`.
-CLESPAN_HOST_CONTROL inline sampling centred_sampling(std::string_view name, const dims& extents,
-                                                      const affine_map& map,
-                                                      std::span<const double> shift,
-                                                      const transform_options& options) {
-  require_finite_values(name, "translation", shift);
-  const vector3 lengths = lengths_of(extents);
-  const auto by = [&](double part) {
-    return affine_map::translation({part * lengths[0], part * lengths[1], part * lengths[2]});
-  };
-  const affine_map placed = options.centered ? by(-0.5).then(map).then(by(0.5)) : map;
-  return sampling_of(name, extents, placed.then(affine_map::translation(on_three_axes(shift, 0))),
-                     options.interpolation, options.resize);
-}
-
-CLESPAN_HOST_CONTROL inline sampling rigid_sampling(std::string_view name, const dims& extents,
-                                                    const vector3& angles,
-                                                    std::span<const double> shift,
-                                                    const transform_options& options) {
-  require_finite_values(name, "angle", angles);
-  affine_map turn;
-  for (std::size_t axis = 3; axis-- > 0;)
-    turn = turn.then(affine_map::rotation(axis, angles[axis]));
-  return centred_sampling(name, extents, turn, shift, options);
-}
+sampling rigid_sampling(std::string_view name, const dims& extents, const vector3& angles,
+                        std::span<const double> shift, const transform_options& options);
 
 template <std::size_t Rank>
 vector3 angles_of(const rotation_angles<Rank>& angles) {
@@ -101,19 +61,11 @@ vector3 angles_of(const rotation_angles<Rank>& angles) {
   return vector3{angles};
 }
 
-CLESPAN_HOST_CONTROL inline sampling scale_sampling(const dims& extents,
-                                                    std::span<const double> factor,
-                                                    const transform_options& options) {
-  require_finite_values("scale", "factor", factor);
-  return centred_sampling("scale", extents, affine_map::scaling(on_three_axes(factor, 1)), {},
-                          options);
-}
+sampling scale_sampling(const dims& extents, std::span<const double> factor,
+                        const transform_options& options);
 
-CLESPAN_HOST_CONTROL inline sampling translate_sampling(const dims& extents,
-                                                        std::span<const double> shift,
-                                                        const translate_options& options) {
-  return centred_sampling("translate", extents, {}, shift, {options.interpolation, false});
-}
+sampling translate_sampling(const dims& extents, std::span<const double> shift,
+                            const translate_options& options);
 
 }  // namespace detail
 
@@ -207,3 +159,7 @@ template <class T = void, readable Src>
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/transform/impl/affine.ipp>
+#endif

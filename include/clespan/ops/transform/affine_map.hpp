@@ -1,9 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstddef>
-#include <numbers>
 #include <span>
 #include <string_view>
 
@@ -15,27 +13,12 @@ namespace clespan::detail {
 using vector3 = std::array<double, 3>;
 
 /// `values`, which are for the last axes, with `otherwise` on those before them.
-inline vector3 on_three_axes(std::span<const double> values, double otherwise) {
-  vector3 all{otherwise, otherwise, otherwise};
-  for (std::size_t axis = 0; axis < values.size(); ++axis) {
-    all[3 - values.size() + axis] = values[axis];
-  }
-  return all;
-}
+vector3 on_three_axes(std::span<const double> values, double otherwise);
 
-inline vector3 lengths_of(const dims& extents) {
-  vector3 all{1, 1, 1};
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    all[3 - extents.size() + axis] = static_cast<double>(extents[axis]);
-  }
-  return all;
-}
+vector3 lengths_of(const dims& extents);
 
 /// Exact at multiples of 90 degrees.
-inline double sine_of_degrees(double degrees) {
-  const double turn = std::remainder(degrees, 360);
-  return std::abs(turn) == 180 ? 0 : std::sin(turn / 180 * std::numbers::pi);
-}
+double sine_of_degrees(double degrees);
 inline double cosine_of_degrees(double degrees) {
   return sine_of_degrees(std::remainder(degrees, 360) + 90);
 }
@@ -45,68 +28,24 @@ struct affine_map {
   std::array<vector3, 3> linear{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   vector3 shift{};
 
-  static affine_map translation(const vector3& by) {
-    affine_map map;
-    map.shift = by;
-    return map;
-  }
+  static affine_map translation(const vector3& by);
 
   static affine_map scaling(const vector3& by) {
     return {{{{by[0], 0, 0}, {0, by[1], 0}, {0, 0, by[2]}}}};
   }
 
   /// About z, x turns toward y; about x, y toward z; about y, z toward x.
-  static affine_map rotation(std::size_t axis, double degrees) {
-    const std::size_t from = (axis + 2) % 3;
-    const std::size_t toward = (axis + 1) % 3;
-    affine_map map;
-    map.linear[from][from] = map.linear[toward][toward] = cosine_of_degrees(degrees);
-    map.linear[toward][from] = sine_of_degrees(degrees);
-    map.linear[from][toward] = -sine_of_degrees(degrees);
-    return map;
-  }
+  static affine_map rotation(std::size_t axis, double degrees);
 
   /// This map, and `next` after it.
-  [[nodiscard]] CLESPAN_HOST_CONTROL affine_map then(const affine_map& next) const {
-    affine_map both{{}, next.shift};
-    for (std::size_t row = 0; row < 3; ++row) {
-      for (std::size_t k = 0; k < 3; ++k) {
-        both.shift[row] += next.linear[row][k] * shift[k];
-        for (std::size_t column = 0; column < 3; ++column) {
-          both.linear[row][column] += next.linear[row][k] * linear[k][column];
-        }
-      }
-    }
-    return both;
-  }
+  [[nodiscard]] affine_map then(const affine_map& next) const;
 
   /// Throws argument_error if there is none.
-  [[nodiscard]] CLESPAN_HOST_CONTROL affine_map inverse(std::string_view operation) const {
-    const auto entry = [&](std::size_t row, std::size_t column) {
-      return linear[row % 3][column % 3];
-    };
-    affine_map back;
-    double determinant = 0;
-    double before_cancelling = 0;
-    for (std::size_t row = 0; row < 3; ++row) {
-      for (std::size_t column = 0; column < 3; ++column) {
-        const double added = entry(row + 1, column + 1) * entry(row + 2, column + 2);
-        const double taken = entry(row + 1, column + 2) * entry(row + 2, column + 1);
-        back.linear[column][row] = added - taken;
-        if (row > 0) continue;
-        determinant += linear[0][column] * (added - taken);
-        before_cancelling += std::abs(linear[0][column]) * (std::abs(added) + std::abs(taken));
-      }
-    }
-    if (!std::isfinite(determinant) || std::abs(determinant) <= 1e-12 * before_cancelling) {
-      fail<argument_error>(
-          {operation, ": the transform is singular: its determinant is ", determinant});
-    }
-    for (vector3& row : back.linear) {
-      for (double& value : row) value /= determinant;
-    }
-    return translation({-shift[0], -shift[1], -shift[2]}).then(back);
-  }
+  [[nodiscard]] affine_map inverse(std::string_view operation) const;
 };
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/transform/impl/affine_map.ipp>
+#endif

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -41,26 +40,9 @@ pixel_range<T> range_of_volume(std::string_view name, const volume_state& volume
 }
 
 /// Adds up what `count` finds in each core.
-CLESPAN_HOST_CONTROL inline std::vector<std::uint64_t> sum_counts(
+std::vector<std::uint64_t> sum_counts(
     volume_passes& passes, std::size_t bins,
-    function_ref<array_ref(const operation&, const array_ref&)> count) {
-  std::mutex mutex;
-  std::vector<std::uint64_t> total(bins);
-  const auto add = [&](const std::vector<std::uint64_t>& counts) {
-    const std::lock_guard lock(mutex);
-    for (std::size_t bin = 0; bin < bins; ++bin) total[bin] += counts[bin];
-  };
-  passes.run([&](const operation& op, const array_ref& pixels, const tile_place& place) {
-    const array_ref counts = count(op, passes.volume().core(op, pixels, place));
-    if (!place.probe) add(download<std::uint64_t>(op.line(), counts));
-  });
-  const team& members = passes.volume().members();
-  const std::vector<std::string> parts = members.gather(bytes_of(total), true);
-  for (std::size_t rank = 0; rank < parts.size(); ++rank) {
-    if (rank != members.rank) add(values_in<std::uint64_t>(parts[rank]));
-  }
-  return total;
-}
+    function_ref<array_ref(const operation&, const array_ref&)> count);
 
 template <class T>
 std::vector<std::uint64_t> counts_in_tiles(volume_passes& passes, const binning<T>& centres) {
@@ -79,13 +61,7 @@ threshold_level<T> otsu_in_tiles(std::string_view name, const volume_state& volu
       options.binning);
 }
 
-CLESPAN_HOST_CONTROL inline volume_state mask_above(const volume_state& volume,
-                                                    const scalar& level) {
-  return with_step(volume, pixel_type::uint8, {},
-                   step_of([level](const array_ref& pixels, const tile_place&) {
-                     return stored(operation("threshold_otsu", pixels), term(pixels) > term(level));
-                   }));
-}
+volume_state mask_above(const volume_state& volume, const scalar& level);
 
 }  // namespace detail
 
@@ -141,3 +117,7 @@ void threshold_otsu(const tiled_volume<T, Rank>& src, Sink&& dst,
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/tiles/whole/impl/intensities.ipp>
+#endif

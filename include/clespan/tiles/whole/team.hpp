@@ -8,14 +8,20 @@
 
 #include <clespan/base/config.hpp>
 #include <clespan/base/function_ref.hpp>
-#include <clespan/base/shared.hpp>
 
 namespace clespan::detail {
 
 /// The processes that share a volume. As it stands it is one process alone; mpi.hpp overrides it.
 /// Every member makes the same calls in the same order, on the thread that called the operation.
-class team : public counted {
+class team {
  public:
+  team() = default;
+  team(const team&) = delete;
+  team(team&&) = delete;
+  team& operator=(const team&) = delete;
+  team& operator=(team&&) = delete;
+  virtual ~team() = default;
+
   /// Runs each member's own `work`. If that throws anywhere, this throws everywhere.
   virtual void together(function_ref<void()> work) const { work(); }
 
@@ -24,11 +30,7 @@ class team : public counted {
 
   /// Each member's bytes in order of rank; for the first member only, unless `to_all`.
   [[nodiscard]] virtual std::vector<std::string> gather(std::string_view own,
-                                                        bool /*to_all*/) const {
-    std::vector<std::string> parts(1);
-    parts.front() = own;
-    return parts;
-  }
+                                                        bool /*to_all*/) const;
 
   std::size_t rank = 0;
   std::size_t size = 1;
@@ -58,3 +60,7 @@ std::vector<T> gather_values(const team& members, const std::vector<T>& own) {
 }
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/tiles/whole/impl/team.ipp>
+#endif

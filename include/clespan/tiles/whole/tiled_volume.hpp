@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -26,13 +27,12 @@ class tiled_volume {
     static_assert(pixel_type_of<detail::volume_pixel<Source>> == pixel_type_of<T> &&
                       detail::volume_rank<Source> == Rank,
                   "clespan: a tiled_volume starts with its source's pixel type and rank");
-    struct holder final : detail::counted {
+    struct holder {
       explicit holder(Source&& given) : source(std::forward<Source>(given)) {}
       Source source;
     };
-    auto* const kept = new holder(std::forward<Source>(src));
-    const detail::shared<detail::counted> owner(kept);
-    state_ = detail::make_volume(owner, detail::source_of(kept->source), options, group);
+    const auto kept = std::make_shared<holder>(std::forward<Source>(src));
+    state_ = detail::make_volume(kept, detail::source_of(kept->source), options, group);
   }
 
   // Copying only, so that no volume is ever left without its source.
@@ -67,9 +67,9 @@ class tiled_volume {
     using result = detail::pixel_of<detail::tile_result<decltype(on_const), T, Rank>>;
     return detail::access::make<tiled_volume<result, Rank>>(detail::with_step(
         state_, pixel_type_of<result>, reach,
-        detail::step_of([on_const = std::move(on_const)](const detail::array_ref& pixels,
-                                                         const detail::tile_place& place) {
-          return detail::call_on_tile<T, Rank>(on_const, pixels, place);
+        detail::step_of([kept = std::make_shared<const decltype(on_const)>(std::move(on_const))](
+                            const detail::array_ref& pixels, const detail::tile_place& place) {
+          return detail::call_on_tile<T, Rank>(*kept, pixels, place);
         })));
   }
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <string>
+#include <functional>
+#include <memory>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -15,31 +14,21 @@
 namespace clespan::detail {
 
 /// Computes a tile's pixels from those of the source, which it leaves as they are.
-class tile_step : public counted {
- public:
-  [[nodiscard]] virtual array_ref apply(const array_ref& pixels, const tile_place& place) const = 0;
-};
+using step_function = std::function<array_ref(const array_ref& pixels, const tile_place& place)>;
+using tile_step = std::shared_ptr<const step_function>;
 
-template <class Callable>
-shared<tile_step> step_of(Callable callable) {
-  struct step final : tile_step {
-    explicit step(Callable&& given) : call(std::move(given)) {}
-    [[nodiscard]] array_ref apply(const array_ref& pixels, const tile_place& place) const override {
-      return call(pixels, place);
-    }
-    Callable call;
-  };
-  return shared<tile_step>(new step(std::move(callable)));
+inline tile_step step_of(step_function step) {
+  return std::make_shared<const step_function>(std::move(step));
 }
 
 /// A tiled_volume without its static types.
 struct volume_state {
-  shared<counted> origin;  // owns a temporary source, and tells sources apart
+  std::shared_ptr<void> origin;  // owns a temporary source, and tells sources apart
   volume_ref source;
   tile_options options;  // with the halo of all the steps
   process_group group;
   pixel_type type = pixel_type::float32;
-  shared<tile_step> step{};
+  tile_step step{};
   /// Labels exist only in the tiles in which they were found. The step then gives cores, or any
   /// part of one.
   tile_grid grid{};
@@ -50,134 +39,30 @@ struct volume_state {
   [[nodiscard]] const team& members() const { return *access::state(group); }
 
   /// This process's slab. It is empty if there are more processes than slices.
-  [[nodiscard]] CLESPAN_HOST_CONTROL box slab() const {
-    box part = box_over(source.extents);
-    std::size_t axis = 0;
-    while (axis + 1 < part.extents.size() && part.extents[axis] == 1) ++axis;
-    const std::size_t each = part.extents[axis] / group.size();
-    const std::size_t longer = part.extents[axis] % group.size();
-    part.origin[axis] = (group.rank() * each) + (std::min)(group.rank(), longer);
-    part.extents[axis] = each + (group.rank() < longer ? 1 : 0);
-    return part;
-  }
+  [[nodiscard]] box slab() const;
 
   /// The core of a tile after the steps, as a plain buffer.
-  [[nodiscard]] CLESPAN_HOST_CONTROL array_ref core(const operation& op, const array_ref& pixels,
-                                                    const tile_place& place) const {
-    const array_ref result = step ? step->apply(pixels, place) : pixels;
-    return op.input("the step's result", has_grid() ? result : core_of(result, place));
-  }
+  [[nodiscard]] array_ref core(const operation& op, const array_ref& pixels,
+                               const tile_place& place) const;
 
-  CLESPAN_HOST_CONTROL void require_any_tiles(std::string_view name, std::string_view role) const {
-    if (has_grid()) {
-      fail<argument_error>({name, ": ", role,
-                            " cannot be labels that were found in tiles; pull() them into a sink "
-                            "first, and make a tiled_volume of that"});
-    }
-  }
+  void require_any_tiles(std::string_view name, std::string_view role) const;
 };
 
-/// Checks that the processes agree, and shares out the devices and their memory.
-CLESPAN_HOST_CONTROL inline void settle_with_group(volume_state& volume) {
-  const team& members = volume.members();
-  const std::string own = text({volume.source.extents, " ", name_of(volume.type)});
-  const std::vector<std::string> all = members.gather(own, true);
-  for (std::size_t rank = 0; rank < all.size(); ++rank) {
-    if (all[rank] == all[0]) continue;
-    fail<shape_error>(
-        {"tiled_volume: src is ", all[0], " on rank 0, but ", all[rank], " on rank ", rank});
-  }
-  tile_options& options = volume.options;
-  members.together([&] {
-    if (options.devices.empty()) options.devices = volume.group.own_devices();
-  });
-  const device first = options.devices.front();
-  const std::uint64_t place = (std::uint64_t{members.machine} << 32U) | first.index();
-  std::size_t sharers = 0;
-  for (const std::uint64_t other : gather_values(members, std::vector<std::uint64_t>(1, place))) {
-    sharers += other == place ? 1 : 0;
-  }
-  if (options.memory_budget == 0 && sharers > 1) {
-    options.memory_budget = first.memory().budget_bytes / 4 * 3 / sharers;
-  }
-}
-
-CLESPAN_HOST_CONTROL inline volume_state make_volume(const shared<counted>& origin,
-                                                     const volume_ref& source,
-                                                     const tile_options& options,
-                                                     const process_group& group) {
-  volume_state volume{origin, source, options, group, source.type};
-  dense_bytes(source.extents, source.pixel_bytes());  // refuses a size that overflows
-  if (group.size() > 1) settle_with_group(volume);
-  return volume;
-}
+volume_state make_volume(const std::shared_ptr<void>& origin, const volume_ref& source,
+                         const tile_options& options, const process_group& group);
 
 /// `volume` with one more step, which gives pixels of `type` in the shape that it is given.
-CLESPAN_HOST_CONTROL inline volume_state with_step(volume_state volume, pixel_type type,
-                                                   const halo& reach,
-                                                   const shared<tile_step>& next) {
-  if (reach.rank() != 0 && reach.rank() != volume.source.extents.size()) {
-    fail<shape_error>({"map: the halo is for ", reach.rank(), " axes, but the volume has shape ",
-                       volume.source.extents});
-  }
-  for (std::size_t axis = 0; axis < volume.source.extents.size(); ++axis) {
-    if (reach[axis] > 0) volume.require_any_tiles("map", "the input of a step with a halo");
-  }
-  volume.type = type;
-  volume.is_bare_labels = false;
-  volume.options.halo = volume.options.halo + reach;
-  volume.step = step_of([first = volume.step, next, on_cores = volume.has_grid()](
-                            const array_ref& pixels, tile_place place) {
-    const array_ref input =
-        first ? operation("map", pixels).input("the step's result", first->apply(pixels, place))
-              : pixels;
-    if (on_cores) place.outer = place.core;
-    array_ref result = next->apply(input, place);
-    require_shape("map", "the step's result", result.extents, input.extents);
-    return result;
-  });
-  return volume;
-}
+volume_state with_step(volume_state volume, pixel_type type, const halo& reach,
+                       const tile_step& next);
 
 /// The tile driver on this process's slab. It stops when another process fails.
-CLESPAN_HOST_CONTROL inline tile_job job_on(std::string_view name, const volume_state& volume) {
-  tile_options options = volume.options;
-  options.progress = [&volume](const tile_progress& progress) {
-    volume.members().check();
-    if (volume.options.progress) volume.options.progress(progress);
-  };
-  tile_job job(name, volume.source, options);
-  job.restrict_to(volume.slab());
-  return job;
-}
+tile_job job_on(std::string_view name, const volume_state& volume);
 
 /// Cuts a box across its longest axis. It keeps the first half, and the second is returned.
-CLESPAN_HOST_CONTROL inline box halve(box& part) {
-  std::size_t axis = 0;
-  for (std::size_t other = 1; other < part.extents.size(); ++other) {
-    if (part.extents[other] > part.extents[axis]) axis = other;
-  }
-  box second = part;
-  part.extents[axis] /= 2;
-  second.origin[axis] += part.extents[axis];
-  second.extents[axis] -= part.extents[axis];
-  return second;
-}
+box halve(box& part);
 
 /// Calls `work` on a tile, and if memory runs out, on each half of its core in the same way.
-CLESPAN_HOST_CONTROL inline void in_halves(tile_place place,
-                                           function_ref<void(const tile_place&)> work) {
-  try {
-    work(place);
-    return;
-  } catch (const out_of_memory&) {
-    if (place.core.size() == 1) throw;
-  }
-  const box second = halve(place.core);
-  in_halves(place, work);
-  place.core = second;
-  in_halves(place, work);
-}
+void in_halves(tile_place place, function_ref<void(const tile_place&)> work);
 
 /// The passes of one operation through a volume, on all processes of its group.
 class volume_passes {
@@ -186,55 +71,26 @@ class volume_passes {
   /// what it finds only as its last step, and not for a probe.
   using visitor = function_ref<void(const operation&, const array_ref& pixels, const tile_place&)>;
 
-  CLESPAN_HOST_CONTROL volume_passes(std::string_view name, const volume_state& volume,
-                                     std::size_t passes)
-      : name_(name), volume_(&volume) {
-    volume.members().together([&] { job_.push_back(job_on(name, volume)).expect_passes(passes); });
-  }
+  volume_passes(std::string_view name, const volume_state& volume, std::size_t passes);
 
   [[nodiscard]] const volume_state& volume() const { return *volume_; }
 
-  CLESPAN_HOST_CONTROL void run(visitor visit) {
-    const auto work = [&](const array_ref& pixels, const tile_place& place) {
-      const auto visit_part = [&](const tile_place& part) {
-        visit(operation(name_, pixels), pixels, part);
-      };
-      if (volume_->has_grid()) {
-        in_halves(place, visit_part);
-      } else {
-        visit_part(place);
-      }
-      return array_ref{};
-    };
-    volume_->members().together([&] {
-      if (volume_->has_grid()) {
-        job_.front().walk(volume_->grid, work, false);
-      } else {
-        job_.front().run(work);
-      }
-    });
-  }
+  void run(visitor visit);
 
  private:
   std::string_view name_;
   const volume_state* volume_;
-  light_vector<tile_job> job_;  // one, made where a failure reaches all processes
+  std::vector<tile_job> job_;  // one, made where a failure reaches all processes
 };
 
 /// A box with axes of extent 1 put in front, to make three.
-CLESPAN_HOST_CONTROL inline box spatial(const box& part) {
-  box padded = box_over(dims(3, 1));
-  for (std::size_t axis = 0, rank = part.extents.size(); axis < rank; ++axis) {
-    padded.origin[axis + 3 - rank] = part.origin[axis];
-    padded.extents[axis + 3 - rank] = part.extents[axis];
-  }
-  return padded;
-}
+box in_three_axes(const box& part);
 
 /// The pixels of `part`, in an array that holds those of `whole`.
-CLESPAN_HOST_CONTROL inline array_ref part_of(const array_ref& pixels, const box& whole,
-                                              const box& part) {
-  return core_of(pixels, {0, part, whole});
-}
+array_ref part_of(const array_ref& pixels, const box& whole, const box& part);
 
 }  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/tiles/whole/impl/volume_state.ipp>
+#endif

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include <clespan/array/storage.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL storage::storage(const stream& home, block_holder block, dims image_extents) noexcept
+    : home_(home), block_(std::move(block)), image_extents_(std::move(image_extents)) {}
+
+CLESPAN_DECL storage::~storage() { device().pool.give_back(block_); }
+
+CLESPAN_DECL cl_mem storage::acquire(const stream& line, use how) {
+  await_job();
+  if (!block_) return nullptr;
+  const std::lock_guard lock(mutex_);
+  memory_block& block = *block_;
+  // A recycled block's last user may have been reading it, so its first use counts as a write.
+  block.uses.order(queue_of(line), how == use::write || fresh_);
+  fresh_ = false;
+  return block.handle();
+}
+
+CLESPAN_DECL void storage::await_job(std::shared_ptr<host_job> next) {
+  std::unique_lock lock(mutex_);
+  if (job_ && job_->runs_here()) return;
+  while (job_ && !job_->settled()) {
+    const std::shared_ptr<host_job> running = job_;
+    lock.unlock();
+    running->wait();
+    lock.lock();
+  }
+  job_ = std::move(next);
+}
+
+CLESPAN_DECL std::shared_ptr<storage> make_storage(const stream& home, block_holder block,
+                                                   dims image_extents) {
+  return std::make_shared<storage>(home, std::move(block), std::move(image_extents));
+}
+
+}  // namespace clespan::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include <clespan/engines/separable.hpp>
+
+namespace clespan::detail {
+
+double checked_sigma(const operation& op, double sigma);
+
+/// A Gaussian out to `radius`, scaled to sum to 1.
+axis_weights gaussian_weights(double sigma, std::size_t radius);
+
+/// `src` is a plain buffer, and `sigmas` are in the order of its shape.
+void blur(const operation& op, const array_ref& src, const array_ref& dst,
+          std::span<const double> sigmas, const filter_options& options = {});
+
+}  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/engines/impl/gaussian.ipp>
+#endif

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <clespan/engines/footprint.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL footprint footprint_of(const filter_call& call, std::span<const double> radii,
+                                    connectivity shape, border /*mode*/) {
+  footprint result{checked_radii(call.op, radii), true};
+  int axes = 0;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (!call.spans(axis)) result.radii[axis] = 0;
+    if (result.radii[axis] > 0) ++axes;
+  }
+  result.is_box = shape == connectivity::box || axes < 2;
+  return result;
+}
+
+CLESPAN_DECL void require_few(const operation& op, std::uint64_t count, const char* things) {
+  constexpr std::uint64_t most = std::uint64_t{1} << 22U;
+  if (count > most) {
+    fail<argument_error>(
+        {op.name(), ": the window has ", count, " ", things, ", but may have ", most, " at most"});
+  }
+}
+
+CLESPAN_DECL std::vector<int4> rows_of(const operation& op, const footprint& area) {
+  require_few(op, area.side(1) * area.side(2), "rows");
+  const auto [rx, ry, rz] = area.radii;
+  const auto square = [](cl_int value) { return static_cast<double>(value) * value; };
+  // Whole numbers up to the one division, so that pixels exactly on the surface are inside.
+  const double y_scale = square((std::max)(ry, 1));
+  const double z_scale = square((std::max)(rz, 1));
+  std::vector<int4> rows;
+  for (cl_int dz = -rz; dz <= rz; ++dz) {
+    for (cl_int dy = -ry; dy <= ry; ++dy) {
+      const double room = (y_scale * z_scale) - (square(dy) * z_scale) - (square(dz) * y_scale);
+      if (area.is_box) {
+        rows.push_back({rx, dy, dz, 0});
+      } else if (room >= 0) {
+        const double half_width = std::sqrt(square(rx) * room / (y_scale * z_scale));
+        rows.push_back({static_cast<cl_int>(half_width), dy, dz, 0});
+      }
+    }
+  }
+  return rows;
+}
+
+CLESPAN_DECL std::uint64_t pixels_in(const std::vector<int4>& rows) {
+  std::uint64_t pixels = 0;
+  for (const int4& row : rows) pixels += (2 * static_cast<std::uint64_t>(row[0])) + 1;
+  return pixels;
+}
+
+CLESPAN_DECL array_ref upload_offsets(const operation& op, const std::vector<int4>& offsets) {
+  return upload(op.line(), pixel_type::int32, offsets.data(), 4 * offsets.size(), op.name());
+}
+
+}  // namespace clespan::detail

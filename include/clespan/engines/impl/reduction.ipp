@@ -1,0 +1,117 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include <clespan/engines/reduction.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL void require_pixels(const operation& op, const dims& extents) {
+  if (dense_bytes(extents, 1) == 0) {
+    fail<shape_error>({op.name(), ": src of shape ", extents, " has no pixels"});
+  }
+}
+
+CLESPAN_DECL reduction::reduction(const operation& op, const term& values, statistic kind,
+                                  std::size_t first_axis, std::size_t end_axis, std::size_t ddof)
+    : op_(&op), input_(op, values, values.extents()), ddof_(ddof), kind_(kind) {
+  for (std::size_t axis = 0; axis < values.extents().size(); ++axis) {
+    std::size_t& later = axis < end_axis ? length_ : inner_;
+    (axis < first_axis ? outer_ : later) *= values.extents()[axis];
+  }
+  if (outer_ * inner_ == 0 || (length_ == 0 && kind == statistic::sum)) return;
+  require_pixels(op, values.extents());
+  if (ddof >= length_) {
+    fail<argument_error>(
+        {op.name(), ": ddof is ", ddof, ", but must be less than the ", length_, " pixels"});
+  }
+  const bool is_position =
+      kind == statistic::minimum_position || kind == statistic::maximum_position;
+  if (is_position && length_ > UINT32_MAX) {
+    fail<shape_error>({op.name(), ": positions on an axis of ", length_, " exceed 32 bits"});
+  }
+  plan();
+}
+
+CLESPAN_DECL void reduction::into(const array_ref& dst) const {
+  if (dst.size() == 0) return;
+  if (length_ == 0) {
+    store(*op_, 0, dst);
+    return;
+  }
+  const auto fill = [&](const array_ref& out) { run(out, false, false); };
+  if (input_.conflicts_with(dst)) {
+    op_->write(dst, {&dst}, fill);
+  } else {
+    op_->write(dst, {}, fill);
+  }
+}
+
+CLESPAN_DECL array_ref reduction::ranges_of_parts() const {
+  array_ref ranges = op_->temporary(input_.type(), {2 * parts_});
+  run(ranges, true, false);
+  return ranges;
+}
+
+CLESPAN_DECL double reduction::real_number() const {
+  if (length_ == 0) return 0;
+  const bool host_merges = kind_ == statistic::sum;  // which saves a launch
+  const array_ref results = op_->temporary(pixel_type::uint64, {host_merges ? parts_ : 1});
+  run(results, host_merges, true);
+  double total = 0;
+  for (const std::uint64_t bits : download<std::uint64_t>(op_->line(), results)) {
+    const auto pair = std::bit_cast<std::array<float, 2>>(bits);
+    total += has_double() ? std::bit_cast<double>(bits) : double{pair[0]} + pair[1];
+  }
+  return total;
+}
+
+CLESPAN_DECL void reduction::plan() {
+  constexpr std::size_t warp = 32;
+  const std::size_t group = op_->tuning().group;
+  const std::size_t per_load = inner_ == 1 ? input_.lanes() : 1;
+  const std::size_t across = (std::min)({std::bit_ceil(bundles()), warp, group});
+  const std::size_t loads_per_item = inner_ == 1 ? 8 : 16;
+  team_ = std::clamp<std::size_t>(std::bit_floor(length_ / per_load / loads_per_item), 1,
+                                  group / across);
+  const std::size_t round = team_ * per_load * loads_per_item;
+  const std::size_t least_share = op_->tuning().for_cpu ? divide_up(16384, inner_) : round;
+  // Parts of columns are costly to merge, so a device that is nearly full is left at that.
+  const std::size_t filling = op_->device().info.compute_units * (inner_ == 1 ? 16 : 6);
+  const std::size_t wanted = (std::max)(filling / groups_per_part(), std::size_t{1});
+  share_ = divide_up((std::max)(divide_up(length_, wanted), least_share), round) * round;
+  parts_ = divide_up(length_, share_);
+}
+
+CLESPAN_DECL void reduction::run(const array_ref& dst, bool keeps_parts, bool keeps_wide) const {
+  macros definitions;
+  definitions.type("DST", dst.type).set("STATISTIC", static_cast<int>(kind_));
+  definitions.set("KEEPS_PARTS", keeps_parts).set("KEEPS_WIDE", keeps_wide);
+  definitions.set("ALONG_COLUMNS", inner_ > 1).set("COLUMNS", columns_per_item());
+  if (kind_ >= statistic::sum && has_double()) definitions.type("WIDEST", pixel_type::float64);
+  compiled_program& program =
+      input_.build({&kernels::wide_cl, &kernels::statistic_cl, &kernels::reduce_cl}, definitions);
+
+  constexpr std::size_t words_per_state = 4;
+  const bool merges = parts_ > 1 && !keeps_parts;
+  const array_ref states =
+      merges ? op_->temporary(pixel_type::uint64, {outer_ * inner_ * parts_ * words_per_state})
+             : dst;
+  const auto parts = static_cast<cl_uint>(parts_);
+  op_->run(program, inner_ > 1 ? "reduce_columns" : "reduce_rows", groups_per_part() * parts_,
+           input_.arguments({writes(dst), writes(states), std::uint64_t{outer_ * bundles()},
+                             std::uint64_t{length_}, std::uint64_t{share_}, parts,
+                             static_cast<cl_int>(team_), ddof_, std::uint64_t{inner_},
+                             std::uint64_t{bundles()}}));
+  if (!merges) return;
+  const std::size_t team = (std::min)(std::bit_floor(parts_), op_->tuning().group);
+  op_->run(program, "merge_parts", divide_up(outer_ * inner_, op_->tuning().group / team),
+           {writes(dst), reads(states), std::uint64_t{outer_ * inner_}, std::uint64_t{length_},
+            parts, static_cast<cl_int>(team), ddof_});
+}
+
+}  // namespace clespan::detail

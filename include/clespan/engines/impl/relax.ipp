@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include <clespan/engines/relax.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL void relax(const operation& op, const array_ref& values, const array_ref& rules,
+                        relaxation kind, connectivity neighbors) {
+  constexpr std::size_t large_cells = std::size_t{18} * 18 * 18;  // also holds 66 x 66
+  constexpr std::size_t small_cells = std::size_t{34} * 34;       // also holds 10 x 10 x 10
+  const bool for_cpu = op.tuning().for_cpu;
+  const bool large = (large_cells * (values.pixel_bytes() + rules.pixel_bytes())) + 1024 <=
+                     op.device().info.local_memory_bytes;
+  macros definitions;
+  definitions.type("VALUE", values.type).set("LINKED", kind != relaxation::to_floor);
+  definitions.set("CELLS", large ? large_cells : small_cells).set("LONGEST_SIDE", large ? 64 : 32);
+  compiled_program& program = op.build({&kernels::relax_cl}, definitions);
+
+  const std::array<cl_int, 4> extents = op.squeezed_volume_of(values);
+  const cl_int axes = extents[2] > 1 ? 3 : 2;
+  const cl_int side_bits = axes == 3 ? (large ? 4 : 3) : (large && !for_cpu ? 6 : 5);
+  const cl_int colours = 1 << axes;
+  std::array<cl_int, 4> pairs{};
+  std::size_t per_colour = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    pairs[axis] = ((extents[axis] - 1) >> (side_bits + 1)) + 1;
+    per_colour *= static_cast<std::size_t>(pairs[axis]);
+  }
+  const std::size_t tiles = per_colour << axes;
+  constexpr std::size_t counts = 16;
+  const array_ref queues = op.zeros(pixel_type::uint32, counts + (2 * tiles));
+  const array_ref next_counts = box_of(queues, {0}, {std::size_t{1} << axes}, op.name());
+
+  // A thin front costs more in launches than in work, so one work-group then follows it alone.
+  const auto few = static_cast<cl_uint>(2 * colours);
+  constexpr cl_int cycles_alone = 64;
+  const std::size_t groups = (std::min)(per_colour, op.tuning().filling_groups);
+  cl_int fresh_rounds = colours;
+  const auto run = [&](std::size_t group_count, cl_int round, cl_int end) {
+    op.run(program, "relax_tiles", group_count,
+           {writes(values), reads(rules), writes(queues), vector_argument(extents),
+            vector_argument(pairs), axes, side_bits, cl_int{neighbors == connectivity::box},
+            cl_int{kind == relaxation::step_along_links}, round, end, fresh_rounds, few});
+  };
+  for (std::size_t waiting = per_colour == 1 ? 1 : tiles; waiting > 0; fresh_rounds = 0) {
+    if (waiting <= few) {
+      run(1, 0, cycles_alone * 2 * colours);
+    } else {
+      for (cl_int round = 0; round < 2 * colours; ++round) run(groups, round, round + 1);
+    }
+    waiting = 0;
+    for (const cl_uint count : download<cl_uint>(op.line(), next_counts)) waiting += count;
+  }
+}
+
+}  // namespace clespan::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include <clespan/engines/scatter.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL void place_numbers(const operation& op, const array_ref& offsets,
+                                const array_ref& numbers, const array_ref& dst) {
+  if (dst.size() == 0) return;
+  const std::size_t chunk = op.tuning().list_block;
+  const auto fill = [&](const array_ref& out) {
+    fill_with_zeros(op.line(), out);
+    op.run(op.build({&kernels::place_numbers_cl}, macros().set("CHUNK", chunk)), "place_numbers",
+           divide_up(offsets.size(), chunk),
+           {reads(offsets), reads(numbers), std::uint64_t{offsets.size()}, writes(out)});
+  };
+  if (dst.type == pixel_type::uint32) {
+    op.write(dst, {&offsets, &numbers}, fill);
+    return;
+  }
+  const array_ref exact = op.temporary(pixel_type::uint32, dst.extents);
+  fill(exact);
+  store(op, exact, dst);
+}
+
+CLESPAN_DECL array_ref counting(const operation& op, std::size_t first, std::size_t count) {
+  array_ref numbers = op.temporary(pixel_type::uint32, {count});
+  store(op, formula(numbers.type, "a + b", {index_term(), std::uint64_t{first}}), numbers);
+  return numbers;
+}
+
+CLESPAN_DECL array_ref spread_by_id(const operation& op, const label_index& index,
+                                    const array_ref& by_rank, std::size_t first_id,
+                                    const scalar& absent, const sized_output& output) {
+  const std::size_t id_count = std::size_t{index.highest()} + 1;
+  dims extents = by_rank.extents;
+  extents[0] = id_count - first_id;
+  if (index.highest() > (std::max)(index.labels().size(), std::size_t{1} << 24U)) {
+    fail<argument_error>({op.name(), ": the ids of ", index.count(), " objects reach ",
+                          index.highest(), ", so an entry for each id needs ",
+                          dense_bytes(extents, facts(output.type()).bytes),
+                          " bytes; relabel_sequential() them first"});
+  }
+  array_ref dst = output.of_shape(op, extents);
+  const array_ref ranks = op.temporary(pixel_type::uint32, {id_count});
+  place_numbers(op, stored(op, convert(index.ids(), pixel_type::int64)),
+                counting(op, 0, index.count() + 1), ranks);
+  const bool has_columns = extents.size() == 2;
+  const term id = formula(pixel_type::int64, "a + b",
+                          {coordinate_term(extents.size() - 1), std::uint64_t{first_id}});
+  const term value = formula(by_rank.type, "(a == 0 ? b : c[a] != 0) ? d[c[a] * e + f] : g",
+                             {id, index.has_background(), table_term(ranks), table_term(by_rank),
+                              std::uint64_t{has_columns ? extents[1] : 1},
+                              has_columns ? coordinate_term(0) : 0, convert(absent, by_rank.type)});
+  store(op, value, dst, rounding::toward_zero);
+  return dst;
+}
+
+}  // namespace clespan::detail

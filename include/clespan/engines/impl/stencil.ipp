@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include <clespan/engines/stencil.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL argument neighbors_in(const array_ref& src, connectivity neighbors) {
+  const triple xyz = xyz_of(src.extents);
+  return vector_argument(
+      int4{xyz[0] > 1, xyz[1] > 1, xyz[2] > 1, neighbors == connectivity::sphere ? 1 : 3});
+}
+
+CLESPAN_DECL stencil::stencil(const operation& op, const array_ref& src,
+                              const stencil_program& program, const filter_options& options)
+    : op_(&op),
+      src_(src),
+      size_(op.volume_of(src)),
+      program_(&build(program, options.border)),
+      fill_(pixel_argument(src.type, options.constant)),
+      work_fill_(pixel_argument(program.work, options.constant)) {}
+
+CLESPAN_DECL void stencil::run(std::string_view kernel, const array_ref& dst, std::uint64_t cost,
+                               std::initializer_list<argument> parameters, cell each) const {
+  const int4 cells{((size_.width - 1) / each[0]) + 1, ((size_.height - 1) / each[1]) + 1,
+                   size_.depth, 1};
+  const int4 shifts = tile_shifts(cells, cost);
+  std::array<cl_uint, 4> tiles{};
+  std::uint64_t all_tiles = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    tiles[axis] = static_cast<cl_uint>((cells[axis] - 1) >> shifts[axis]) + 1;
+    all_tiles *= tiles[axis];
+  }
+  const argument size = vector_argument(int4{size_.width, size_.height, size_.depth, 1});
+  std::vector<argument> arguments{reads(src_),
+                                  writes(dst),
+                                  size,
+                                  fill_,
+                                  work_fill_,
+                                  vector_argument(cells),
+                                  vector_argument(shifts),
+                                  vector_argument(tiles)};
+  arguments.insert(arguments.end(), parameters);
+  op_->run(*program_, kernel, {all_tiles, (cost + 1) << shifts[3]}, arguments);
+}
+
+CLESPAN_DECL compiled_program& stencil::build(const stencil_program& program, border mode) const {
+  macros definitions = program.definitions;
+  definitions.set("BORDER", static_cast<int>(mode)).type("SRC", src_.type);
+  definitions.type("DST", program.result).type("WORK", program.work);
+  if (program.helpers == nullptr) {
+    return op_->build({&kernels::border_cl, &kernels::stencil_cl, program.kernels}, definitions);
+  }
+  return op_->build({&kernels::border_cl, &kernels::stencil_cl, program.helpers, program.kernels},
+                    definitions);
+}
+
+// A tile is 32 cells wide and as flat as the image allows. Cheap cells come several to an item.
+CLESPAN_DECL int4 stencil::tile_shifts(const int4& cells, std::uint64_t cost) const {
+  const std::size_t group = (std::max)(op_->tuning().group, std::size_t{32});
+  const int all =
+      std::countr_zero(group) + (cost > 256 ? 0 : op_->tuning().cheap_cells_per_item_log);
+  const auto enough_for = [&](std::size_t axis) {
+    return static_cast<int>(std::bit_width(static_cast<unsigned>(cells[axis] - 1)));
+  };
+  const int y = (std::min)(enough_for(1), all - (std::min)(enough_for(0), 5));
+  const int x = (std::min)(enough_for(0), all - y);
+  const int z = (std::min)(enough_for(2), all - y - x);
+  return {x, y, z, x + y + z};
+}
+
+CLESPAN_DECL void filter_neighbors(const filter_call& call, const stencil_program& program,
+                                   std::string_view kernel, rounding mode,
+                                   const filter_options& options,
+                                   std::initializer_list<argument> parameters) {
+  call.write_as(program.result, mode, [&](const array_ref& out) {
+    stencil(call.op, call.src, program, options).run(kernel, out, 27, parameters);
+  });
+}
+
+}  // namespace clespan::detail

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <clespan/engines/sweep.hpp>
+#include <clespan/expr/store.hpp>
+#include <clespan/kernels/filter.hpp>
+#include <clespan/launch/typed_numbers.hpp>
+
+namespace clespan::detail {
+
+/// An odd number of weights, the middle one on the pixel itself and the last furthest up the axis.
+using axis_weights = std::vector<double>;
+
+/// The weights of a separable filter along x, y and z, one list after another.
+struct separable_weights {
+  std::vector<double> values;
+  std::array<cl_int, 3> first{};
+  std::array<cl_int, 3> radius{};  // an axis has 2 * radius + 1 weights
+  std::array<double, 3> total{};
+
+  /// Taps that reach past both ends of an axis read the same pixels as nearer ones, and are folded
+  /// into those: a huge filter costs no more than the extent.
+  separable_weights(const std::array<axis_weights, 3>& along, const triple& extents, border mode);
+
+  /// Whether an axis needs a pass.
+  [[nodiscard]] bool changes(std::size_t axis) const {
+    return radius[axis] > 0 || std::abs(total[axis] - 1) > 1e-12;
+  }
+
+ private:
+  static std::int64_t period_of(border mode, std::int64_t length);
+};
+
+/// The passes of a separable filter over one array, in real arithmetic.
+class separable_filter {
+ public:
+  separable_filter(const operation& op, const array_ref& src, pixel_type real,
+                   const separable_weights& weights, const filter_options& options);
+
+  /// Fills a plain buffer of the real type.
+  void run(const array_ref& dst);
+
+ private:
+  static constexpr std::size_t tile_width = 128;
+  static constexpr std::size_t tile_height = 32;
+
+  [[nodiscard]] compiled_program& build() const;
+
+  void sweep(const array_ref& dst) const;
+
+  [[nodiscard]] std::size_t tile_bytes(cl_int radius) const;
+
+  [[nodiscard]] bool has_tiles(cl_int radius) const;
+
+  // Most of a tile would be wasted on a single row.
+  [[nodiscard]] bool fits_tiles() const {
+    return size_.height > 1 && has_tiles(weights_->radius[0]);
+  }
+
+  [[nodiscard]] argument fill_before(std::size_t axis) const;
+
+  void filter_plane(const array_ref& dst) const;
+
+  void filter_rows(const array_ref& dst) const;
+
+  void filter_columns(const array_ref& src, const array_ref& dst, std::size_t axis) const;
+
+  const operation* op_;
+  const array_ref* src_;
+  const separable_weights* weights_;
+  filter_options options_;
+  pixel_type real_;
+  volume_extents size_;
+  std::size_t span_;     // outputs along the filtered axis for each item
+  std::size_t stretch_;  // pixels along x for each work-group
+  volume_sweep sweep_;
+  compiled_program* program_;
+  array_ref table_;
+};
+
+/// Filters the plain buffer `src` into any array of its shape, rounding once, at the end.
+void filter_separably(const operation& op, const array_ref& src, const array_ref& dst,
+                      const std::array<axis_weights, 3>& along_xyz, const filter_options& options);
+
+}  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/engines/impl/separable.ipp>
+#endif

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+
+#include <clespan/engines/border.hpp>
+#include <clespan/expr/store.hpp>
+#include <clespan/frame/filter_call.hpp>
+#include <clespan/kernels/filter.hpp>
+#include <clespan/launch/typed_numbers.hpp>
+
+namespace clespan::detail {
+
+template <class Src, class Dst>
+filter_call begin_filter(std::string_view name, const Src& src, const Dst& dst) {
+  require_spatial<Src>();
+  const operation op(name, ref_of(dst));
+  return {op, matching_input(op, src, dst), ref_of(dst)};
+}
+
+/// The `reach` of a kernel's FOR_NEIGHBORS.
+argument neighbors_in(const array_ref& src, connectivity neighbors);
+
+/// What a program of the stencil engine is made of. `kernels` follows stencil.cl, and `helpers`
+/// goes between them.
+struct stencil_program {
+  const kernel_source* kernels;
+  pixel_type result;
+  pixel_type work = pixel_type::float32;
+  const kernel_source* helpers = nullptr;
+  macros definitions = {};
+};
+
+/// Runs kernels that start with STENCIL_PARAMETERS over a plain buffer that has pixels.
+class stencil {
+ public:
+  stencil(const operation& op, const array_ref& src, const stencil_program& program,
+          const filter_options& options);
+
+  /// The width and height of the pixels that one item finds together.
+  using cell = std::array<cl_int, 2>;
+  static constexpr cell tall_cell{1, 4};  // CELL_ROWS in stencil.cl
+
+  /// `cost` is about the most pixels that are read for one cell.
+
+  void run(std::string_view kernel, const array_ref& dst, std::uint64_t cost,
+           std::initializer_list<argument> parameters = {}, cell each = {1, 1}) const;
+
+ private:
+  [[nodiscard]] compiled_program& build(const stencil_program& program, border mode) const;
+
+  [[nodiscard]] int4 tile_shifts(const int4& cells, std::uint64_t cost) const;
+
+  const operation* op_;
+  array_ref src_;
+  volume_extents size_;
+  compiled_program* program_;
+  argument fill_;
+  argument work_fill_;
+};
+
+/// A whole filter that is one kernel over the nearest neighbours.
+void filter_neighbors(const filter_call& call, const stencil_program& program,
+                      std::string_view kernel, rounding mode, const filter_options& options,
+                      std::initializer_list<argument> parameters);
+
+}  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/engines/impl/stencil.ipp>
+#endif

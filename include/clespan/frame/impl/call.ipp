@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <clespan/expr/evaluation.hpp>
+#include <clespan/frame/call.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL void write_result(const operation& op, const array_ref& dst, pixel_type type,
+                               rounding mode, function_ref<void(const array_ref&)> fill,
+                               std::initializer_list<const array_ref*> also_read) {
+  if (dst.size() == 0) return;
+  bool direct = type == dst.type && dst.is_plain();
+  for (const array_ref& input : op.inputs()) direct = direct && !may_overlap(input, dst);
+  for (const array_ref* input : also_read) direct = direct && !may_overlap(*input, dst);
+  if (direct) {
+    fill(dst);
+    return;
+  }
+  const array_ref draft = op.temporary(type, dst.extents);
+  fill(draft);
+  convert_pixels(op, draft, dst, mode);
+}
+
+CLESPAN_DECL call::call(std::string_view name, const term& src, std::span<const array_ref> inputs,
+                        const array_ref* given, pixel_type result_type)
+    : op(name, given != nullptr ? *given : src.anchor(), inputs),
+      values_(src),
+      given_(given),
+      dst_type_(given != nullptr ? given->type : result_type) {}
+
+CLESPAN_DECL const array_ref& call::src() {
+  if (src_.extents.empty()) src_ = input("src", values_);
+  return src_;
+}
+
+CLESPAN_DECL array_ref call::input(std::string_view name, const term& values) const {
+  if (values.node().kind == term_role::pixels) return op.input(name, values.node().array);
+  return stored(op, values);
+}
+
+CLESPAN_DECL array_ref call::input_like_src(std::string_view name, const term& values) const {
+  require_shape(op.name(), name, values.extents(), extents());
+  return input(name, values);
+}
+
+CLESPAN_DECL const array_ref& call::dst(const dims& shape) {
+  if (!dst_) dst_ = given_ != nullptr ? *given_ : op.temporary(dst_type_, shape);
+  require_shape(op.name(), "dst", dst_->extents, shape);
+  return *dst_;
+}
+
+CLESPAN_DECL const array_ref& call::dst() { return dst_ ? *dst_ : dst(extents()); }
+
+CLESPAN_DECL void call::reaches(std::span<const double> radii, border mode) {
+  reach_ = {reach_kind::local, dims(extents().size())};
+  for (std::size_t axis = 0; axis < reach_.pixels.size(); ++axis) {
+    const auto pixels = convert_pixel<std::size_t>(radii[radii.size() == 1 ? 0 : axis]);
+    reach_.pixels[axis] = pixels > 0 && mode == border::wrap ? whole_axis : pixels;
+  }
+}
+
+CLESPAN_DECL void call::needs_whole_image(std::string_view tiled_form) {
+  reach_ = {reach_kind::whole_image, {}, tiled_form};
+}
+
+CLESPAN_DECL void call::depends_on_position() { reach_ = {reach_kind::position}; }
+
+CLESPAN_DECL void call::copies_box(const dims& origin, const dims& shape) {
+  reach_ = {reach_kind::local};
+  std::vector<array_ref> boxes;
+  for (const array_ref& input : op.inputs()) {
+    if (input.extents == extents()) boxes.push_back(box_of(input, origin, shape, op.name()));
+  }
+  boxes_read_ = std::move(boxes);
+}
+
+CLESPAN_DECL array_ref call::finish() {
+  if (reach_observer* observer = reach_observer::current()) {
+    if (dst_) outputs_.push_back(*dst_);
+    observer->stepped(op.name(),
+                      boxes_read_ ? std::span<const array_ref>(*boxes_read_) : op.inputs(),
+                      outputs_, reach_);
+  }
+  return dst_ ? *dst_ : array_ref();
+}
+
+}  // namespace clespan::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include <clespan/frame/filter_call.hpp>
+#include <clespan/frame/invoke.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL array_ref run_body(std::string_view name, std::initializer_list<const term*> inputs,
+                                const array_ref* dst, pixel_type result_type,
+                                function_ref<void(call&)> body) {
+  std::vector<array_ref> arrays;
+  for (const term* input : inputs) {
+    if (input != nullptr) list_arrays(*input, arrays);
+  }
+  call frame(name, **inputs.begin(), arrays, dst, result_type);
+  body(frame);
+  return frame.finish();
+}
+
+CLESPAN_DECL array_ref run_body(std::string_view name, std::initializer_list<const term*> inputs,
+                                const array_ref* dst, pixel_type result_type,
+                                function_ref<void(const filter_call&)> body) {
+  const auto run = [&](call& user) { body(as_filter(user)); };
+  return run_body(name, inputs, dst, result_type, function_ref<void(call&)>(run));
+}
+
+}  // namespace clespan::detail

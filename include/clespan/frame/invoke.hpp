@@ -1,0 +1,150 @@
+#pragma once
+
+// The step from a typed call to an untyped body, which is all that users compile of an operation.
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <clespan/expr/expression.hpp>
+
+namespace clespan::detail {
+
+class call;
+struct filter_call;
+
+/// A parameter for each axis, as a body takes it.
+using axis_values = std::span<const double>;
+
+/// Runs `body` in the frame, and returns its output, if it has one. `inputs` start with the first,
+/// and may hold nulls. Without `dst`, the output is a new buffer of `result_type`.
+array_ref run_body(std::string_view name, std::initializer_list<const term*> inputs,
+                   const array_ref* dst, pixel_type result_type, function_ref<void(call&)> body);
+array_ref run_body(std::string_view name, std::initializer_list<const term*> inputs,
+                   const array_ref* dst, pixel_type result_type,
+                   function_ref<void(const filter_call&)> body);
+
+/// The pixel type of the array that an operation returns, and its rank if that is not the input's.
+template <class T, std::size_t Rank>
+struct result_tag {};
+template <class T, std::size_t Rank = 0>
+inline constexpr result_tag<T, Rank> returns{};
+
+/// An argument as a body takes it: an array as a term, and anything for each axis as a span.
+template <class Argument>
+decltype(auto) erased(const Argument& argument) {
+  if constexpr (readable<Argument>) {
+    return term_of(argument);
+  } else {
+    return (argument);
+  }
+}
+template <class T, std::size_t Rank>
+std::span<const T> erased(const per_axis<T, Rank>& values) {
+  return values.values();
+}
+template <std::size_t Rank>
+dims erased(const shape<Rank>& extents) {
+  return dims_of(extents);
+}
+
+template <class Argument>
+const term* as_input(const Argument& argument) {
+  if constexpr (std::is_same_v<Argument, term>) {
+    return &argument;
+  } else {
+    return nullptr;
+  }
+}
+
+/// Shared by the calls of one body on arrays of any types.
+template <class Frame, class... Parameters, class... Erased>
+array_ref run_erased(std::string_view name, const array_ref* dst, pixel_type result_type,
+                     void (*body)(Frame&, Parameters...), const term& src,
+                     const Erased&... arguments) {
+  const auto run = [&](Frame& frame) { body(frame, arguments...); };
+  return run_body(name, {&src, as_input(arguments)...}, dst, result_type,
+                  function_ref<void(Frame&)>(run));
+}
+
+/// Stands for the output in the form of an operation that returns a new array.
+struct new_array {};
+
+/// Calls `body` with a `call&` or a `const filter_call&`, as it asks, and the erased `arguments`.
+template <class Dst, class T, std::size_t Rank, class Frame, class... Parameters, class Src,
+          class... Arguments>
+auto run_operation(std::string_view name, const Dst& dst, result_tag<T, Rank> /*returns*/,
+                   void (*body)(Frame&, Parameters...), const Src& src,
+                   const Arguments&... arguments) {
+  constexpr std::size_t rank = Rank == 0 ? Src::rank() : Rank;
+  if constexpr (std::is_same_v<Frame, const filter_call>) require_spatial<Src>();
+  if constexpr (std::is_same_v<Dst, new_array>) {
+    return access::make<device_array<T, rank>>(
+        run_erased(name, nullptr, pixel_type_of<T>, body, term_of(src), erased(arguments)...));
+  } else {
+    static_assert(Rank != 0 || Dst::rank() == rank, "clespan: the arrays differ in rank");
+    static_assert(Rank == 0 || Dst::rank() == rank, "clespan: dst has not the rank of the result");
+    run_erased(name, &ref_of(dst), pixel_type_of<T>, body, term_of(src), erased(arguments)...);
+  }
+}
+
+/// For an operation that changes `dst`, which the body gets as its first input too.
+template <class Frame, class... Parameters, class Dst, class... Arguments>
+void run_in_place(std::string_view name, void (*body)(Frame&, Parameters...), const Dst& dst,
+                  const Arguments&... arguments) {
+  run_operation(name, dst, returns<pixel_of<Dst>>, body, dst, arguments...);
+}
+
+/// For an operation whose answer is no array: returns what `body` does.
+template <class Answer, class... Parameters, class Src, class... Arguments>
+Answer run_for_answer(std::string_view name, Answer (*body)(call&, Parameters...), const Src& src,
+                      const Arguments&... arguments) {
+  const auto run = [&](const term& first, const auto&... rest) {
+    std::optional<Answer> answer;
+    const auto ask = [&](call& frame) { answer.emplace(body(frame, rest...)); };
+    run_body(name, {&first, as_input(rest)...}, nullptr, first.type(),
+             function_ref<void(call&)>(ask));
+    return *std::move(answer);  // NOLINT(bugprone-unchecked-optional-access): or it threw
+  };
+  return run(term_of(src), erased(arguments)...);
+}
+
+// What an operation asks of the types of its inputs. Each returns the array that it checks.
+
+template <class Array>
+const Array& spatial(const Array& array) {
+  require_spatial<Array>();
+  return array;
+}
+
+template <class Src, class Array>
+const Array& of_rank_of(const Array& array) {
+  require_same_rank<Src, Array>();
+  return array;
+}
+
+template <class Labels>
+constexpr void require_labels() {
+  require_spatial<Labels>();
+  static_assert(std::integral<pixel_of<Labels>>,
+                "clespan: labels are integers; see the order of the arguments, or convert them "
+                "with copy<std::uint32_t>(labels)");
+}
+
+template <class Labels>
+const Labels& as_labels(const Labels& labels) {
+  require_labels<Labels>();
+  return labels;
+}
+
+}  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/frame/impl/invoke.ipp>
+#endif

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <clespan/ops/distance/metric.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL integer_metric::integer_metric(std::string_view operation, const dims& extents,
+                                            const voxel_spacing& spacing) {
+  const std::array<double, 3> given = checked_spacing(operation, spacing, extents.size());
+  for (std::size_t axis = extents.size(); axis-- > 0;) {
+    if (extents[axis] < 2) continue;
+    extents_.at(rank_) = extents[axis];
+    steps_.at(rank_++) = given.at(axis);
+  }
+  if (rank_ == 0) return;
+  const double finest = *std::min_element(steps_.data(), steps_.data() + rank_);
+  for (std::size_t axis = 0; axis < rank_; ++axis) steps_.at(axis) /= finest;
+
+  // Spacings such as (0.29, 0.26) are multiples of one length, and have exact and small weights.
+  for (int parts = 1; parts <= 1024; ++parts) {
+    if (weigh(finest, parts) && error_ < 1e-14) return;
+  }
+  for (int bits = 26; bits >= 8; --bits) {
+    if (weigh(finest, std::ldexp(1.0, bits))) return;
+  }
+  fail<shape_error>({operation, ": shape ", extents,
+                     " is too long for exact distances at this spacing: its diagonal may span "
+                     "8 million of the finest steps"});
+}
+
+CLESPAN_DECL std::int64_t integer_metric::cost_within(double distance) const {
+  // Rounding must not exclude a pixel at just that distance, such as the root of 3.
+  const double cost = std::pow(distance / unit_, 2) * (1 + error_ + 0x1p-50);
+  return cost >= static_cast<double>(greatest_) ? greatest_ : static_cast<std::int64_t>(cost);
+}
+
+CLESPAN_DECL bool integer_metric::weigh(double finest, double parts) {
+  unit_ = finest / parts;
+  error_ = 0;
+  greatest_ = 0;
+  for (std::size_t axis = 0; axis < rank_; ++axis) {
+    const double exact = std::pow(steps_.at(axis) * parts, 2);
+    const auto span = static_cast<std::int64_t>(extents_.at(axis) - 1);
+    const double reach = exact * std::pow(static_cast<double>(span), 2);
+    if (static_cast<double>(greatest_) + reach > 0x1p62) return false;
+    weights_.at(axis) = std::llround(exact);
+    error_ = (std::max)(error_, std::abs(std::round(exact) - exact) / exact);
+    greatest_ += weights_.at(axis) * span * span;
+  }
+  return true;
+}
+
+}  // namespace clespan::detail

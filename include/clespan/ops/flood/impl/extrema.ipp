@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+#include <clespan/ops/flood/extrema.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL double checked_height(std::string_view name, double h) {
+  if (!std::isfinite(h) || h <= 0) {
+    fail<argument_error>({name, ": h is ", h, ", but must be finite and above 0"});
+  }
+  return h;
+}
+
+/// The level that is `h` below `levels`, but at least one below, and not below 0.
+CLESPAN_DECL term lowered(const level_code& code, const term& levels, double h, bool maxima) {
+  const term pixels = code.decode(levels);
+  if (!is_real(pixels.type())) {
+    return formula(code.type(), "sub_sat(a, b)",
+                   {levels, convert((std::max)(std::ceil(h), 1.0), code.type())});
+  }
+  return formula(code.type(), "isnan(a) ? b : min(b - 1, c)",
+                 {pixels, levels, code.encode(pixels + (maxima ? h : -h))});
+}
+
+CLESPAN_DECL void mark_regional_extrema(std::string_view name, const term& src,
+                                        const array_ref& dst, bool maxima, double h,
+                                        connectivity neighbors) {
+  const operation op(name, dst);
+  require_shape(name, "dst", dst.extents, src.extents());
+  if (dst.size() == 0) return;
+  const level_code code(src.type(), maxima);
+  const term own = code.encode(src);
+  const array_ref levels = stored(op, own);
+  const array_ref floors = stored(op, lowered(code, levels, h, maxima));
+  relax(op, levels, floors, relaxation::to_floor, neighbors);
+
+  // Nothing reaches the deepest of all, so it is measured against the image's other extreme.
+  const array_ref other_extreme = op.temporary(src.type(), {1});
+  reduction(op, src, maxima ? statistic::minimum : statistic::maximum).into(other_extreme);
+  const term rim = code.encode(formula(src.type(), "a[0]", {table_term(other_extreme)}));
+  const double steps = (std::max)(std::ceil(h), 1.0);
+  const term is_deep = is_real(src.type())
+                           ? formula(pixel_type::uint8, "a <= b && a != c",
+                                     {own, lowered(code, rim, h, maxima), code.top()})
+                           : formula(code.type(), "a - b", {rim, own}) >= steps;
+  store(op, own == levels && is_deep, dst);
+}
+
+}  // namespace clespan::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include <clespan/ops/neighbors/lists.hpp>
+
+namespace clespan::detail {
+
+template <class Matrix>
+constexpr void require_dense_matrix() {
+  static_assert(rank_of<Matrix> == 2, "clespan: a matrix of neighbours or distances has two axes");
+}
+
+list_program matrix_program(const operation& op, pixel_type type);
+
+/// The plain `buffer` itself if it is of `type`, and else a converted copy.
+array_ref converted_buffer(const operation& op, const array_ref& buffer, pixel_type type);
+
+/// Which entries of a matrix count, besides that they are positive.
+struct marks {
+  bool with_background = false;  // row and column 0
+  bool with_diagonal = false;
+};
+
+/// Lists of the marked rows of each column of a plain `matrix`, which must outlive the result.
+list_maker marked_rows(const operation& op, const array_ref& matrix, marks counted);
+
+/// The shape of a dense matrix. Throws out_of_memory, with the bytes needed, if it cannot exist.
+dims matrix_extents(const operation& op, std::uint64_t rows, std::uint64_t columns,
+                    pixel_type type);
+
+}  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/neighbors/impl/dense.ipp>
+#endif

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <clespan/runtime/device_info.hpp>
+
+namespace clespan::detail {
+
+/// Every number that suits the library's kernels to a device. None of them changes a result.
+///
+/// The first members say what the device can do, and the rest follow from those. On a CPU one
+/// work-item walks a long stretch of memory; on a GPU neighbouring items take neighbouring pixels.
+struct kernel_tuning {
+  bool for_cpu = false;
+  std::size_t group = 1;  // the work-group size: a power of two
+  std::size_t local_bytes = 0;
+  std::size_t compute_units = 1;
+  bool has_many_registers = false;  // an item holds some 200 values without spilling them
+
+  // Launches
+  std::uint64_t steps_per_launch = std::uint64_t{1} << 28U;  // on each unit: a fraction of a second
+  std::size_t filling_groups = 16 * compute_units;  // keep the device busy while they share work
+  std::size_t list_block = for_cpu ? 4096 : group;  // entries for a group, at one small step each
+
+  // Pointwise
+  std::size_t map_packs_per_item = for_cpu ? 4096 : 2;
+
+  // Layout
+  std::size_t remap_block = for_cpu ? 16384 : 8 * group;
+  std::size_t narrow_transpose_tile = for_cpu ? 32 : 64;  // the side, for pixels of 1 or 2 bytes
+
+  // Reductions
+  std::size_t histogram_copies = for_cpu ? 4 : 32;  // in local memory, against contention
+
+  // Stencils
+  int cheap_cells_per_item_log = for_cpu ? 5 : 2;
+
+  // Separable filters
+  std::size_t separable_span = for_cpu ? 8 : 16;  // outputs along the filtered axis for an item
+  std::size_t separable_stretch = for_cpu ? 1024 : group;  // pixels along x for a group
+  std::size_t box_rounds = for_cpu ? 64 : 1;
+  std::size_t box_load_bytes = for_cpu ? 16 : 8;
+  // Of a tile of the one-pass filters; 0 if there are none.
+  std::size_t sweep_width = !has_many_registers || group < 64 || local_bytes < 32768 ? 0
+                            : group >= 256                                           ? 64
+                                                                                     : 32;
+
+  // Transforms
+  std::size_t resample_columns = for_cpu ? 64 : 32;
+  std::size_t resample_rows = for_cpu ? 32 : 8;
+  std::size_t resample_planes = for_cpu ? 4 : 8;
+
+  // Fourier transforms
+  std::size_t spectrum_block = for_cpu ? 16384 : 4 * group;
+
+  // Distances
+  std::size_t distance_block = for_cpu ? 64 : group;
+  std::size_t distance_loads_at_once = for_cpu ? 1 : 4;
+
+  // Labels
+  std::size_t run_join_block = for_cpu ? 1024 : group;
+  std::size_t run_paint_block = for_cpu ? 4096 : 4 * group;
+  std::uint64_t few_runs = for_cpu ? 0 : 600'000;  // cost less than waiting for their count
+  std::size_t label_packs_per_item = for_cpu ? 4096 : 4;
+  std::size_t front_pack_block = for_cpu ? 1024 : group;
+
+  // Measurements
+  std::size_t sum_limbs_at_once = for_cpu ? 1 : 8;
+
+  // Neighbours
+  std::size_t neighbor_list_block = for_cpu ? 256 : group;
+
+  // Tiles
+  std::size_t first_rows_block = for_cpu ? 16384 : 8 * group;
+};
+
+/// `CLESPAN_KERNELS=gpu` or `cpu` overrides the kind, so that either can be tested anywhere.
+kernel_tuning choose_tuning(cl_device_id id, const device_info& info);
+
+}  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/runtime/impl/tuning.ipp>
+#endif

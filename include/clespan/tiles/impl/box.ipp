@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include <clespan/tiles/box.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL void for_each_piece(const box& whole, std::size_t first, std::size_t count,
+                                 function_ref<void(const box&, std::size_t)> visit) {
+  const dims strides = dense_strides(whole.extents);
+  for (std::size_t done = 0; done < count;) {
+    const std::size_t start = first + done;
+    box piece = whole;
+    for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+      const std::size_t index = start / strides[axis] % whole.extents[axis];
+      const std::size_t steps = start % strides[axis] == 0 ? (count - done) / strides[axis] : 0;
+      piece.origin[axis] += index;
+      piece.extents[axis] = std::clamp<std::size_t>(steps, 1, whole.extents[axis] - index);
+      if (steps > 0) break;
+    }
+    visit(piece, done);
+    done += piece.size();
+  }
+}
+
+CLESPAN_DECL std::size_t box_runs::start(std::size_t run) const {
+  std::size_t first = part_->origin[axis_] * strides_[axis_];
+  for (std::size_t axis = axis_; axis-- > 0; run /= part_->extents[axis]) {
+    first += (part_->origin[axis] + (run % part_->extents[axis])) * strides_[axis];
+  }
+  return first;
+}
+
+}  // namespace clespan::detail

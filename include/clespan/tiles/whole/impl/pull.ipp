@@ -1,0 +1,157 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <clespan/tiles/whole/pull.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL box overlap_of(box a, const box& b) {
+  for (std::size_t axis = 0; axis < a.origin.size(); ++axis) {
+    const std::size_t end =
+        (std::min)(a.origin[axis] + a.extents[axis], b.origin[axis] + b.extents[axis]);
+    a.origin[axis] = (std::max)(a.origin[axis], b.origin[axis]);
+    a.extents[axis] = end - (std::min)(end, a.origin[axis]);
+  }
+  return a;
+}
+
+CLESPAN_DECL box unpacked(std::string_view bytes) {
+  const std::size_t half = bytes.size() / 2;
+  return {values_in<std::size_t>(bytes.substr(0, half)),
+          values_in<std::size_t>(bytes.substr(half))};
+}
+
+CLESPAN_DECL tile_collector::tile_collector(std::string_view name, const volume_state& volume,
+                                            const volume_ref& sink, const dims& origin)
+    : name_(name), volume_(&volume), sink_(&sink), wanted_{origin, sink.extents} {
+  members().together([&] {
+    if (members().rank > 0) return;
+    box_of({nullptr, sink.type, volume.source.extents, 0, {}}, origin, sink.extents, name);
+    volume_ref as_whole = sink;
+    as_whole.extents = volume.source.extents;
+    require_sink(name, volume.source, as_whole, true);
+  });
+  wanted_ = unpacked(members().gather(packed(wanted_), true).front());
+}
+
+CLESPAN_DECL void tile_collector::run(tile_work work) {
+  volume_state quiet = *volume_;
+  quiet.options.progress = nullptr;
+  const box own = overlap_of(quiet.slab(), wanted_);
+  std::vector<tile_job> job;
+  tile_grid grid;
+  members().together([&] {
+    job.emplace_back(job_on(name_, quiet)).restrict_to(own);
+    grid = quiet.has_grid() ? quiet.grid : job.front().plan(work);
+  });
+  std::vector<box> cores;  // the next one last
+  for (std::size_t index = grid.size(); index-- > 0;) {
+    const box core = overlap_of(grid.at(index).core, own);
+    if (core.size() > 0) cores.push_back(core);
+  }
+  for (tile_progress progress{0, own.size()};;) {
+    std::string place;
+    std::string pixels;
+    members().together([&] {
+      if (cores.empty()) return;
+      const box part = fetch(job.front(), grid, work, cores, pixels);
+      place = packed(part);
+      progress.done += part.size();
+      if (volume_->options.progress) volume_->options.progress(progress);
+    });
+    if (!deliver(place, pixels)) break;
+  }
+  members().together([&] {
+    if (members().rank == 0 && sink_->commit) sink_->commit();
+  });
+}
+
+CLESPAN_DECL box tile_collector::fetch(tile_job& job, const tile_grid& grid, tile_work work,
+                                       std::vector<box>& cores, std::string& pixels) const {
+  box core = cores.back();
+  cores.pop_back();
+  for (;; cores.push_back(halve(core))) {
+    pixels.resize(core.size() * sink_->pixel_bytes());
+    const auto download_core = [&](const array_ref& tile, tile_place place) {
+      place.core = core;
+      download_into(pixels.data(), tile.home(), work(tile, place));
+      return array_ref{};
+    };
+    tile_grid single{grid.volume, grid.halo, core, core.extents, dims(core.extents.size(), 1)};
+    if (volume_->has_grid()) {  // the very tile that the labels were found in, halo and all
+      single.region = grid.holding(core.origin).core;
+      single.core = grid.core;
+    }
+    try {
+      job.walk(single, download_core, false);
+      return core;
+    } catch (const out_of_memory&) {
+      if (core.size() == 1) throw;
+    }
+  }
+}
+
+CLESPAN_DECL bool tile_collector::deliver(const std::string& place, std::string_view pixels) const {
+  const std::vector<std::string> places = members().gather(place, true);
+  bool any = false;
+  for (std::size_t rank = 0; rank < places.size(); ++rank) {
+    if (places[rank].empty()) continue;
+    any = true;
+    std::vector<std::string> parts = members().gather(rank == members().rank ? pixels : "", false);
+    members().together([&] {
+      if (members().rank > 0) return;
+      box part = unpacked(places[rank]);
+      for (std::size_t axis = 0; axis < part.origin.size(); ++axis) {
+        part.origin[axis] -= wanted_.origin[axis];
+      }
+      parts[rank].reserve(sizeof(std::string));  // only a string on the heap is aligned
+      sink_->move(part, parts[rank].data());
+    });
+  }
+  return any;
+}
+
+CLESPAN_DECL void require_whole_sink(std::string_view name, const volume_state& volume,
+                                     const volume_ref& sink) {
+  volume.members().together([&] {
+    if (volume.group.rank() == 0) require_shape(name, "dst", sink.extents, volume.source.extents);
+  });
+}
+
+CLESPAN_DECL void pull_volume(std::string_view name, const volume_state& volume,
+                              const volume_ref& sink, const dims& origin) {
+  const auto work = [&](const array_ref& pixels, const tile_place& place) {
+    const operation op(name, pixels);
+    array_ref core = volume.core(op, pixels, place);
+    if (core.type == sink.type) return core;
+    array_ref converted = op.temporary(sink.type, core.extents);
+    convert_pixels(op, core, converted, rounding::toward_zero);
+    return converted;
+  };
+  // The tiles of labels leave room for 4 more bytes a pixel. The collector can take them in parts.
+  const bool may_not_fit =
+      volume.has_grid() &&
+      (!volume.is_bare_labels || (sink.type != volume.type && sink.pixel_bytes() > 2));
+  if (!origin.empty()) {
+    tile_collector(name, volume, sink, origin).run(work);
+  } else if (volume.group.size() > 1 || may_not_fit) {
+    require_whole_sink(name, volume, sink);
+    tile_collector(name, volume, sink, dims(sink.extents.size())).run(work);
+  } else {
+    tile_job job = job_on(name, volume);
+    job.set_sink(sink);
+    if (volume.has_grid()) {
+      job.walk(volume.grid, work, true);
+    } else {
+      job.run(work);
+    }
+    job.commit();
+  }
+}
+
+}  // namespace clespan::detail

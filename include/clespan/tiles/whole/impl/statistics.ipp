@@ -1,0 +1,100 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include <clespan/tiles/whole/statistics.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL tiled_measurement::tiled_measurement(const volume_state& labels,
+                                                  const volume_state& intensity,
+                                                  const statistics_options& options)
+    : labels_(labels),
+      intensity_(&intensity),
+      of_themselves_(labels.origin == intensity.origin && labels.step == intensity.step),
+      with_background_(options.include_background),
+      voxel_volume_(voxel_volume(name, options.spacing, labels.source.extents.size())),
+      totals_(intensity.type) {
+  require_shape(name, "intensity", intensity.source.extents, labels.source.extents);
+  if (!of_themselves_) intensity.require_any_tiles(name, "intensity");
+  if (labels.source.concurrent) return;
+  // Both volumes may read one source.
+  labels_.source.move = [this, &labels](const box& part, void* pixels) {
+    const std::lock_guard lock(source_turn_);
+    labels.source.move(part, pixels);
+  };
+}
+
+CLESPAN_DECL std::vector<label_statistics<3>> tiled_measurement::rows() {
+  std::mutex mutex;
+  volume_passes(name, labels_, 1)
+      .run([&](const operation& op, const array_ref& pixels, const tile_place& place) {
+        static_cast<void>(op.volume_of({nullptr, labels_.type, labels_.source.extents, 0, {}}));
+        std::vector<std::uint32_t> records;
+        const loaded_tile tile{&op, pixels, labels_.core(op, pixels, place), place};
+        if (labels_.has_grid()) {  // halved here, the tile need not be labelled again
+          in_halves(place, [&](const tile_place& part) { measure(tile, part.core, records); });
+        } else {
+          measure(tile, place.core, records);
+        }
+        const std::lock_guard lock(mutex);
+        if (!place.probe) totals_.add(records);
+      });
+  const team& members = labels_.members();
+  if (members.size > 1) {
+    // In order of rank, so that all round alike.
+    const std::vector<std::uint32_t> all = gather_values(members, totals_.records());
+    totals_ = label_totals(intensity_->type);
+    totals_.add(all);
+  }
+  std::vector<label_statistics<3>> found;
+  const std::vector<std::uint32_t>& records = totals_.records();
+  found.reserve(records.size() / totals_.format().words());
+  for (std::size_t at = 0; at < records.size(); at += totals_.format().words()) {
+    found.push_back(totals_.format().read(&records[at]));
+    found.back().voxel_volume = voxel_volume_;
+  }
+  return found;
+}
+
+CLESPAN_DECL void tiled_measurement::measure(const loaded_tile& tile, const box& part,
+                                             std::vector<std::uint32_t>& records) {
+  const operation& op = *tile.op;
+  const array_ref labels = op.input("labels", part_of(tile.labels, tile.place.core, part));
+  const array_ref table = sum_labels(op, labels, of_themselves_ ? labels : intensities(tile, part),
+                                     totals_.format(), with_background_);
+  const dims origin = in_three_axes(part).origin;
+  std::vector<std::uint32_t> found;
+  const auto keep = [&](std::size_t, const std::uint32_t* record) {
+    if (label_record_format::area(record) > 0) totals_.move_to(origin, record, found);
+  };
+  for_each_record(op, table, totals_.format().words(), keep);
+  records.insert(records.end(), found.begin(), found.end());
+}
+
+CLESPAN_DECL array_ref tiled_measurement::intensities(const loaded_tile& tile, const box& part) {
+  const operation& op = *tile.op;
+  if (intensity_->origin == labels_.origin && !intensity_->step) {
+    return op.input("intensity", part_of(tile.pixels, tile.place.outer, part));
+  }
+  tile_place place{0, part, part, tile.place.lane, tile.place.probe};
+  const halo& reach = intensity_->options.halo;
+  for (std::size_t axis = 0; axis < part.extents.size(); ++axis) {
+    const std::size_t beyond =
+        labels_.source.extents[axis] - part.origin[axis] - part.extents[axis];
+    const std::size_t before = (std::min)(reach[axis], part.origin[axis]);
+    place.outer.origin[axis] -= before;
+    place.outer.extents[axis] += before + (std::min)(reach[axis], beyond);
+  }
+  const array_ref pixels = op.temporary(intensity_->source.type, place.outer.extents);
+  pixels.memory->acquire(op.line(), use::write);
+  region_transfer(op.line(), direction::to_device, intensity_->source, source_turn_)
+      .move(place.outer, pixels);
+  return intensity_->core(op, pixels, place);
+}
+
+}  // namespace clespan::detail
