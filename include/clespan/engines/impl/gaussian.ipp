@@ -5,12 +5,13 @@
 #include <cstddef>
 #include <span>
 
+#include <clespan/base/limits.hpp>
 #include <clespan/engines/gaussian.hpp>
 
 namespace clespan::detail {
 
 CLESPAN_DECL double checked_sigma(const operation& op, double sigma) {
-  if (std::isnan(sigma) || sigma < 0 || sigma > 1e6) {
+  if (std::isnan(sigma) || sigma < 0 || sigma > limit::sigma) {
     fail<argument_error>({op.name(), ": sigma is ", sigma, ", but must be from 0 to 1000000"});
   }
   return sigma;
