@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/engines/components.hpp>
 #include <clespan/engines/scan.hpp>
 #include <clespan/frame/invoke.hpp>
-#include <clespan/ops/label/components.hpp>
 
 namespace clespan::detail {
 

@@ -19,7 +19,10 @@ array_ref counting(const operation& op, std::size_t first, std::size_t count);
 
 /// Spreads a vector or the rows of a matrix from ranks to the ids from `first_id` (0 or 1) on, with
 /// `absent` for the ids that do not occur. Throws argument_error if the ids are too sparse for
-/// that.
+/// that. The result is the output of `call`.
+void spread_by_id(call& call, const label_index& index, const array_ref& by_rank,
+                  std::size_t first_id, const scalar& absent);
+
 array_ref spread_by_id(const operation& op, const label_index& index, const array_ref& by_rank,
                        std::size_t first_id, const scalar& absent, const sized_output& output);
 

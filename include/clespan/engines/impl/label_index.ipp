@@ -89,10 +89,11 @@ CLESPAN_DECL array_ref label_index::at_ends(std::span<const bool> axes) const {
 CLESPAN_DECL void label_index::paint(const term& by_rank, const array_ref& dst) const {
   const array_ref values = op_->temporary(dst.type, {count_ + 1});
   store(*op_, by_rank, values);
-  op_->write(dst, {&labels_}, [&](const array_ref& out) {
+  const auto fill = [&](const array_ref& out) {
     op_->run(program(dst.pixel_bytes()), "paint_objects", groups(dst.pixel_bytes()),
              arguments({reads(labels_), pixels(), reads(values), writes(out)}));
-  });
+  };
+  write_result(*op_, dst, dst.type, rounding::toward_zero, fill, {&labels_});
 }
 
 CLESPAN_DECL array_ref label_index::ranks() const {

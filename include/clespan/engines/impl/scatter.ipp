@@ -10,7 +10,6 @@ namespace clespan::detail {
 
 CLESPAN_DECL void place_numbers(const operation& op, const array_ref& offsets,
                                 const array_ref& numbers, const array_ref& dst) {
-  if (dst.size() == 0) return;
   const std::size_t chunk = op.tuning().list_block;
   const auto fill = [&](const array_ref& out) {
     fill_with_zeros(op.line(), out);
@@ -18,13 +17,7 @@ CLESPAN_DECL void place_numbers(const operation& op, const array_ref& offsets,
            divide_up(offsets.size(), chunk),
            {reads(offsets), reads(numbers), std::uint64_t{offsets.size()}, writes(out)});
   };
-  if (dst.type == pixel_type::uint32) {
-    op.write(dst, {&offsets, &numbers}, fill);
-    return;
-  }
-  const array_ref exact = op.temporary(pixel_type::uint32, dst.extents);
-  fill(exact);
-  store(op, exact, dst);
+  write_result(op, dst, pixel_type::uint32, rounding::toward_zero, fill, {&offsets, &numbers});
 }
 
 CLESPAN_DECL array_ref counting(const operation& op, std::size_t first, std::size_t count) {
@@ -33,19 +26,19 @@ CLESPAN_DECL array_ref counting(const operation& op, std::size_t first, std::siz
   return numbers;
 }
 
-CLESPAN_DECL array_ref spread_by_id(const operation& op, const label_index& index,
-                                    const array_ref& by_rank, std::size_t first_id,
-                                    const scalar& absent, const sized_output& output) {
+CLESPAN_DECL void spread_by_id(call& call, const label_index& index, const array_ref& by_rank,
+                               std::size_t first_id, const scalar& absent) {
+  const operation& op = call.op;
   const std::size_t id_count = std::size_t{index.highest()} + 1;
   dims extents = by_rank.extents;
   extents[0] = id_count - first_id;
   if (index.highest() > (std::max)(index.labels().size(), std::size_t{1} << 24U)) {
     fail<argument_error>({op.name(), ": the ids of ", index.count(), " objects reach ",
                           index.highest(), ", so an entry for each id needs ",
-                          dense_bytes(extents, facts(output.type()).bytes),
+                          dense_bytes(extents, facts(call.dst_type()).bytes),
                           " bytes; relabel_sequential() them first"});
   }
-  array_ref dst = output.of_shape(op, extents);
+  const array_ref& dst = call.dst(extents);
   const array_ref ranks = op.temporary(pixel_type::uint32, {id_count});
   place_numbers(op, stored(op, convert(index.ids(), pixel_type::int64)),
                 counting(op, 0, index.count() + 1), ranks);
@@ -57,7 +50,15 @@ CLESPAN_DECL array_ref spread_by_id(const operation& op, const label_index& inde
                               std::uint64_t{has_columns ? extents[1] : 1},
                               has_columns ? coordinate_term(0) : 0, convert(absent, by_rank.type)});
   store(op, value, dst, rounding::toward_zero);
-  return dst;
+}
+
+CLESPAN_DECL array_ref spread_by_id(const operation& op, const label_index& index,
+                                    const array_ref& by_rank, std::size_t first_id,
+                                    const scalar& absent, const sized_output& output) {
+  const array_ref& anchor = output.anchor(by_rank);
+  call step(op.name(), by_rank, {}, &anchor == &by_rank ? nullptr : &anchor, output.type());
+  spread_by_id(step, index, by_rank, first_id, absent);
+  return step.dst();
 }
 
 }  // namespace clespan::detail

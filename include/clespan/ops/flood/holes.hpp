@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
+#include <clespan/engines/components.hpp>
 #include <clespan/expr/expression.hpp>
 #include <clespan/expr/store.hpp>
 #include <clespan/kernels/flood.hpp>
-#include <clespan/ops/label/components.hpp>
 
 namespace clespan {
 namespace detail {

@@ -1,85 +1,22 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <limits>
 
-#include <clespan/engines/border.hpp>
-#include <clespan/kernels/label.hpp>
+#include <clespan/base/border.hpp>
+#include <clespan/frame/declare.hpp>
 
 namespace clespan {
+
 namespace detail {
-
-/// The count up to which a pixel type holds every label.
-constexpr std::uint64_t most_labels(pixel_type type) {
-  const pixel_facts& of = facts(type);
-  if (type == pixel_type::float32) return std::uint64_t{1} << 24U;
-  if (of.bytes == 8) return (std::numeric_limits<std::uint64_t>::max)();
-  return (std::uint64_t{1} << ((8 * of.bytes) - (of.is_signed ? 1 : 0))) - 1;
-}
-
-/// Labels the runs of a mask: its unbroken stretches of foreground within a row.
-class run_labelling {
- public:
-  /// `mask` is a plain buffer with at least one pixel. It is not read again afterwards.
-  run_labelling(const operation& op, const array_ref& mask, pixel_type label_type);
-
-  /// Each run's label. Throws argument_error if there are more than `label_type` holds.
-  [[nodiscard]] array_ref name_runs(connectivity neighbors, pixel_type label_type) const;
-
-  void paint(const array_ref& names, const array_ref& dst) const;
-
- private:
-  static constexpr std::size_t scan_block = 1024;
-
-  static constexpr cl_uint most_runs = 4'294'000'000;  // whole blocks of them still fit 32 bits
-
-  [[nodiscard]] compiled_program& build(pixel_type mask_type, pixel_type label_type) const;
-
-  [[nodiscard]] array_ref words(std::size_t count) const;
-
-  void scan(const array_ref& totals) const;
-
-  [[nodiscard]] cl_uint total_of(const array_ref& totals) const;
-
-  const operation* op_;
-  volume_extents size_;
-  std::uint64_t pixels_;
-  std::size_t blocks_;
-  std::size_t join_block_;
-  std::size_t paint_block_;
-  compiled_program* program_;
-  array_ref bits_;
-  array_ref runs_;
-  array_ref run_totals_;
-  cl_uint run_count_ = 0;
-};
-
-void label_components(const operation& op, const array_ref& mask, const array_ref& dst,
-                      connectivity neighbors);
-
+void connected_component_labeling(const filter_call& call, connectivity neighbors);
 }  // namespace detail
 
 /// Numbers the connected sets of non-zero pixels 1 to n, in the order of each one's first pixel
 /// with x fastest; the background is 0. Different non-zero values are not told apart.
 /// Throws shape_error if the shapes differ, and argument_error if `dst`'s type cannot hold n.
-template <readable Src, writable Dst>
-void connected_component_labeling(const Src& src, Dst&& dst,
-                                  connectivity neighbors = connectivity::box) {
-  detail::require_spatial<Src>();
-  const detail::array_ref& out = detail::ref_of(dst);
-  const detail::operation op("connected_component_labeling", out);
-  detail::label_components(op, detail::matching_input(op, src, dst), out, neighbors);
-}
-
-/// As above, into new uint32 labels.
-template <readable Src>
-[[nodiscard]] auto connected_component_labeling(const Src& src,
-                                                connectivity neighbors = connectivity::box) {
-  auto dst = detail::create_result<std::uint32_t>("connected_component_labeling", src);
-  clespan::connected_component_labeling(src, dst, neighbors);
-  return dst;
-}
+CLESPAN_OPERATION(connected_component_labeling, (const Src& src),
+                  (connectivity neighbors = connectivity::box), returns<std::uint32_t>,
+                  detail::connected_component_labeling, src, neighbors);
 
 }  // namespace clespan
 

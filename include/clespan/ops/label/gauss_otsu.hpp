@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include <clespan/engines/components.hpp>
 #include <clespan/engines/gaussian.hpp>
-#include <clespan/ops/label/components.hpp>
 #include <clespan/ops/threshold/otsu.hpp>
 
 namespace clespan {

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <span>
 
+#include <clespan/engines/components.hpp>
 #include <clespan/engines/gaussian.hpp>
 #include <clespan/engines/summaries.hpp>
-#include <clespan/ops/label/components.hpp>
 #include <clespan/ops/label/growth.hpp>
 #include <clespan/ops/threshold/otsu.hpp>
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/engines/components.hpp>
 #include <clespan/kernels/whole.hpp>
 #include <clespan/ops/label/components.hpp>
 #include <clespan/ops/reduce/range.hpp>
