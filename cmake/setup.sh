@@ -60,6 +60,7 @@ want_test_libraries() {
   want_command python3 python3
   python3 -m pip --version &>/dev/null || missing+=(python3-pip)
   want_packages libopencv-core-dev libdlpack-dev libtiff-tools libvkfft-dev locales
+  want_packages python3-tifffile python3-pil
   want_packages openmpi-bin libopenmpi-dev
 }
 

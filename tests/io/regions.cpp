@@ -187,6 +187,51 @@ TEST_CASE_METHOD(in_folder, "boxes in any order give the file that one write giv
   REQUIRE((read_file(path) == bytes_of(pixels)));
 }
 
+TEST_CASE_METHOD(in_folder, "a sink takes channels and colours on any axis") {
+  const auto pixels = support::random_pixels<word>(cle::shape{5, 7, 3}, 8);
+  for (const char* axes : {"CYX", "YTX", "YXC", "YXS"}) {
+    CAPTURE(axes);
+    cle::write_tiff(folder / "whole", pixels, {.axes = axes});
+    cle::tiff_sink<word> sink(path, pixels.shape(), {.axes = axes});
+    write_boxes(sink, pixels, {2, 3, 2}, 1);
+    sink.commit();
+    REQUIRE((read_file(path) == read_file(folder / "whole")));
+  }
+}
+
+TEST_CASE_METHOD(in_folder, "a strip that many boxes share is not decoded for each") {
+  // Pages that stay in memory, that together do not, and one that alone does not.
+  for (const auto extents :
+       {cle::shape{2, 512, 64}, cle::shape{3, 6000, 1024}, cle::shape{1, 17000, 1024}}) {
+    CAPTURE(extents);
+    const auto value = [](std::size_t z, std::size_t y) { return static_cast<word>(z + y); };
+    {
+      const std::unique_ptr<TIFF, void (*)(TIFF*)> file(TIFFOpen(path.c_str(), "w"), TIFFClose);
+      maker::page like{.compression = COMPRESSION_ADOBE_DEFLATE};
+      like.height = like.strip_rows = static_cast<std::uint32_t>(extents[1]);
+      like.width = static_cast<std::uint32_t>(extents[2]);
+      for (std::size_t z = 0; z < extents[0]; ++z) {
+        maker::set_tags(file.get(), like);
+        for (std::uint32_t y = 0; y < like.height; ++y) {
+          std::vector<word> row(like.width, value(z, y));
+          TIFFWriteScanline(file.get(), row.data(), y, 0);
+        }
+        REQUIRE(TIFFWriteDirectory(file.get()) != 0);
+      }
+    }
+    cle::tiff_source<word> source(path);
+    for (std::size_t step = 0; step < 32; ++step) {
+      // From here on, decoding the first strip again would fail.
+      if (step == 4) std::fstream(path, std::ios::in | std::ios::out).seekp(8) << "junk";
+      const std::size_t y = step * extents[1] / 32;
+      std::vector<word> expected;
+      for (std::size_t z = 0; z < extents[0]; ++z) expected.insert(expected.end(), 3, value(z, y));
+      REQUIRE(read(source, {{0, y, 50}, {extents[0], 1, 3}}) == expected);
+    }
+    REQUIRE_FAILS(cle::read_tiff<word>(path), cle::io_error, "cannot be decoded");
+  }
+}
+
 TEST_CASE_METHOD(in_folder, "tiles run from file to file") {
   const auto pixels = support::random_pixels<word>(cle::shape{30, 90, 101}, 7);
   cle::write_tiff(folder / "volume.tif", pixels, {.spacing = {4, 0.5, 0.5}, .unit = "nm"});
@@ -195,8 +240,10 @@ TEST_CASE_METHOD(in_folder, "tiles run from file to file") {
   const std::vector<float> expected = support::values_of(cle::pull(blur(cle::push(pixels))));
 
   cle::tiff_source<std::uint16_t> source(folder / "volume.tif");
-  cle::tiff_sink<float> sink(folder / "blurred.tif", source.shape(),
-                             {.spacing = source.info().spacing, .unit = source.info().unit});
+  const cle::tiff_info& info = source.info();
+  cle::tiff_sink<float> sink(
+      folder / "blurred.tif", source.shape(),
+      {.spacing = info.spacing, .unit = info.unit, .spacing_known = info.spacing_known});
   cle::apply_tiled(source, sink, blur, {.memory_budget = budget, .halo = cle::halo::gaussian(1)});
   REQUIRE((support::values_of(cle::read_tiff<float>(folder / "blurred.tif")) == expected));
   REQUIRE(cle::read_tiff_info(folder / "blurred.tif").spacing == cle::voxel_spacing(4, 0.5, 0.5));
@@ -259,7 +306,7 @@ TEST_CASE_METHOD(in_folder, "a sink that runs out of room says so, and cannot be
   const auto pixels = support::random_pixels<word>(cle::shape{2, 50, 70}, 5);
   rlimit usual{};
   REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
-  REQUIRE(std::signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+  REQUIRE(std::signal(SIGXFSZ, SIG_DFL) != SIG_ERR);  // which would end the process
   write_file(path, "old");
   for_sinks(pixels.shape(), [&](const auto& open) {
     for (rlimit tight{0, usual.rlim_max}; tight.rlim_cur < 14000; tight.rlim_cur += 1777) {

@@ -27,10 +27,6 @@ void check_hyperstack(const std::filesystem::path& path, const std::string& orde
   REQUIRE(info.shape == cle::shape{4, 7, 9});
   REQUIRE(info.channels == 3);
   REQUIRE(info.time_points == 2);
-  const auto& [type, shape, channels, time_points, series] = info;
-  REQUIRE((type == info.type && &shape == &info.shape && channels == 3 && time_points == 2));
-  auto [own_type, own_shape, own_channels, own_time_points, own_series] = cle::read_tiff_info(path);
-  REQUIRE(++own_series == series + 1);
   const std::string names = "CZT";
   const std::array<std::size_t, 3> extents{3, 4, 2};
   for (std::size_t page = 0; page < 24; ++page) {
@@ -191,9 +187,14 @@ TEST_CASE_METHOD(in_folder, "thumbnails and pyramid levels are not slices") {
     TIFFSetField(file, TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE);
   };
   const maker::page unflagged = maker::marked(2, {.height = 4, .width = 5, .bits = 8});
-  maker::save(path, {unflagged, maker::marked(10), flagged, maker::marked(20), unflagged});
+  maker::save(path, {flagged, maker::marked(10), flagged, maker::marked(20), unflagged});
   REQUIRE(cle::read_tiff_info(path).shape == cle::shape{2, 7, 9});
   REQUIRE(marks_in(path) == marks{10, 20});
+  REQUIRE(marks_in(path, {.series = 1}) == marks{2});
+
+  maker::save(path, {maker::marked(10), maker::marked(3, {.height = 4, .width = 5})});
+  REQUIRE(cle::read_tiff_info(path).series == 1);
+  REQUIRE(marks_in(path, {.level = 1}) == marks{3});
 
   maker::save(path, {flagged});
   REQUIRE(marks_in(path) == marks{1});
@@ -331,9 +332,13 @@ TEST_CASE_METHOD(in_folder, "the spacing comes from ImageJ's description and res
   REQUIRE(info_of("unit=nm\n", 1 / 0.1625, 1 / 0.26) == found({1, 0.26, 0.1625}, "nm"));
   REQUIRE(info_of("unit=pixel\nspacing=3\n", 1, 1) == found({3, 1, 1}, ""));
   for (const char* unusable : {"spacing=0\n", "spacing=1,5\n", "unit=nm\nzunit=s\nspacing=2\n"}) {
-    REQUIRE(info_of(unusable, 2, 2) == found());
+    REQUIRE(info_of(unusable, 2, 2).first == cle::voxel_spacing(1, 0.5, 0.5));
+    REQUIRE(cle::read_tiff_info(path).spacing_known == std::array{false, true, true});
   }
-  REQUIRE(info_of("", 72, 72, RESUNIT_INCH) == found());  // says how large to print, no more
+  REQUIRE(info_of("unit=um\n", 2e4, 2e4, RESUNIT_CENTIMETER) == found({1, 0.5, 0.5}, "\xC2\xB5m"));
+  // These say how large to print, no more.
+  REQUIRE(info_of("", 72, 72, RESUNIT_INCH) == found());
+  REQUIRE(info_of("unit=inch\n", 300, 300, RESUNIT_INCH) == found());
 }
 
 TEST_CASE_METHOD(in_folder, "the spacing comes from each OME image's physical sizes") {
@@ -350,4 +355,31 @@ TEST_CASE_METHOD(in_folder, "the spacing comes from each OME image's physical si
   REQUIRE(cle::read_tiff_info(path).unit == "\xC2\xB5m");
   REQUIRE(cle::read_tiff_info(path, {.series = 1}).spacing == cle::voxel_spacing(7000, 1, 65));
   REQUIRE(cle::read_tiff_info(path, {.series = 1}).unit == "nm");
+}
+
+TEST_CASE_METHOD(in_folder, "files of the first release open whole, with their spacing") {
+  maker::page like{.strip_rows = 7};  // and a directory after each page's pixels
+  like.more_tags = [](TIFF* file) {
+    TIFFSetField(file, TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
+    TIFFSetField(file, TIFFTAG_YRESOLUTION, 40000.0);
+    TIFFSetField(file, TIFFTAG_XRESOLUTION, 20000.0);
+  };
+  maker::save(path, maker::stack(3,
+                                 R"({"shape": [3, 7, 9], "axes": "ZYX", )"
+                                 R"("spacing_zyx": [2, 0.25, 0.5], "unit": "\u00b5m"})",
+                                 like));
+  REQUIRE(marks_in(path) == marks{0, 10, 20});
+  cle::tiff_info info = cle::read_tiff_info(path);
+  REQUIRE(info.spacing == cle::voxel_spacing(2, 0.25, 0.5));
+  REQUIRE(info.spacing_known == std::array{true, true, true});
+  REQUIRE(info.unit == "\xC2\xB5m");
+
+  maker::save(path, maker::stack(1,
+                                 R"({"shape": [7, 9], "axes": "YX", )"
+                                 R"("spacing_zyx": [1, 250, 500], "unit": "nm"})",
+                                 like));
+  info = cle::read_tiff_info(path);
+  REQUIRE(info.plane_spacing() == cle::voxel_spacing(250, 500));
+  REQUIRE(info.spacing_known == std::array{false, true, true});
+  REQUIRE(info.unit == "nm");
 }

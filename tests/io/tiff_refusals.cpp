@@ -64,12 +64,12 @@ TEST_CASE_METHOD(bad_file, "a file cut at any length is refused, or has lost no 
 TEST_CASE_METHOD(bad_file, "pixels or pages that are missing") {
   refused(maker::bare_file("", std::string(11, 'x')), "truncated");
   refused(maker::bare_file("ImageJ=1.53t\nimages=3\n", std::string(35, 'x')), "needs 3 pages");
-  refused(maker::stack(1, "ImageJ=1.53t\nimages=2\n", {.height = 2, .width = 2}), "needs 2 pages");
+  refused(maker::bare_file("ImageJ=1.53t\nimages=2\n", std::string(12, 'x')), "needs 2 pages");
   refused(maker::stack(2, "ImageJ=1.53t\nimages=3\nslices=3\n"), "needs 3 pages, but it has 2");
   refused(maker::stack(2, R"({"shape": [3, 7, 9]})"), "needs 3 pages, but it has 2");
   refused(maker::stack(2, maker::ome({maker::ome_pixels("XYZCT", 3, 1, 1)})), "needs 3 pages");
   refused(maker::stack(2, maker::ome({maker::ome_pixels("XYZCT", 2, 1, 1, "<TiffData IFD='1'/>")})),
-          "1 of the 2 pages");
+          "needs 2 pages, but it has 1");
   refused(with_tags({{TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE}}), "cannot be decoded");
 }
 
@@ -103,9 +103,9 @@ TEST_CASE_METHOD(bad_file, "absurd sizes are refused before any allocation") {
   refused(with_tags({{TIFFTAG_IMAGEWIDTH, 0}}), "damaged");
   refused(maker::bare_file("ImageJ=1.53t\nimages=900000000000\n", std::string(12, 'x')),
           "needs 900000000000 pages");
-  refused(maker::stack(1, "ImageJ=1.53t\nchannels=4294967296\nslices=4294967296\n"), "damaged");
-  refused(maker::stack(1, maker::ome({maker::ome_pixels("XYZCT", 1U << 30U, 1U << 30U, 16)})),
-          "but it has 1");
+  refused(maker::stack(2, "ImageJ=1.53t\nchannels=4294967296\nslices=4294967296\n"), "damaged");
+  refused(maker::stack(2, maker::ome({maker::ome_pixels("XYZCT", 1U << 30U, 1U << 30U, 16)})),
+          "but it has 2");
 }
 
 TEST_CASE_METHOD(bad_file, "a directory that leads back to itself") {
@@ -113,7 +113,6 @@ TEST_CASE_METHOD(bad_file, "a directory that leads back to itself") {
 }
 
 TEST_CASE_METHOD(bad_file, "what is not supported is named") {
-  refused(with_tags({{TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP}}), "16-bit float pixels");
   refused(with_tags({{TIFFTAG_BITSPERSAMPLE, 24}}), "24-bit integer pixels");
   refused(with_tags({{TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXINT}}), "complex pixels");
   refused(with_tags({{TIFFTAG_COMPRESSION, 33003}}), "compression scheme 33003");
@@ -121,19 +120,12 @@ TEST_CASE_METHOD(bad_file, "what is not supported is named") {
   refused(with_tags({{TIFFTAG_IMAGEDEPTH, 2}}), "ImageDepth");
   refused(with_tags({{34412, 1}}), "Zeiss LSM");
 
-  std::string metamorph = with_tags({{33629, 400}});
-  const std::size_t entry = metamorph.find("\x83\x5d");
-  cle::detail::write_file(path, metamorph);
-  REQUIRE(cle::read_tiff_info(path).shape == cle::shape{1, 2, 3});
-  metamorph[entry + 7] = 2;  // the tag's count is the number of planes
-  refused(metamorph, "MetaMorph STK");
-
-  refused({maker::marked(0), maker::marked(0, {.height = 6})}, "do not form a stack");
-  refused({maker::marked(0), maker::marked(0, {.bits = 8})}, "page 1 has 9 x 7 pixels with 1 x 8");
+  auto unlike = maker::stack(2, R"({"shape": [2, 7, 9]})");
+  unlike[1] = maker::marked(0, {.bits = 8});
+  refused(unlike, "do not form a stack: page 0 has 9 x 7 pixels with 1 x 16 bits, but page 1");
   refused(maker::stack(4, R"({"shape": [2, 2, 7, 9]})"), "does not say which axis is z");
   refused(maker::stack(2, R"({"shape": [2, 7, 9], "axes": "HYX"})"), "not slices, channels or");
-  refused(maker::stack(2, R"({"shape": [2, 7, 9], "axes": "YXC"})"), "does not end in the y and x");
-  refused(maker::stack(1, maker::ome({})), "companion file");
+  refused(maker::stack(1, maker::ome({})), "has no image");
   refused(maker::stack(1, maker::ome({maker::ome_pixels("XYZCT", 1, 1, 1) + "<ModuloAlongZ/>"})),
           "folds another axis into z");
   refused(maker::stack(1, maker::ome({maker::ome_pixels(
@@ -148,7 +140,7 @@ TEST_CASE_METHOD(bad_file, "a damaged description is not taken for a plain stack
   refused(maker::stack(4, "ImageJ=1.53t\nimages=4\nchannels=3\n"), "4 images are not 3 channels");
   refused(maker::stack(2, "ImageJ=1.53t\nimages=2\norder=zzz\n"), "order=zzz");
   refused(maker::stack(2, R"({"shape": [2, 7, 9], "axes": "CYX")"), "description is damaged");
-  refused(maker::stack(2, R"({"shape": [2, 7, 9], "axes": "YX"})"), "gives the axes 'YX'");
+  refused(maker::stack(2, R"({"shape": [2, 7, 9], "axes": "YX"})"), "name them with .axes");
   const auto ome = [](const std::string& order, std::size_t slices, const std::string& inside) {
     return maker::ome({maker::ome_pixels(order, slices, 1, 1, inside)});
   };

@@ -1,9 +1,16 @@
+#include <atomic>
+#include <cerrno>
 #include <csignal>
 
 #if __has_include(<sys/resource.h>)
 #include <sys/resource.h>
 #endif
 
+#ifdef __linux__
+#include <dlfcn.h>
+#endif
+
+#include <clespan/expr/operators.hpp>
 #include <clespan/io/tiff.hpp>
 
 #include "support/support.hpp"
@@ -92,17 +99,47 @@ TEST_CASE("a spacing and its unit are read back as they were written") {
 
   cle::write_tiff(path, cle::mdspan(pixels.data(), 6, 4), {.spacing = {2, 0.5}, .unit = "mm"});
   REQUIRE(cle::read_tiff_info(path).plane_spacing() == cle::voxel_spacing(2, 0.5));
-  const cle::detail::tiff_file file(path);
-  REQUIRE(file.tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT) == RESUNIT_CENTIMETER);
-  REQUIRE(file.tag<float>(TIFFTAG_YRESOLUTION) == 5);
-  REQUIRE(file.tag<float>(TIFFTAG_XRESOLUTION) == 20);
+  REQUIRE(cle::read_tiff_info(path).spacing_known == std::array{false, true, true});
+}
+
+TEST_CASE("device arrays, views and expressions are written as their pixels") {
+  const support::scratch_folder folder;
+  const auto pixels = support::random_pixels<float>(cle::shape{2, 3, 5, 7}, 3);
+  const auto array = cle::push(pixels);
+  const auto same_file = [&](const auto& on_device, std::string_view axes) {
+    cle::write_tiff(folder / "a.tif", on_device, {.axes = axes});
+    cle::write_tiff(folder / "b.tif", cle::pull(on_device), {.axes = axes});
+    REQUIRE((cle::detail::read_file(folder / "a.tif") == cle::detail::read_file(folder / "b.tif")));
+  };
+  same_file(array, "ZCYX");
+  same_file(array, "ZYXC");
+  same_file(array.slice(0, 1).region({1, 1, 2}, {2, 3, 4}), "");
+  same_file(array.slice(0, 1) + 1, "");
+  REQUIRE(cle::read_tiff<float>(folder / "a.tif")(2, 4, 6) == pixels(1, 2, 4, 6) + 1);
+}
+
+TEST_CASE("the examples in docs/files.md") {
+  const support::scratch_folder folder;
+  const auto path = folder / "a.tif";
+  const auto movie = support::random_pixels<float>(cle::shape{2, 5, 3, 4, 7}, 4);
+  const auto photograph = support::random_pixels<std::uint8_t>(cle::shape{4, 7, 3}, 5);
+
+  cle::write_tiff(path, movie, {.spacing = {2, 0.5, 0.5}, .unit = "um", .axes = "TZCYX"});
+  cle::write_tiff(folder / "colours.tif", photograph, {.axes = "YXS"});
+
+  auto stack = cle::read_tiff<float>(path, {.channel = 1, .axes = "TZCYX"});
+
+  REQUIRE(stack(4, 3, 6) == movie(0, 4, 1, 3, 6));
+  REQUIRE(cle::read_tiff_info(folder / "colours.tif").rgb);
 }
 
 TEST_CASE("BigTIFF starts before the file could pass 4 GiB") {
-  constexpr std::uint64_t gibibyte = std::uint64_t{1} << 30U;
-  STATIC_REQUIRE(!cle::detail::needs_big_tiff(3 * gibibyte, 1000));
-  STATIC_REQUIRE(cle::detail::needs_big_tiff((4 * gibibyte) - 1000, 1));
-  STATIC_REQUIRE(cle::detail::needs_big_tiff(gibibyte, 20'000'000));
+  const auto is_big = [](const cle::detail::dims& extents) {
+    return cle::detail::tiff_plan("a.tif", cle::pixel_type::uint8, extents, {}).is_big();
+  };
+  REQUIRE(!is_big({3072, 1024, 1024}));
+  REQUIRE(is_big({65535, 65536}));
+  REQUIRE(is_big({20'000'000, 7, 7}));
 }
 
 TEST_CASE("a write that cannot start says why") {
@@ -126,7 +163,7 @@ TEST_CASE("a write that runs out of room, at any point, leaves the old file") {
 
   rlimit usual{};
   REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
-  REQUIRE(std::signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+  REQUIRE(std::signal(SIGXFSZ, SIG_DFL) != SIG_ERR);  // which would end the process
   for (rlimit tight{0, usual.rlim_max}; tight.rlim_cur < needed; ++tight.rlim_cur) {
     std::string message;
     setrlimit(RLIMIT_FSIZE, &tight);
@@ -138,6 +175,38 @@ TEST_CASE("a write that runs out of room, at any point, leaves the old file") {
     setrlimit(RLIMIT_FSIZE, &usual);
     CAPTURE(tight.rlim_cur);
     REQUIRE_THAT(message, Catch::Matchers::StartsWith("cannot write '" + path.string()));
+    REQUIRE(cle::detail::read_file(path) == "old");
+    REQUIRE(files_in(folder) == 1);
+  }
+}
+#endif
+
+#ifdef __linux__
+namespace {
+std::atomic<bool> closing_fails = false;
+}
+
+/// Stands in for the system's, to report a full quota as late as a network file system does.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" int close(int descriptor) {
+  const int result = reinterpret_cast<int (*)(int)>(dlsym(RTLD_NEXT, "close"))(descriptor);
+  if (!closing_fails) return result;
+  errno = EDQUOT;
+  return -1;
+}
+
+TEST_CASE("an error that shows only at closing leaves the old file") {
+  const support::scratch_folder folder;
+  const auto path = folder / "a.tif";
+  const auto pixels = support::random_pixels<float>(cle::shape{2, 5, 7}, 1);
+  cle::detail::write_file(path, "old");
+  for (const auto packing : {cle::tiff_compression::none, cle::tiff_compression::deflate}) {
+    cle::tiff_sink<float> sink(path, pixels.shape(), {.compression = packing});
+    sink.write({}, pixels.view());
+    closing_fails = true;
+    REQUIRE_FAILS(cle::write_tiff(path, pixels, {.compression = packing}), cle::io_error, "quota");
+    REQUIRE_FAILS(sink.commit(), cle::io_error, "quota");
+    closing_fails = false;
     REQUIRE(cle::detail::read_file(path) == "old");
     REQUIRE(files_in(folder) == 1);
   }

@@ -5,5 +5,4 @@
 /// `clespan::tiff` brings.
 
 #include <clespan/io/tiff/read.hpp>
-#include <clespan/io/tiff/sink.hpp>
 #include <clespan/io/tiff/write.hpp>

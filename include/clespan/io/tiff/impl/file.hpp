@@ -3,6 +3,7 @@
 #include <tiffio.h>
 
 #include <array>
+#include <cerrno>
 #include <cstdarg>
 #include <cstdint>
 #include <cstdio>
@@ -136,7 +137,17 @@ class tiff_file {
   tiff_file& operator=(tiff_file&&) = delete;
   ~tiff_file() {
     [[maybe_unused]] const tiff_listener listener = listen();
-    TIFFClose(handle_);
+    if (handle_ != nullptr) TIFFClose(handle_);
+  }
+
+  /// Ends a written file. A network file system or a quota may report a failed write only now,
+  /// which TIFFClose() would not pass on.
+  void close() {
+    [[maybe_unused]] const tiff_listener listener = listen();
+    const TIFFCloseProc close_descriptor = TIFFGetCloseProc(handle_);
+    thandle_t descriptor = TIFFClientdata(handle_);
+    TIFFCleanup(std::exchange(handle_, nullptr));
+    if (close_descriptor(descriptor) != 0) fail_file(verb_, path_);
   }
 
   /// Hold the result around calls to libtiff. A file may pass from one thread to another.
@@ -152,6 +163,14 @@ class tiff_file {
     T value = absent;
     TIFFGetField(handle_, id, &value);
     return value;
+  }
+
+  /// Reads bytes that libtiff has no call for. Returns whether all were there.
+  [[nodiscard]] bool read_bytes(std::uint64_t offset, void* into, std::size_t count) const {
+    thandle_t descriptor = TIFFClientdata(handle_);
+    const auto wanted = static_cast<tmsize_t>(count);
+    return TIFFGetSeekProc(handle_)(descriptor, offset, SEEK_SET) == offset &&
+           TIFFGetReadProc(handle_)(descriptor, into, wanted) == wanted;
   }
 
   template <class Error = io_error>

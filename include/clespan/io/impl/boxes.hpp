@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include <clespan/array/transfer.hpp>
 #include <clespan/base/file.hpp>
 #include <clespan/tiles/regions.hpp>
 
@@ -16,6 +17,27 @@ namespace clespan::detail {
 template <class T, std::size_t Rank>
 box box_at(const position<Rank>& origin, const region_view<T, Rank>& pixels) {
   return {dims_of(origin), dims_of(shape_of(pixels))};
+}
+
+/// Host or device pixels, to be taken box by box. An expression is evaluated first.
+template <class Pixels>
+volume_ref volume_to_write(const Pixels& pixels) {
+  if constexpr (readable<Pixels>) {
+    using value = pixel_of<Pixels>;
+    constexpr std::size_t rank = rank_of<Pixels>;
+    const auto view = access::make<device_view<const value, rank>>(ref_of(pixels));
+    volume_ref volume;
+    volume.type = pixel_type_of<value>;
+    volume.extents = dims_of(view.shape());
+    volume.move = [view](const box& part, void* into) {
+      const shape<rank> extents = shape_from<rank>(part.extents);
+      pull(view.region(shape_from<rank>(part.origin), extents),
+           region_view<value, rank>(static_cast<value*>(into), extents.extents()));
+    };
+    return volume;
+  } else {
+    return source_of(pixels);
+  }
 }
 
 inline void require_inside(std::string_view verb, const std::filesystem::path& path,

@@ -11,8 +11,6 @@
 #include <string_view>
 #include <utility>
 
-#include <clespan/base/voxel_spacing.hpp>
-
 namespace clespan::detail {
 
 inline constexpr std::string_view micrometre = "\xC2\xB5m";  // in UTF-8
@@ -20,7 +18,8 @@ inline constexpr std::string_view micrometre = "\xC2\xB5m";  // in UTF-8
 /// One spelling for each unit. ImageJ escapes what is not ASCII, and old files are in Latin-1.
 inline std::string_view usual_unit(std::string_view unit) {
   for (const std::string_view other :
-       {"um", "micron", "microns", "micrometer", "\\u00B5m", "\\u00b5m", "\xCE\xBCm", "\xB5m"}) {
+       {"um", "micron", "microns", "micrometer", "micrometers", "micrometre", "\\u00B5m",
+        "\\u00b5m", "\xCE\xBCm", "\xB5m"}) {
     if (unit == other) return micrometre;
   }
   if (unit == "\\u00C5" || unit == "\xE2\x84\xAB") return "\xC3\x85";
@@ -56,31 +55,31 @@ inline std::optional<double> described_number(std::string_view digits) {
 }
 
 struct tiff_calibration {
-  voxel_spacing spacing{};
+  std::array<double, 3> steps{1, 1, 1};  // (z, y, x)
+  std::array<bool, 3> known{};
   std::string unit{};
 };
 
-/// The steps along z, y and x, in the unit of the last that is given; the others are 1. If a step
-/// is not a length or cannot be converted, there is no calibration: the pixels are good even so.
-inline tiff_calibration calibration_of(const std::array<tiff_step, 3>& steps) {
-  const tiff_step* last = nullptr;
-  for (const tiff_step& step : steps) {
-    if (step.length) last = &step;
-  }
-  if (last == nullptr) return {};
-  const std::string_view unit = usual_unit(last->unit);
-  std::array<double, 3> lengths{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
+/// The steps along z, y and x in `unit`, or else in that of the last. A step that is not a length,
+/// or cannot be converted, stays unknown: the pixels are good even so.
+inline tiff_calibration calibration_of(const std::array<tiff_step, 3>& steps,
+                                       std::optional<std::string_view> unit = {}) {
+  const auto is_length = [](double value) { return std::isfinite(value) && value > 0; };
+  tiff_calibration found;
+  for (std::size_t axis = 3; axis-- > 0;) {
     const tiff_step& step = steps.at(axis);
-    double length = step.length.value_or(1);
-    if (step.length && usual_unit(step.unit) != unit) {
-      length = length * picometres_in(step.unit) / picometres_in(unit);
+    double length = step.length.value_or(0);
+    if (!is_length(length)) continue;
+    if (!unit) unit = step.unit;
+    if (usual_unit(step.unit) != usual_unit(*unit)) {
+      length = length * picometres_in(step.unit) / picometres_in(*unit);
     }
-    if (!std::isfinite(length) || length <= 0) return {};
-    lengths.at(axis) = length;
+    if (!is_length(length)) continue;
+    found.steps.at(axis) = length;
+    found.known.at(axis) = true;
+    found.unit = usual_unit(*unit);
   }
-  if (unit.empty() && lengths == std::array<double, 3>{1, 1, 1}) return {};
-  return {lengths, std::string(unit)};
+  return found.unit.empty() && found.steps == tiff_calibration().steps ? tiff_calibration() : found;
 }
 
 }  // namespace clespan::detail

@@ -1,23 +1,17 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <clespan/base/pixel.hpp>
 #include <clespan/base/shape.hpp>
-#include <clespan/io/tiff/file.hpp>
+#include <clespan/io/tiff/impl/directory.hpp>
 
 namespace clespan::detail {
-
-/// A product of numbers from a file: it sticks at the maximum rather than wrap.
-constexpr std::uint64_t capped_product(std::uint64_t a, std::uint64_t b) {
-  constexpr std::uint64_t most = (std::numeric_limits<std::uint64_t>::max)();
-  return b != 0 && a > most / b ? most : a * b;
-}
 
 /// What the pages of one image must have in common.
 struct tiff_format {
@@ -27,9 +21,12 @@ struct tiff_format {
   std::uint16_t bits = 1;
   std::uint16_t sample_format = SAMPLEFORMAT_UINT;
 
-  friend bool operator==(const tiff_format&, const tiff_format&) = default;
+  friend auto operator<=>(const tiff_format&, const tiff_format&) = default;
 
   [[nodiscard]] std::uint64_t area() const { return std::uint64_t{width} * height; }
+  [[nodiscard]] bool has_pixels_like(const tiff_format& other) const {
+    return samples == other.samples && bits == other.bits && sample_format == other.sample_format;
+  }
   [[nodiscard]] std::string words() const {
     return text({width, " x ", height, " pixels with ", samples, " x ", bits, " bits",
                  sample_format == SAMPLEFORMAT_IEEEFP ? " (float)" : "",
@@ -39,83 +36,97 @@ struct tiff_format {
 
 /// One directory of a file.
 struct tiff_page {
+  std::size_t file = 0;  // among the tiff_files
   std::size_t index = 0;
   std::uint64_t offset = 0;
   tiff_format format;
+  bool planar = false;        // each sample has a plane of its own
+  bool rgb = false;           // the first three samples are colours
   bool is_auxiliary = false;  // marked as a thumbnail, a pyramid level or a transparency mask
-  std::string description;
 };
 
-inline tiff_page current_page(const tiff_file& file, std::size_t index) {
+using tiff_pages = std::vector<tiff_page>;
+
+/// The file that was asked for, which is number 0, and those that it names. Only one of the others
+/// is open at a time, since there may be thousands.
+class tiff_files {
+ public:
+  explicit tiff_files(const std::filesystem::path& path) : first_(path) {}
+
+  [[nodiscard]] tiff_file& first() { return first_; }
+
+  std::size_t add(const std::filesystem::path& path) {
+    others_.push_back(std::filesystem::absolute(path));
+    return others_.size();
+  }
+
+  /// Valid until the next call.
+  tiff_file& at(std::size_t number) {
+    if (number == 0) return first_;
+    if (!open_ || open_number_ != number) open_.emplace(others_.at(number - 1));
+    open_number_ = number;
+    return *open_;
+  }
+
+ private:
+  tiff_file first_;
+  std::vector<std::filesystem::path> others_;
+  std::optional<tiff_file> open_;
+  std::size_t open_number_ = 0;
+};
+
+inline tiff_page current_page(const tiff_file& file, std::size_t number, std::size_t index) {
   if (file.tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) != 1) {
     file.refuse({"pages that are volumes (the ImageDepth tag) are not supported"});
   }
   tiff_page page;
+  page.file = number;
   page.index = index;
   page.offset = TIFFCurrentDirOffset(file.handle());
   page.format.width = file.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
   page.format.height = file.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH);
   page.format.samples = file.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
   page.format.bits = file.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+  if (page.format.area() == 0 || page.format.samples == 0) {
+    file.refuse({"it is damaged: page ", index, " has no pixels"});
+  }
   const auto sample_format = file.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_VOID);
   if (sample_format != SAMPLEFORMAT_VOID) page.format.sample_format = sample_format;
+  page.planar = page.format.samples > 1 &&
+                file.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+  const auto colours = file.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC);
+  page.rgb =
+      page.format.samples >= 3 && (colours == PHOTOMETRIC_RGB || colours == PHOTOMETRIC_YCBCR);
   page.is_auxiliary =
       (file.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
-  page.description = file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
   return page;
 }
 
-/// Reads bytes that libtiff has no call for. Returns whether all were there.
-inline bool read_bytes(const tiff_file& file, std::uint64_t offset, void* into, std::size_t count) {
-  thandle_t source = TIFFClientdata(file.handle());
-  const auto wanted = static_cast<tmsize_t>(count);
-  return TIFFGetSeekProc(file.handle())(source, offset, SEEK_SET) == offset &&
-         TIFFGetReadProc(file.handle())(source, into, wanted) == wanted;
-}
-
-/// Whether the file holds the directory's link to the next. libtiff takes a link that is cut off
-/// for the end of the list, which would shorten a stack unnoticed.
-inline bool has_whole_link(const tiff_file& file, const tiff_page& page) {
-  std::array<char, 4> header{};  // its last two bytes are the version, in either order
-  if (!read_bytes(file, 0, header.data(), header.size())) return false;
-  const bool big = header[2] + header[3] == TIFF_VERSION_BIG;
-  const bool swapped = TIFFIsByteSwapped(file.handle()) != 0;
-  std::uint64_t entries = 0;
-  if (big) {
-    if (!read_bytes(file, page.offset, &entries, sizeof entries)) return false;
-    if (swapped) TIFFSwabLong8(&entries);
-  } else {
-    std::uint16_t few = 0;
-    if (!read_bytes(file, page.offset, &few, sizeof few)) return false;
-    if (swapped) TIFFSwabShort(&few);
-    entries = few;
-  }
-  return page.offset + (big ? 16 + (20 * entries) : 6 + (12 * entries)) <= file.bytes();
-}
-
 /// Every directory of a file that has just been opened.
-inline std::vector<tiff_page> list_pages(tiff_file& file) {
-  std::vector<tiff_page> pages{current_page(file, 0)};
+inline tiff_pages list_pages(tiff_files& files, std::size_t number) {
+  tiff_file& file = files.at(number);
+  [[maybe_unused]] const tiff_listener listener = file.listen();
+  tiff_pages pages{current_page(file, number, 0)};
   while (TIFFLastDirectory(file.handle()) == 0) {
     file.require(TIFFReadDirectory(file.handle()) != 0,
                  {"it is truncated or damaged: the list of pages breaks off, or runs in a circle, "
                   "at page ",
                   pages.size()});
-    pages.push_back(current_page(file, pages.size()));
+    pages.push_back(current_page(file, number, pages.size()));
   }
-  if (!has_whole_link(file, pages.back())) {
-    file.refuse({"it is truncated: it ends inside the directory of page ", pages.back().index});
-  }
+  [[maybe_unused]] const tiff_directory must_be_whole(file, pages.back().offset);
   return pages;
 }
 
+/// Makes `page` the one that libtiff answers for.
 inline void turn_to(tiff_file& file, const tiff_page& page) {
   if (TIFFCurrentDirOffset(file.handle()) == page.offset) return;
+  [[maybe_unused]] const tiff_listener listener = file.listen();
   file.require(TIFFSetSubDirectory(file.handle(), page.offset) != 0,
-               {"page ", page.index, " is damaged"});
+               {"it is truncated or damaged: page ", page.index, " cannot be read"});
 }
 
-/// The type that holds a sample. Unsigned samples of other widths than 8 and 16 bits are widened.
+/// The type that holds a sample. Half floats, and unsigned samples of odd widths, are widened.
 inline pixel_type sample_type(const tiff_file& file, const tiff_format& format) {
   const bool is_unsigned = format.sample_format == SAMPLEFORMAT_UINT;
   const bool is_real = format.sample_format == SAMPLEFORMAT_IEEEFP;
@@ -125,6 +136,7 @@ inline pixel_type sample_type(const tiff_file& file, const tiff_format& format) 
   if (is_unsigned && format.bits > 0 && format.bits < 16) {
     return format.bits <= 8 ? pixel_type::uint8 : pixel_type::uint16;
   }
+  if (is_real && format.bits == 16) return pixel_type::float32;
   for (std::size_t type = 0; type < all_pixel_facts.size(); ++type) {
     const pixel_facts& candidate = all_pixel_facts[type];
     if (candidate.bytes * 8 == format.bits && candidate.is_real == is_real &&

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cerrno>
+
+#include <clespan/base/file.hpp>
+#include <clespan/io/impl/size_limit.hpp>
+
+namespace clespan {
+
+inline void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  const detail::size_limit_as_error guard;
+  detail::write_file(path, bytes);
+}
+
+inline void require_writable(const std::filesystem::path& path) {
+  if (path.empty()) detail::fail_file("write", path, ENOENT);
+  const detail::draft_file trial(path);
+  if (!detail::open_file(detail::open_path(path, "r+b")) && errno != ENOENT) {
+    detail::fail_file("write", path);
+  }
+}
+
+}  // namespace clespan

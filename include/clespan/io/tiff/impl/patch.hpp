@@ -1,0 +1,85 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include <clespan/base/pixel.hpp>
+#include <clespan/io/tiff/impl/file.hpp>
+
+namespace clespan::detail {
+
+/// Decoded pixels, and where they belong in a box. Steps and positions count pixels.
+struct tiff_patch {
+  std::size_t rows;
+  std::size_t columns;
+  const void* pixels;
+  std::size_t row_step;
+  std::size_t column_step;
+  std::size_t position;
+  std::size_t box_row_step;
+  std::size_t box_column_step;
+};
+
+/// One of the samples that are packed bit after bit, highest first.
+inline std::uint32_t packed_sample(const std::uint8_t* row, std::size_t index, unsigned bits) {
+  const std::size_t end = (index + 1) * bits;
+  std::uint32_t window = 0;
+  for (std::size_t at = index * bits / 8; at * 8 < end; ++at) window = (window << 8U) | row[at];
+  return (window >> ((8 - (end % 8)) % 8)) & ((1U << bits) - 1);
+}
+
+inline float float_of_half(std::uint16_t half) {
+  const std::uint32_t sign = (half & 0x8000U) << 16U;
+  const std::uint32_t rest = half & 0x7fffU;
+  constexpr std::uint32_t infinity = 0x7c00;
+  constexpr std::uint32_t least_normal = 0x0400;
+  constexpr std::uint32_t more_bias = (127U - 15U) << 23U;
+  const std::uint32_t bits = rest < least_normal
+                                 ? std::bit_cast<std::uint32_t>(static_cast<float>(rest) * 0x1p-24F)
+                                 : (rest << 13U) + (rest >= infinity ? 2 * more_bias : more_bias);
+  return std::bit_cast<float>(sign | bits);
+}
+
+/// Whether `T` takes a value: an integer type exactly, a real one by rounding.
+template <class T, class Stored>
+constexpr bool holds_value(Stored value) {
+  if constexpr (std::is_integral_v<T> && std::is_floating_point_v<Stored>) {
+    // One past the maximum saturates, and may round back to itself.
+    constexpr T half_range = ((std::numeric_limits<T>::max)() / 2) + 1;
+    if (value >= 2 * static_cast<Stored>(half_range)) return false;
+  }
+  return !std::is_integral_v<T> || convert_pixel<Stored>(convert_pixel<T>(value)) == value;
+}
+
+template <class Stored, class T>
+void store_patch(const tiff_file& file, const tiff_patch& patch, void* box_pixels) {
+  for (std::size_t y = 0; y < patch.rows; ++y) {
+    const Stored* from = static_cast<const Stored*>(patch.pixels) + (y * patch.row_step);
+    T* to = static_cast<T*>(box_pixels) + patch.position + (y * patch.box_row_step);
+    if (std::is_same_v<Stored, T> && patch.column_step == 1 && patch.box_column_step == 1) {
+      std::memcpy(to, from, patch.columns * sizeof(T));
+      continue;
+    }
+    for (std::size_t x = 0; x < patch.columns; ++x) {
+      const Stored value = from[x * patch.column_step];
+      to[x * patch.box_column_step] = convert_pixel<T>(value);
+      if (!holds_value<T>(value)) {
+        file.refuse<argument_error>({"its ", name_of(pixel_type_of<Stored>), " value ", value,
+                                     " does not fit ", name_of(pixel_type_of<T>)});
+      }
+    }
+  }
+}
+
+using tiff_patch_store = void (*)(const tiff_file&, const tiff_patch&, void* box_pixels);
+
+template <class T>
+tiff_patch_store patch_store_for(pixel_type stored) {
+  return visit_pixel_type(stored, [](auto zero) { return &store_patch<decltype(zero), T>; });
+}
+
+}  // namespace clespan::detail

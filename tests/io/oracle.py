@@ -1,0 +1,66 @@
+"""What the tests against tifffile share. The first argument is the path of tiff_tool."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+TOOL = sys.argv.pop(1)
+
+
+def pixels(*shape: int, dtype: str = "uint16") -> np.ndarray:
+    return np.random.default_rng(shape).integers(0, 250, shape).astype(dtype)
+
+
+def as_tczyx(array: np.ndarray, axes: str) -> np.ndarray:
+    """With the colours counted among the channels."""
+    absent = "".join(name for name in "TCSZYX" if name not in axes)
+    whole = array.reshape(array.shape + (1,) * len(absent))
+    whole = whole.transpose([(axes + absent).index(name) for name in "TCSZYX"])
+    return whole.reshape(whole.shape[0], -1, *whole.shape[3:])
+
+
+class TiffCase(unittest.TestCase):
+    def setUp(self) -> None:
+        warnings.simplefilter("ignore", DeprecationWarning)
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.path = self.folder / "image.tif"
+
+    def ask(self, **request: object) -> subprocess.CompletedProcess[bytes]:
+        command = [TOOL, json.dumps({"path": self.path} | request, default=str)]
+        return subprocess.run(command, capture_output=True, check=False)
+
+    def reads(self, array: np.ndarray, true_axes: str, **request: object) -> dict:
+        """The file gives this array, whole and in boxes. Returns its facts."""
+        result = self.ask(**request)
+        self.assertEqual((result.returncode, result.stderr), (0, b""))
+        line, _, data = result.stdout.partition(b"\n")
+        info = json.loads(line)
+        expected = as_tczyx(array, true_axes)
+        self.assertEqual(tuple(info["shape"]), expected.shape)
+        found = np.frombuffer(data).reshape(*expected.shape[:2], 2, *expected.shape[2:])
+        for way in range(2):
+            np.testing.assert_array_equal(found[:, :, way], expected)
+        return info
+
+    def has_spacing(self, spacing: list, unit: str = "µm", **request: object) -> None:
+        """None stands for a step that is not known."""
+        result = self.ask(**request)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        info = json.loads(result.stdout.partition(b"\n")[0])
+        self.assertEqual((info["spacing"], info["unit"]), (spacing, unit))
+
+    def refuses(self, cause: str, status: int = 1, **request: object) -> None:
+        """Status 1 is an io_error, and 2 an argument_error."""
+        result = self.ask(**request)
+        self.assertEqual(result.returncode, status, result.stderr)
+        self.assertIn(cause, result.stderr.decode())
