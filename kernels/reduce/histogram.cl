@@ -13,12 +13,12 @@ DEFINE_WIDE_ADD(add_to_bin, global, 2)
 #define DISTANCE(value, base) ((float)((uint)(value) - (uint)(base)))
 #endif
 
-// The number of edges that are not above `value`.
-int search_edges(SRC value, global const SRC* restrict edges, int count) {
+// The number of edges, which are keys, that are not above `value`.
+int search_edges(SRC value, global const ulong* restrict edges, int count) {
   int first = 0;
   while (count > 0) {
     const int step = count / 2;
-    const bool above = value >= edges[first + step];
+    const bool above = key_of(value) >= edges[first + step];
     first += above ? step + 1 : 0;
     count = above ? count - step - 1 : step;
   }
@@ -60,7 +60,7 @@ INLINE uint total_of(int entry, local const uint* tables, int copies) {
   return total;
 }
 
-KERNEL count_bins(global const SRC* restrict src, ulong count, global const SRC* restrict edges,
+KERNEL count_bins(global const SRC* restrict src, ulong count, global const ulong* restrict edges,
                   int edge_count, int bins, SRC base, SRC top, float scale, float offset,
                   float sure_within, int copies, global uint* counters) {
   local uint tables[LOCAL_BINS];

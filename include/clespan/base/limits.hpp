@@ -1,13 +1,14 @@
 #pragma once
 
-#include <cstdint>
-
 // The limits on parameters, which docs/operations.md lists. Past them is an argument_error.
+
+#include <cstdint>
 
 namespace clespan::detail::limit {
 
 inline constexpr double radius = 1e6;
 inline constexpr double sigma = 1e6;
 inline constexpr std::uint64_t window_pixels = std::uint64_t{1} << 22U;
+inline constexpr std::uint64_t histogram_bins = std::uint64_t{1} << 24U;
 
 }  // namespace clespan::detail::limit

@@ -78,6 +78,10 @@ constexpr pixel_type real_type(std::initializer_list<pixel_type> operands) {
 template <class... T>
 using real_of = std::conditional_t<(std::same_as<T, double> || ...), double, float>;
 
+/// The 64-bit type that holds a sum of integers.
+template <class T>
+using whole_sum_of = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+
 /// Converts as the device does: toward zero, saturating, with 0 for NaN.
 template <pixel To, class From>
 constexpr To convert_pixel(From value) {

@@ -1,21 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include <clespan/expr/expression.hpp>
 #include <clespan/expr/store.hpp>
 #include <clespan/kernels/reduce.hpp>
 
-namespace clespan {
-
-/// The choices of a variance or standard deviation.
-struct deviation_options {
-  std::size_t ddof = 0;  ///< The sum of squares is divided by the number of pixels less this.
-};
-
-namespace detail {
+namespace clespan::detail {
 
 /// In the order of statistic.cl.
 enum class statistic : std::uint8_t {
@@ -29,10 +22,6 @@ enum class statistic : std::uint8_t {
   variance,
   deviation
 };
-
-/// The 64-bit type that holds a sum of integers.
-template <class T>
-using whole_sum_of = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
 
 void require_pixels(const operation& op, const dims& extents);
 
@@ -56,26 +45,13 @@ class reduction {
   /// The one result of a sum of reals, a mean or a variance, with all the digits it was found with.
   [[nodiscard]] double real_number() const;
 
-  /// The one result of a sum of integers, as a 64-bit `T`.
-  template <class T>
-  [[nodiscard]] T number() const {
-    // Parts of narrow pixels cannot overflow, and merging them here saves a launch.
-    const bool host_merges = length_ > 0 && facts(input_.type()).bytes <= 2;
-    const array_ref results = op_->temporary(pixel_type_of<T>, {host_merges ? parts_ : 1});
-    if (host_merges) {
-      run(results, true, false);
-    } else {
-      into(results);
-    }
-    T total = 0;
-    for (const T part : download<T>(op_->line(), results)) total += part;
-    return total;
-  }
+  /// The one result of a sum of integers, saturated to 64 bits of their signedness.
+  [[nodiscard]] scalar whole_sum() const;
 
  private:
   [[nodiscard]] bool has_double() const { return op_->device().info.supports_double; }
   [[nodiscard]] std::size_t columns_per_item() const {
-    return op_->tuning().for_cpu ? 1024 : input_.lanes();
+    return (std::max)(op_->tuning().least_columns_per_item, std::size_t{input_.lanes()});
   }
   [[nodiscard]] std::size_t bundles() const { return divide_up(inner_, columns_per_item()); }
   [[nodiscard]] std::size_t groups_per_part() const {
@@ -99,8 +75,16 @@ class reduction {
   statistic kind_;
 };
 
-}  // namespace detail
-}  // namespace clespan
+/// The sum of any values, as a real number.
+double real_sum(const operation& op, const term& values);
+
+/// Double, if the device has it.
+pixel_type widest_real(const operation& op);
+
+/// About `wanted` work-groups, each with a share of the pixels that a 32-bit counter can count.
+std::size_t counting_groups(std::size_t pixels, std::size_t wanted);
+
+}  // namespace clespan::detail
 
 #if CLESPAN_WITH_BODIES
 #include <clespan/engines/impl/reduction.ipp>

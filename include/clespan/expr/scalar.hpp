@@ -65,6 +65,12 @@ struct scalar {
     return is_whole() && floor >= lowest_whole(integer) && floor <= highest_whole(integer);
   }
 
+  /// As a pixel type that has this value.
+  template <class T>
+  [[nodiscard]] T as() const {
+    return std::floating_point<T> ? static_cast<T>(real) : static_cast<T>(floor.low);
+  }
+
   enum class part : std::uint8_t { none, below_half, half, above_half };
 
   double real;

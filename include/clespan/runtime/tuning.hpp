@@ -31,6 +31,14 @@ struct kernel_tuning {
   std::size_t narrow_transpose_tile = for_cpu ? 32 : 64;  // the side, for pixels of 1 or 2 bytes
 
   // Reductions
+  std::size_t row_loads_per_item = 8;
+  std::size_t column_loads_per_item = 16;
+  std::size_t least_columns_per_item = for_cpu ? 1024 : 1;
+  std::size_t least_reduction_part = for_cpu ? 16384 : 1;  // in pixels
+  std::size_t column_groups = 6 * compute_units;  // few, as parts of columns are costly to merge
+  // Few, as bytes are counted so fast that clearing and adding up each group's tables would show.
+  std::size_t byte_histogram_groups = 6 * compute_units;
+  std::size_t histogram_words = local_bytes >= 16384 ? 4096 : 256;  // of local memory
   std::size_t histogram_copies = for_cpu ? 4 : 32;  // in local memory, against contention
 
   // Stencils

@@ -70,18 +70,35 @@ CLESPAN_DECL double reduction::real_number() const {
   return total;
 }
 
+CLESPAN_DECL scalar reduction::whole_sum() const {
+  // Parts of narrow pixels cannot overflow, and merging them here saves a launch.
+  const pixel_facts& type = facts(input_.type());
+  const bool host_merges = length_ > 0 && type.bytes <= 2;
+  const array_ref results =
+      op_->temporary(integer_type(8, type.is_signed), {host_merges ? parts_ : 1});
+  if (host_merges) {
+    run(results, true, false);
+  } else {
+    into(results);
+  }
+  std::uint64_t total = 0;
+  for (const std::uint64_t part : download<std::uint64_t>(op_->line(), results)) total += part;
+  return type.is_signed ? scalar(static_cast<std::int64_t>(total)) : scalar(total);
+}
+
 CLESPAN_DECL void reduction::plan() {
   constexpr std::size_t warp = 32;
-  const std::size_t group = op_->tuning().group;
+  const kernel_tuning& tuning = op_->tuning();
+  const std::size_t group = tuning.group;
   const std::size_t per_load = inner_ == 1 ? input_.lanes() : 1;
   const std::size_t across = (std::min)({std::bit_ceil(bundles()), warp, group});
-  const std::size_t loads_per_item = inner_ == 1 ? 8 : 16;
+  const std::size_t loads_per_item =
+      inner_ == 1 ? tuning.row_loads_per_item : tuning.column_loads_per_item;
   team_ = std::clamp<std::size_t>(std::bit_floor(length_ / per_load / loads_per_item), 1,
                                   group / across);
   const std::size_t round = team_ * per_load * loads_per_item;
-  const std::size_t least_share = op_->tuning().for_cpu ? divide_up(16384, inner_) : round;
-  // Parts of columns are costly to merge, so a device that is nearly full is left at that.
-  const std::size_t filling = op_->device().info.compute_units * (inner_ == 1 ? 16 : 6);
+  const std::size_t least_share = divide_up(tuning.least_reduction_part, inner_);
+  const std::size_t filling = inner_ == 1 ? tuning.filling_groups : tuning.column_groups;
   const std::size_t wanted = (std::max)(filling / groups_per_part(), std::size_t{1});
   share_ = divide_up((std::max)(divide_up(length_, wanted), least_share), round) * round;
   parts_ = divide_up(length_, share_);
@@ -112,6 +129,25 @@ CLESPAN_DECL void reduction::run(const array_ref& dst, bool keeps_parts, bool ke
   op_->run(program, "merge_parts", divide_up(outer_ * inner_, op_->tuning().group / team),
            {writes(dst), reads(states), std::uint64_t{outer_ * inner_}, std::uint64_t{length_},
             parts, static_cast<cl_int>(team), ddof_});
+}
+
+CLESPAN_DECL double real_sum(const operation& op, const term& values) {
+  const std::size_t count = dense_bytes(values.extents(), 1);
+  if (is_real(values.type())) return reduction(op, values, statistic::sum).real_number();
+  if (facts(values.type()).bytes <= 2 || count == 0) {
+    return reduction(op, values, statistic::sum).whole_sum().real;
+  }
+  return reduction(op, values, statistic::mean).real_number() * static_cast<double>(count);
+}
+
+CLESPAN_DECL pixel_type widest_real(const operation& op) {
+  return op.device().info.supports_double ? pixel_type::float64 : pixel_type::float32;
+}
+
+CLESPAN_DECL std::size_t counting_groups(std::size_t pixels, std::size_t wanted) {
+  const std::size_t useful = divide_up(pixels, std::size_t{1} << 14U);
+  const std::size_t needed = divide_up(pixels, std::size_t{1} << 31U);
+  return (std::max)(needed, (std::min)(useful, wanted));
 }
 
 }  // namespace clespan::detail

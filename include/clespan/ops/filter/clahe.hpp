@@ -3,8 +3,8 @@
 #include <optional>
 
 #include <clespan/engines/footprint.hpp>
+#include <clespan/engines/range.hpp>
 #include <clespan/launch/typed_numbers.hpp>
-#include <clespan/ops/reduce/histogram.hpp>
 
 namespace clespan {
 
@@ -32,11 +32,11 @@ struct clahe_range {
 template <class T>
 clahe_range clahe_range_of(const filter_call& call, const clahe_options& options) {
   const bool is_given = options.minimum_intensity && options.maximum_intensity;
-  const auto found = is_given ? pixel_range<T>{} : finite_range_of<T>(call.op, call.src);
-  const auto origin = static_cast<double>(found.least);
+  const auto found = is_given ? value_range{0, 0} : finite_range_of(call.op, call.src);
+  const auto origin = found.least.real;
   const double least = options.minimum_intensity.value_or(origin);
-  const double greatest = options.maximum_intensity.value_or(static_cast<double>(found.greatest));
-  return {found.least, origin, least - origin, greatest - least};
+  const double greatest = options.maximum_intensity.value_or(found.greatest.real);
+  return {found.least.as<T>(), origin, least - origin, greatest - least};
 }
 
 void filter_clahe(const filter_call& call, const clahe_range& range, const clahe_options& options);

@@ -4,7 +4,7 @@
 
 #include <clespan/engines/components.hpp>
 #include <clespan/engines/gaussian.hpp>
-#include <clespan/ops/threshold/otsu.hpp>
+#include <clespan/engines/threshold.hpp>
 
 namespace clespan {
 
@@ -21,7 +21,7 @@ void gauss_otsu_labeling(const Src& src, Dst&& dst,
   const detail::array_ref blurred = op.temporary(pixel_type_of<real>, out.extents);
   detail::blur(op, in, blurred, outline_sigma.values());
   const detail::array_ref mask = op.temporary(pixel_type::uint8, out.extents);
-  detail::threshold_otsu<real>(op, blurred, mask);
+  detail::otsu_mask(op, blurred, mask);
   detail::label_components(op, mask, out, connectivity::box);
 }
 

@@ -5,8 +5,8 @@
 
 #include <clespan/engines/front.hpp>
 #include <clespan/engines/label_index.hpp>
+#include <clespan/engines/range.hpp>
 #include <clespan/engines/stencil.hpp>
-#include <clespan/ops/reduce/range.hpp>
 
 namespace clespan {
 namespace detail {

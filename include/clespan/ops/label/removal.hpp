@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include <clespan/engines/label_index.hpp>
-#include <clespan/ops/reduce/range.hpp>
+#include <clespan/engines/range.hpp>
 
 namespace clespan {
 

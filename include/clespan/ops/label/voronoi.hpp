@@ -6,8 +6,8 @@
 #include <clespan/engines/components.hpp>
 #include <clespan/engines/gaussian.hpp>
 #include <clespan/engines/summaries.hpp>
+#include <clespan/engines/threshold.hpp>
 #include <clespan/ops/label/growth.hpp>
-#include <clespan/ops/threshold/otsu.hpp>
 
 namespace clespan {
 namespace detail {

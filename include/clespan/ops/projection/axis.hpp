@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <clespan/engines/reduction.hpp>
+#include <clespan/ops/reduce/deviation_options.hpp>
 
 namespace clespan {
 namespace detail {

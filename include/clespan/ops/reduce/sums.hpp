@@ -1,27 +1,21 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <concepts>
-#include <cstddef>
-#include <string_view>
+#include <span>
+#include <type_traits>
 
-#include <clespan/engines/reduction.hpp>
+#include <clespan/frame/declare.hpp>
+#include <clespan/ops/reduce/deviation_options.hpp>
 
 namespace clespan {
+
 namespace detail {
-
-double real_statistic(std::string_view name, const term& src, statistic kind, std::size_t ddof = 0);
-
-inline pixel_type widest_real(const operation& op) {
-  return op.device().info.supports_double ? pixel_type::float64 : pixel_type::float32;
-}
-
-/// The sum of any values, as a real number.
-double real_sum(const operation& op, const term& values);
-
-void center_of_mass(const term& src, double* centre);
-
+scalar sum_of_all_pixels(call& call);
+double mean_of_all_pixels(call& call);
+double variance_of_all_pixels(call& call, const deviation_options& options);
+double standard_deviation_of_all_pixels(call& call, const deviation_options& options);
+double center_of_mass(call& call, std::span<double> centre);
 }  // namespace detail
 
 /// The sum of all pixels. For integers it is exact, in 64 bits of their signedness, and saturates;
@@ -29,47 +23,46 @@ void center_of_mass(const term& src, double* centre);
 template <readable Src>
 [[nodiscard]] auto sum_of_all_pixels(const Src& src) {
   using type = detail::pixel_of<Src>;
-  const detail::term values = detail::term_of(src);
-  const detail::operation op("sum_of_all_pixels", values.anchor());
-  const detail::reduction sum(op, values, detail::statistic::sum);
-  if constexpr (std::integral<type>) {
-    return sum.number<detail::whole_sum_of<type>>();
-  } else {
-    return sum.real_number();
-  }
+  using sum = std::conditional_t<std::integral<type>, detail::whole_sum_of<type>, double>;
+  return detail::run_for_answer("sum_of_all_pixels", detail::sum_of_all_pixels, src)
+      .template as<sum>();
 }
+CLESPAN_EXPLAIN_MISTAKES(sum_of_all_pixels);
 
 /// The mean of all pixels. Throws shape_error if there are none.
 template <readable Src>
 [[nodiscard]] double mean_of_all_pixels(const Src& src) {
-  return detail::real_statistic("mean_of_all_pixels", detail::term_of(src),
-                                detail::statistic::mean);
+  return detail::run_for_answer("mean_of_all_pixels", detail::mean_of_all_pixels, src);
 }
+CLESPAN_EXPLAIN_MISTAKES(mean_of_all_pixels);
 
 /// The sum of squared distances from the mean, divided by `n - ddof`. Throws shape_error if there
 /// are no pixels, and argument_error unless `ddof` is less than their number.
 template <readable Src>
 [[nodiscard]] double variance_of_all_pixels(const Src& src, const deviation_options& options = {}) {
-  return detail::real_statistic("variance_of_all_pixels", detail::term_of(src),
-                                detail::statistic::variance, options.ddof);
+  return detail::run_for_answer("variance_of_all_pixels", detail::variance_of_all_pixels, src,
+                                options);
 }
+CLESPAN_EXPLAIN_MISTAKES(variance_of_all_pixels);
 
 /// The square root of variance_of_all_pixels().
 template <readable Src>
 [[nodiscard]] double standard_deviation_of_all_pixels(const Src& src,
                                                       const deviation_options& options = {}) {
-  return std::sqrt(detail::real_statistic("standard_deviation_of_all_pixels", detail::term_of(src),
-                                          detail::statistic::variance, options.ddof));
+  return detail::run_for_answer("standard_deviation_of_all_pixels",
+                                detail::standard_deviation_of_all_pixels, src, options);
 }
+CLESPAN_EXPLAIN_MISTAKES(standard_deviation_of_all_pixels);
 
 /// The mean position of the pixels, weighted by their values, as (z, y, x). It is NaN if they sum
 /// to 0. Throws shape_error if there are none.
 template <readable Src>
 [[nodiscard]] std::array<double, Src::rank()> center_of_mass(const Src& src) {
   std::array<double, Src::rank()> centre{};
-  detail::center_of_mass(detail::term_of(src), centre.data());
+  detail::run_for_answer("center_of_mass", detail::center_of_mass, src, std::span<double>(centre));
   return centre;
 }
+CLESPAN_EXPLAIN_MISTAKES(center_of_mass);
 
 }  // namespace clespan
 

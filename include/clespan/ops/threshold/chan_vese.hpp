@@ -6,9 +6,9 @@
 #include <optional>
 #include <string_view>
 
+#include <clespan/engines/reduction.hpp>
 #include <clespan/kernels/threshold.hpp>
 #include <clespan/launch/typed_numbers.hpp>
-#include <clespan/ops/reduce/sums.hpp>
 
 namespace clespan {
 

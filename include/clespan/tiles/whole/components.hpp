@@ -6,9 +6,9 @@
 #include <vector>
 
 #include <clespan/engines/components.hpp>
+#include <clespan/engines/range.hpp>
 #include <clespan/kernels/whole.hpp>
 #include <clespan/ops/label/components.hpp>
-#include <clespan/ops/reduce/range.hpp>
 #include <clespan/tiles/whole/pull.hpp>
 #include <clespan/tiles/whole/seams.hpp>
 

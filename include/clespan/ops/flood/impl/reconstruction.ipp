@@ -14,7 +14,8 @@ CLESPAN_DECL void reconstruct(const term& seed, const term& mask, const array_re
   if (dst.size() == 0) return;
   const bool dilates = options.method == reconstruction_method::dilation;
   const term trespasses = dilates ? seed > mask : seed < mask;
-  if (const auto count = reduction(op, trespasses, statistic::sum).number<std::uint64_t>()) {
+  if (const auto count =
+          reduction(op, trespasses, statistic::sum).whole_sum().as<std::uint64_t>()) {
     fail<argument_error>({op.name(), ": by ", dilates ? "dilation" : "erosion", ", seed cannot be ",
                           dilates ? "above" : "below", " mask, but is at ", count, " pixels"});
   }

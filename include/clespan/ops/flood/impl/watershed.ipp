@@ -16,7 +16,7 @@ CLESPAN_DECL void require_markers_fit(const operation& op, const term& markers, 
   if (highest_whole(markers.type()) <= highest && lowest_whole(markers.type()) >= lowest) return;
   const auto least = static_cast<std::int64_t>(lowest.low);
   const term misfits = markers < least || markers > highest.low;
-  if (const auto count = reduction(op, misfits, statistic::sum).number<std::uint64_t>()) {
+  if (const auto count = reduction(op, misfits, statistic::sum).whole_sum().as<std::uint64_t>()) {
     fail<argument_error>({op.name(), ": a dst of ", name_of(dst), " holds labels from ", least,
                           " to ", highest.low, ", but markers has ", count, " pixels beyond that"});
   }

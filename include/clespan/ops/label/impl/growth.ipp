@@ -19,7 +19,7 @@ CLESPAN_DECL array_ref source_labels(const filter_call& call) {
   if (call.src.type == pixel_type::uint32) return call.src;
   if (of.is_signed || of.bytes == 8) {
     const term invalid = formula(pixel_type::uint8, "(ulong)a >> 32 != 0", {call.src});
-    if (range_of<std::uint8_t>(call.op, invalid).greatest != 0) fail_invalid_label(call.op);
+    if (range_of(call.op, invalid).greatest.as<std::uint8_t>() != 0) fail_invalid_label(call.op);
   }
   return stored(call.op, convert(call.src, pixel_type::uint32));
 }
@@ -29,7 +29,8 @@ CLESPAN_DECL void write_labels(const filter_call& call, function_ref<void(const 
   const auto checked_fill = [&](const array_ref& labels) {
     fill(labels);
     if (most_labels(call.dst.type) < UINT32_MAX) {
-      require_label_fits(call.op, range_of<std::uint32_t>(call.op, labels).greatest, call.dst.type);
+      require_label_fits(call.op, range_of(call.op, labels).greatest.as<std::uint32_t>(),
+                         call.dst.type);
     }
   };
   call.write_as(pixel_type::uint32, rounding::toward_zero, checked_fill, other);

@@ -14,7 +14,7 @@ CLESPAN_DECL void keep_objects(const operation& op, const label_index& index, co
   if (ids == label_ids::keep) {
     const term kept = formula(pixel_type::uint32, "a != 0 ? b : 0", {flags, index.ids()});
     if (index.highest() > most_labels(dst.type)) {
-      require_label_fits(op, range_of<std::uint32_t>(op, kept).greatest, dst.type);
+      require_label_fits(op, range_of(op, kept).greatest.as<std::uint32_t>(), dst.type);
     }
     index.paint(kept, dst);
     return;

@@ -15,7 +15,7 @@ CLESPAN_DECL void fill_uncontested(const operation& op, const array_ref& mask,
   constexpr std::size_t block = 4096;
   const array_ref parts = op.temporary(pixel_type::uint32, mask.extents);
   label_components(op, mask, parts, connectivity::box);
-  const std::size_t count = range_of<std::uint32_t>(op, parts).greatest;
+  const std::size_t count = range_of(op, parts).greatest.as<std::uint32_t>();
   const array_ref extremes = op.zeros(pixel_type::uint32, 2 * (count + 1));
   op.run(op.build({&kernels::contests_cl}, macros().set("SURVEY_BLOCK", block)), "survey_parts",
          divide_up(labels.size(), block),
@@ -70,11 +70,7 @@ CLESPAN_DECL array_ref outline_mask(const filter_call& call, const array_ref& bl
                                     std::span<const double> sigmas) {
   blur(call.op, call.src, blurred, sigmas);
   array_ref mask = call.op.temporary(pixel_type::uint8, blurred.extents);
-  if (blurred.type == pixel_type::float64) {
-    threshold_otsu<double>(call.op, blurred, mask);
-  } else {
-    threshold_otsu<float>(call.op, blurred, mask);
-  }
+  otsu_mask(call.op, blurred, mask);
   return mask;
 }
 

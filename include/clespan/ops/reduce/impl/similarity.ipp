@@ -2,30 +2,35 @@
 
 #include <limits>
 
+#include <clespan/engines/reduction.hpp>
+#include <clespan/frame/call.hpp>
 #include <clespan/ops/reduce/similarity.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL bool array_equal(const term& a, const term& b) {
-  if (a.extents() != b.extents()) return false;
-  return real_sum(operation("array_equal", a.anchor()), a != b) == 0;
+CLESPAN_DECL bool array_equal(call& call, const term& other) {
+  call.needs_whole_image();
+  return call.extents() == other.extents() && real_sum(call.op, call.values() != other) == 0;
 }
 
-CLESPAN_DECL double mean_squared_error(const term& a, const term& b) {
-  const operation op("mean_squared_error", a.anchor());
-  require_shape(op.name(), "src1", b.extents(), a.extents());
-  const pixel_type real = widest_real(op);
-  const bool are_integers = !is_real(a.type()) && !is_real(b.type());
-  const term error = are_integers ? convert(a - b, real) : convert(a, real) - convert(b, real);
-  require_pixels(op, a.extents());
-  return real_sum(op, error * error) / static_cast<double>(dense_bytes(a.extents(), 1));
+CLESPAN_DECL double mean_squared_error(call& call, const term& other) {
+  call.needs_whole_image();
+  require_shape(call.op.name(), "src1", other.extents(), call.extents());
+  require_pixels(call.op, call.extents());
+  const term& own = call.values();
+  const pixel_type real = widest_real(call.op);
+  const bool are_integers = !is_real(own.type()) && !is_real(other.type());
+  const term error =
+      are_integers ? convert(own - other, real) : convert(own, real) - convert(other, real);
+  return real_sum(call.op, error * error) / static_cast<double>(dense_bytes(call.extents(), 1));
 }
 
-CLESPAN_DECL double jaccard_index(const term& a, const term& b) {
-  const operation op("jaccard_index", a.anchor());
-  require_shape(op.name(), "src1", b.extents(), a.extents());
-  const double either = real_sum(op, a || b);
-  return either == 0 ? std::numeric_limits<double>::quiet_NaN() : real_sum(op, a && b) / either;
+CLESPAN_DECL double jaccard_index(call& call, const term& other) {
+  call.needs_whole_image();
+  require_shape(call.op.name(), "src1", other.extents(), call.extents());
+  const double either = real_sum(call.op, call.values() || other);
+  if (either == 0) return std::numeric_limits<double>::quiet_NaN();
+  return real_sum(call.op, call.values() && other) / either;
 }
 
 }  // namespace clespan::detail

@@ -1,40 +1,49 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <limits>
-#include <string_view>
+#include <span>
 
+#include <clespan/engines/reduction.hpp>
+#include <clespan/frame/call.hpp>
 #include <clespan/ops/reduce/sums.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL double real_statistic(std::string_view name, const term& src, statistic kind,
-                                   std::size_t ddof) {
-  const operation op(name, src.anchor());
-  return reduction(op, src, kind, ddof).real_number();
+CLESPAN_DECL scalar sum_of_all_pixels(call& call) {
+  call.needs_whole_image();
+  const reduction sum(call.op, call.values(), statistic::sum);
+  return is_real(call.values().type()) ? sum.real_number() : sum.whole_sum();
 }
 
-CLESPAN_DECL double real_sum(const operation& op, const term& values) {
-  const std::size_t count = dense_bytes(values.extents(), 1);
-  if (is_real(values.type())) return reduction(op, values, statistic::sum).real_number();
-  if (facts(values.type()).bytes <= 2 || count == 0) {
-    return static_cast<double>(reduction(op, values, statistic::sum).number<std::int64_t>());
-  }
-  return reduction(op, values, statistic::mean).real_number() * static_cast<double>(count);
+CLESPAN_DECL double mean_of_all_pixels(call& call) {
+  call.needs_whole_image();
+  return reduction(call.op, call.values(), statistic::mean).real_number();
 }
 
-CLESPAN_DECL void center_of_mass(const term& src, double* centre) {
-  const operation op("center_of_mass", src.anchor());
-  require_pixels(op, src.extents());
-  const pixel_type real = widest_real(op);
-  const double mass = real_sum(op, src);
-  const std::size_t rank = src.extents().size();
-  for (std::size_t axis = 0; axis < rank; ++axis) {
-    const term moments = convert(src, real) * convert(coordinate_term(rank - 1 - axis), real);
+CLESPAN_DECL double variance_of_all_pixels(call& call, const deviation_options& options) {
+  call.needs_whole_image();
+  return reduction(call.op, call.values(), statistic::variance, options.ddof).real_number();
+}
+
+CLESPAN_DECL double standard_deviation_of_all_pixels(call& call, const deviation_options& options) {
+  return std::sqrt(variance_of_all_pixels(call, options));
+}
+
+/// Returns the mass.
+CLESPAN_DECL double center_of_mass(call& call, std::span<double> centre) {
+  call.needs_whole_image();
+  require_pixels(call.op, call.extents());
+  const pixel_type real = widest_real(call.op);
+  const double mass = real_sum(call.op, call.values());
+  for (std::size_t axis = 0; axis < centre.size(); ++axis) {
+    const term moments =
+        convert(call.values(), real) * convert(coordinate_term(centre.size() - 1 - axis), real);
     centre[axis] =
-        mass == 0 ? std::numeric_limits<double>::quiet_NaN() : real_sum(op, moments) / mass;
+        mass == 0 ? std::numeric_limits<double>::quiet_NaN() : real_sum(call.op, moments) / mass;
   }
+  return mass;
 }
 
 }  // namespace clespan::detail

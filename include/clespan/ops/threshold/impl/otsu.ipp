@@ -1,37 +1,25 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <vector>
-
+#include <clespan/engines/threshold.hpp>
+#include <clespan/frame/call.hpp>
 #include <clespan/ops/threshold/otsu.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL std::size_t otsu_split(const std::vector<std::uint64_t>& counts) {
-  double total = 0;
-  double total_moment = 0;
-  for (std::size_t bin = 0; bin < counts.size(); ++bin) {
-    total += static_cast<double>(counts[bin]);
-    total_moment += static_cast<double>(counts[bin] * bin);
-  }
-  std::size_t best = 0;
-  double best_variance = 0;
-  double below = 0;
-  double moment = 0;
-  for (std::size_t bin = 0; bin + 1 < counts.size(); ++bin) {
-    below += static_cast<double>(counts[bin]);
-    moment += static_cast<double>(counts[bin] * bin);
-    const double above = total - below;
-    if (below == 0 || above == 0) continue;
-    const double gap = ((total_moment - moment) / above) - (moment / below);
-    const double variance = below * above * gap * gap;
-    if (variance > best_variance) {
-      best_variance = variance;
-      best = bin;
-    }
-  }
-  return best;
+CLESPAN_DECL threshold_level otsu_level(call& call, const otsu_options& options) {
+  return find_threshold(call.op, call.src(), threshold_method::otsu,
+                        static_cast<threshold_bins>(options.binning));
+}
+
+CLESPAN_DECL double threshold_otsu_value(call& call, const otsu_options& options) {
+  call.needs_whole_image("threshold_otsu_value");
+  return otsu_level(call, options).value;
+}
+
+CLESPAN_DECL void threshold_otsu(call& call, const otsu_options& options) {
+  call.needs_whole_image("threshold_otsu");
+  const array_ref& dst = call.dst();
+  store(call.op, term(call.src()) > otsu_level(call, options).pixel, dst);
 }
 
 }  // namespace clespan::detail

@@ -17,7 +17,7 @@ CLESPAN_DECL labelled_tile label_tile(const operation& op, const volume_state& m
   const array_ref core = mask.core(op, pixels, place);
   const array_ref labels = op.temporary(pixel_type::uint32, core.extents);
   label_components(op, core, labels, neighbors);
-  return {labels, range_of<std::uint32_t>(op, labels).greatest};
+  return {labels, range_of(op, labels).greatest.as<std::uint32_t>()};
 }
 
 /// For each piece, the place in the volume of the start of the tile's row that it begins in.

@@ -4,15 +4,36 @@
 #include <cstdint>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include <clespan/engines/binning.hpp>
+#include <clespan/engines/pixel_keys.hpp>
+#include <clespan/engines/threshold.hpp>
 #include <clespan/tiles/whole/intensities.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL std::vector<std::uint64_t> sum_counts(
-    volume_passes& passes, std::size_t bins,
-    function_ref<array_ref(const operation&, const array_ref&)> count) {
+/// The range without NaN, or with `finite` as finite_range_of() has it.
+CLESPAN_DECL value_range range_in_tiles(volume_passes& passes, bool finite) {
+  const pixel_type type = passes.volume().type;
+  std::mutex mutex;
+  std::vector<std::uint64_t> keys;
+  passes.run([&](const operation& op, const array_ref& pixels, const tile_place& place) {
+    const term core = passes.volume().core(op, pixels, place);
+    const value_range range = range_of(op, finite ? finite_values(core) : core);
+    if (place.probe || range.empty()) return;
+    const std::lock_guard lock(mutex);
+    keys.insert(keys.end(), {key_of(type, range.least), key_of(type, range.greatest)});
+  });
+  keys = gather_values(passes.volume().members(), keys);
+  if (keys.empty()) return finite ? value_range{0, 0} : value_range{};
+  const auto [least, greatest] = std::minmax_element(keys.begin(), keys.end());
+  return {value_of_key(type, *least), value_of_key(type, *greatest)};
+}
+
+/// Adds up what `count` finds in each core.
+CLESPAN_DECL pixel_counts sum_counts(volume_passes& passes, std::size_t bins, pixel_counter count) {
   std::mutex mutex;
   std::vector<std::uint64_t> total(bins);
   const auto add = [&](const std::vector<std::uint64_t>& counts) {
@@ -31,7 +52,46 @@ CLESPAN_DECL std::vector<std::uint64_t> sum_counts(
   return total;
 }
 
-CLESPAN_DECL volume_state mask_above(const volume_state& volume, const scalar& level) {
+CLESPAN_DECL scalar extreme_of_volume(std::string_view name, const volume_state& volume,
+                                      bool greatest) {
+  if (dense_bytes(volume.source.extents, 1) == 0) {
+    fail<shape_error>({name, ": src of shape ", volume.source.extents, " has no pixels"});
+  }
+  volume_passes passes(name, volume, 1);
+  const value_range range = range_in_tiles(passes, false);
+  return greatest ? range.greatest : range.least;
+}
+
+CLESPAN_DECL std::vector<std::uint64_t> histogram_of_volume(const volume_state& volume,
+                                                            std::int64_t num_bins,
+                                                            const histogram_options& options) {
+  const auto& [minimum, maximum] = options;
+  const std::size_t size = checked_bins(num_bins);
+  volume_passes passes("histogram", volume, minimum && maximum ? 1 : 2);
+  const binning bins = histogram_bins(volume.type, size, minimum, maximum,
+                                      [&] { return range_in_tiles(passes, true); });
+  return sum_counts(passes, size, [&](const operation& op, const array_ref& core) {
+    return bins.count(op, core);
+  });
+}
+
+CLESPAN_DECL threshold_level otsu_in_tiles(std::string_view name, const volume_state& volume,
+                                           const otsu_options& options) {
+  volume_passes passes(name, volume, 2);
+  const auto count = [&](std::size_t size, pixel_counter counter) {
+    return sum_counts(passes, size, counter);
+  };
+  return find_threshold({volume.type, range_in_tiles(passes, true), count}, threshold_method::otsu,
+                        static_cast<threshold_bins>(options.binning));
+}
+
+CLESPAN_DECL double otsu_value_of_volume(const volume_state& volume, const otsu_options& options) {
+  return otsu_in_tiles("threshold_otsu_value", volume, options).value;
+}
+
+CLESPAN_DECL volume_state otsu_mask_of_volume(const volume_state& volume,
+                                              const otsu_options& options) {
+  const scalar level = otsu_in_tiles("threshold_otsu", volume, options).pixel;
   return with_step(volume, pixel_type::uint8, {},
                    step_of([level](const array_ref& pixels, const tile_place&) {
                      return stored(operation("threshold_otsu", pixels), term(pixels) > term(level));
