@@ -45,7 +45,7 @@ inline void fft(const array_ref& src, const array_ref& dst) {
   if (src.size() == 0) return;
   const array_ref pixels = op.input("src", src);
   const auto fill = [&](const array_ref& out) {
-    remap(op, pixels, out, pad_map(src.extents, out.extents, {}));
+    remap(op, pixels, out, pad_map(src.extents, out.extents, false));
     transform_in_place(op, out, src.extents, fft_direction::forward);
   };
   if (dst.type == real_type({src.type})) {
@@ -63,7 +63,7 @@ inline void ifft(const array_ref& src, const array_ref& dst) {
   if (src.size() == 0) return;
   const fourier_grid grid(op, real_type({src.type}), dst.extents);
   const array_ref values = grid.blank();
-  copy(op.input("src", src), values);
+  convert_pixels(op, op.input("src", src), values, rounding::toward_zero);
   transform_in_place(op, values, dst.extents, fft_direction::inverse);
   grid.extract(values, dst);
 }
@@ -71,8 +71,8 @@ inline void ifft(const array_ref& src, const array_ref& dst) {
 /// Circular convolution with one kernel, on a grid that holds `src`.
 class fourier_filter {
  public:
-  fourier_filter(const operation& op, const array_ref& src,
-                                      std::string_view kernel_name, const array_ref& kernel)
+  fourier_filter(const operation& op, const array_ref& src, std::string_view kernel_name,
+                 const array_ref& kernel)
       : op_(&op), grid_(op, real_type({src.type}), smooth_extents(src.extents)) {
     for (std::size_t axis = 0; axis < src.extents.size(); ++axis) {
       if (kernel.extents[axis] == 0 || kernel.extents[axis] > src.extents[axis]) {
@@ -98,8 +98,8 @@ class fourier_filter {
   array_ref spectrum_;
 };
 
-inline void convolve_fft(const array_ref& src, const array_ref& kernel,
-                                              const array_ref& dst, bool correlate) {
+inline void convolve_fft(const array_ref& src, const array_ref& kernel, const array_ref& dst,
+                         bool correlate) {
   const operation op("convolve_fft", dst);
   require_shape(op.name(), "dst", dst.extents, src.extents);
   if (src.size() == 0) return;
@@ -119,8 +119,7 @@ struct deconvolution {
         normalization(ref_of(options.normalization)),
         first_estimate(ref_of(options.first_estimate)) {}
 
-  void run(const array_ref& src, const array_ref& psf,
-                                const array_ref& dst) const {
+  void run(const array_ref& src, const array_ref& psf, const array_ref& dst) const {
     const operation op("deconvolve_fft", dst);
     require_valid(op.name(), src, dst);
     if (src.size() == 0) return;
@@ -144,8 +143,7 @@ struct deconvolution {
     grid.extract(estimate, dst);
   }
 
-  void require_valid(std::string_view name, const array_ref& src,
-                                          const array_ref& dst) const {
+  void require_valid(std::string_view name, const array_ref& src, const array_ref& dst) const {
     require_shape(name, "dst", dst.extents, src.extents);
     if (normalization.memory) {
       require_shape(name, "normalization", normalization.extents, src.extents);

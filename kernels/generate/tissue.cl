@@ -13,10 +13,10 @@ INLINE int3 cell_near(float3 place, float4 density, int4 cells) {
   return clamp(convert_int3_sat(place * density.xyz), (int3)0, cells.xyz - 1);
 }
 
-KERNEL grow_tissue(global const int* seeds, global DST* dst, ulong first, ulong end, int width,
-                   int height, int4 cells, float4 density, float4 reach) {
-  const ulong i = first + (ulong)BLOCK * GROUP + ITEM;
-  if (i >= end) return;
+KERNEL grow_tissue(global const int* seeds, global DST* dst, ulong size, int width, int height,
+                   int4 cells, float4 density, float4 reach) {
+  const ulong i = (ulong)BLOCK * GROUP + ITEM;
+  if (i >= size) return;
   const ulong row = i / width;
   const int3 pixel = (int3)((int)(i - row * width), (int)(row % height), (int)(row / height));
   const float3 place = convert_float3(pixel);

@@ -17,13 +17,12 @@ typedef ulong total;
 #endif
 
 KERNEL multiply_tiles(global const A* restrict a, global const B* restrict b,
-                      global DST* restrict dst, int rows, int depth, int columns,
-                      ulong first_tile) {
+                      global DST* restrict dst, int rows, int depth, int columns) {
   local total a_slab[SLAB][TILE + 1];
   local total b_slab[SLAB][TILE];
   const uint tiles_across = (columns + TILE - 1) / TILE;
-  const int top = (first_tile + BLOCK) / tiles_across * TILE;
-  const int left = (first_tile + BLOCK) % tiles_across * TILE;
+  const int top = BLOCK / tiles_across * TILE;
+  const int left = BLOCK % tiles_across * TILE;
   total totals[PATCHES_PER_ITEM][PATCH][PATCH];
   for (int p = 0; p < PATCHES_PER_ITEM; ++p) FOR_PATCH(i, j) totals[p][i][j] = 0;
 

@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <ostream>
 #include <span>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
 #include <clespan/base/error.hpp>
+#include <clespan/base/whole.hpp>
 
 namespace clespan {
 namespace detail {
@@ -78,7 +80,8 @@ class shape {
 template <std::integral... Extents>
 shape(Extents...) -> shape<sizeof...(Extents)>;
 
-/// A parameter given once for all axes, or once for each in the order of the shape.
+/// A parameter given once for all axes, or once for each in the order of the shape. If `T` is an
+/// integer, each must be a whole number.
 template <class T, std::size_t Rank>
 class per_axis {
  public:
@@ -90,15 +93,17 @@ class per_axis {
     if constexpr (sizeof...(Values) == 1) {
       static_assert(!std::same_as<T, bool> || (std::same_as<Values, bool> && ...),
                     "clespan: give true or false for each axis, not the number of an axis");
-      values_.fill(static_cast<T>(values)...);
+      values_.fill(misfit_.convert<T>(values)...);
     } else if constexpr (sizeof...(Values) == Rank) {
-      values_ = {static_cast<T>(values)...};
+      values_ = {misfit_.convert<T>(values)...};
     }
   }
 
   template <class Value>
   constexpr per_axis(const std::array<Value, Rank>& values) {
-    for (std::size_t axis = 0; axis < Rank; ++axis) values_[axis] = static_cast<T>(values[axis]);
+    for (std::size_t axis = 0; axis < Rank; ++axis) {
+      values_[axis] = misfit_.convert<T>(values[axis]);
+    }
   }
 
   /// Indices and offsets may be given as a position.
@@ -106,9 +111,15 @@ class per_axis {
     requires std::same_as<T, std::int64_t>
   constexpr per_axis(const Position& position) : per_axis(position.extents()) {}
 
-  [[nodiscard]] constexpr const std::array<T, Rank>& values() const noexcept { return values_; }
+  /// Throws argument_error, in the name of `operation`, if an integer was given as a fraction.
+  [[nodiscard]] constexpr const std::array<T, Rank>& values(
+      std::string_view operation = "per_axis") const {
+    misfit_.refuse(operation);
+    return values_;
+  }
 
  private:
+  detail::misfit misfit_;
   std::array<T, Rank> values_{};
 };
 

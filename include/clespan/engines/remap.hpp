@@ -1,15 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
-#include <clespan/kernels/layout.hpp>
-#include <clespan/launch/operation.hpp>
-#include <clespan/ops/pointwise/copy.hpp>
+#include <clespan/frame/call.hpp>
 
 namespace clespan::detail {
 
@@ -42,50 +39,24 @@ struct index_map {
 /// `extents` with leading ones, up to `rank` axes.
 dims with_rank(dims extents, std::size_t rank);
 
-/// An index_map between two buffers as the kernels take it, x first.
-class remap_launch {
- public:
-  remap_launch(const index_map& map, const array_ref& dst);
-
-  void run(const operation& op, const array_ref& src, const array_ref& dst);
-
- private:
-  using int4 = std::array<cl_int, 4>;
-  using long4 = std::array<cl_long, 4>;
-  static constexpr std::size_t start = 0;
-  static constexpr std::size_t step = 1;
-  static constexpr std::size_t extent = 2;
-  static constexpr std::size_t stride = 3;
-
-  [[nodiscard]] bool stays_inside(std::size_t k) const;
-
-  [[nodiscard]] bool reads_in_order(std::size_t k) const {
-    return along_[k][step] == 1 && along_[k][stride] == 1;
-  }
-
-  bool turn_for_tiles();
-
-  bool count_in_packs();
-
-  [[nodiscard]] int4 box_of_chunk(std::size_t chunk) const;
-
-  [[nodiscard]] std::size_t blocks(const int4& shift) const;
-
-  outside_rule outside_;
-  std::size_t pixel_bytes_;
-  int4 size_{1, 1, 1, 1};
-  std::array<long4, 3> along_{{{0, 0, 1, 0}, {0, 0, 1, 0}, {0, 0, 1, 0}}};
-  long4 to_{};
-  std::array<std::byte, 16> constant_{};
-};
-
 /// The plain buffer `src` with pixels of `type`, converted as by copy().
 array_ref with_pixel_type(const operation& op, const array_ref& src, pixel_type type);
 
 /// Fills `dst`, which may be any array of the map's result shape, from the plain buffer `src`.
 void remap(const operation& op, array_ref src, const array_ref& dst, index_map map);
 
-void remap(const array_ref& src, const array_ref& dst, const index_map& map);
+/// The first input of `user` into its output, with the pixels moved.
+void remap(call& user, const index_map& map);
+
+/// Extends an array to `result` with the map's `value`: at the end, or with `center` half of the
+/// new pixels, rounded up, at the start. Throws shape_error.
+index_map pad_map(const dims& extents, const dims& result, bool center);
+
+/// Undoes pad_map().
+index_map unpad_map(const dims& extents, const dims& result, bool center);
+
+/// Swaps two axes.
+index_map transpose_map(const dims& extents, std::size_t axis, std::size_t other);
 
 /// The shape of an array that a spatial operation takes, with leading ones up to `Rank`.
 template <std::size_t Rank = 0, class Src>
@@ -94,19 +65,10 @@ dims spatial_extents(const Src& src) {
   return with_rank(dims_of(src.shape()), (std::max)(Rank, Src::rank()));
 }
 
-template <class Src, class Dst>
-void remap_into(const Src& src, const Dst& dst, const index_map& map) {
-  require_same_rank<Src, Dst>();
-  remap(ref_of(src), ref_of(dst), map);
-}
-
-template <std::size_t Rank = 0, class Src>
-auto remapped(const Src& src, const index_map& map) {
-  const array_ref& in = ref_of(src);
-  auto dst =
-      create_result<pixel_of<Src>, (std::max)(Rank, Src::rank())>(map.name, in, map.result());
-  remap(in, ref_of(dst), map);
-  return dst;
+template <class Src>
+dims stack_extents(const Src& src) {
+  static_assert(Src::rank() == 3, "clespan: this operation takes a stack: an array of rank 3");
+  return dims_of(src.shape());
 }
 
 }  // namespace clespan::detail

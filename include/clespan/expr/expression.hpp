@@ -83,6 +83,11 @@ constexpr operand_type operand_type_of() {
   }
 }
 
+/// The smallest pixel type that has the values of both arrays.
+template <class A, class B>
+using common_for =
+    type_named<common_type({pixel_type_of<pixel_of<A>>}, {pixel_type_of<pixel_of<B>>})>;
+
 template <class X>
 inline constexpr std::size_t operand_rank = 0;
 template <readable X>

@@ -6,9 +6,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include <clespan/engines/remap.hpp>
 #include <clespan/kernels/frequency.hpp>
-#include <clespan/ops/layout/crop.hpp>
-#include <clespan/ops/layout/reorder.hpp>
 
 namespace clespan::detail {
 
@@ -47,13 +46,15 @@ class fourier_grid {
 
   /// The plain buffer `src` in the middle of the grid, with `value` around it.
   [[nodiscard]] array_ref embed(const array_ref& src, double value = 0) const {
-    return stored(src, pad_map(src.extents, extents_, {value, true}));
+    index_map map = pad_map(src.extents, extents_, true);
+    map.value = value;
+    return stored(src, map);
   }
 
   /// The plain buffer `kernel` with its pixel (extent - 1) / 2 at the origin, wrapped around.
   [[nodiscard]] array_ref embed_kernel(const array_ref& kernel) const {
     const array_ref padded = op_->temporary(real_, extents_);
-    remap(*op_, kernel, padded, pad_map(kernel.extents, extents_, {}));
+    remap(*op_, kernel, padded, pad_map(kernel.extents, extents_, false));
     index_map map(op_->name(), extents_);
     map.outside = outside_rule::wrap;
     for (axis_map& axis : map.axes) {
@@ -64,7 +65,7 @@ class fourier_grid {
 
   /// Undoes embed(). An integer `dst` is rounded.
   void extract(const array_ref& values, const array_ref& dst) const {
-    index_map map = unpad_map(extents_, dst.extents, {true});
+    index_map map = unpad_map(extents_, dst.extents, true);
     map.source = stored_;
     const array_ref out = dst.type == real_ ? dst : op_->temporary(real_, dst.extents);
     remap(*op_, values, out, map);

@@ -47,6 +47,8 @@ class call {
   [[nodiscard]] const array_ref& dst(const dims& shape);
   /// The output, in the shape that it was last asked for, or else in that of the first input.
   [[nodiscard]] const array_ref& dst();
+  /// The user's output in whatever shape it has, for an operation that writes a part of it.
+  [[nodiscard]] const array_ref& given_dst() { return dst(given_->extents); }
   /// Adds a further output, for an operation that has several.
   void also_writes(const array_ref& output) { outputs_.push_back(output); }
 

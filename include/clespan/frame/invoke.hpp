@@ -38,7 +38,7 @@ inline constexpr result_tag<T, Rank> returns{};
 
 /// An argument as a body takes it: an array as a term, and anything for each axis as a span.
 template <class Argument>
-decltype(auto) erased(const Argument& argument) {
+decltype(auto) erased(std::string_view /*name*/, const Argument& argument) {
   if constexpr (readable<Argument>) {
     return term_of(argument);
   } else {
@@ -46,11 +46,15 @@ decltype(auto) erased(const Argument& argument) {
   }
 }
 template <class T, std::size_t Rank>
-std::span<const T> erased(const per_axis<T, Rank>& values) {
-  return values.values();
+std::span<const T> erased(std::string_view name, const per_axis<T, Rank>& values) {
+  return values.values(name);
+}
+template <class T>
+T erased(std::string_view name, const whole<T>& number) {
+  return number.value(name);
 }
 template <std::size_t Rank>
-dims erased(const shape<Rank>& extents) {
+dims erased(std::string_view /*name*/, const shape<Rank>& extents) {
   return dims_of(extents);
 }
 
@@ -85,12 +89,13 @@ auto run_operation(std::string_view name, const Dst& dst, result_tag<T, Rank> /*
   constexpr std::size_t rank = Rank == 0 ? Src::rank() : Rank;
   if constexpr (std::is_same_v<Frame, const filter_call>) require_spatial<Src>();
   if constexpr (std::is_same_v<Dst, new_array>) {
-    return access::make<device_array<T, rank>>(
-        run_erased(name, nullptr, pixel_type_of<T>, body, term_of(src), erased(arguments)...));
+    return access::make<device_array<T, rank>>(run_erased(
+        name, nullptr, pixel_type_of<T>, body, term_of(src), erased(name, arguments)...));
   } else {
     static_assert(Rank != 0 || Dst::rank() == rank, "clespan: the arrays differ in rank");
     static_assert(Rank == 0 || Dst::rank() == rank, "clespan: dst has not the rank of the result");
-    run_erased(name, &ref_of(dst), pixel_type_of<T>, body, term_of(src), erased(arguments)...);
+    run_erased(name, &ref_of(dst), pixel_type_of<T>, body, term_of(src),
+               erased(name, arguments)...);
   }
 }
 
@@ -112,7 +117,7 @@ Answer run_for_answer(std::string_view name, Answer (*body)(call&, Parameters...
              function_ref<void(call&)>(ask));
     return *std::move(answer);  // NOLINT(bugprone-unchecked-optional-access): or it threw
   };
-  return run(term_of(src), erased(arguments)...);
+  return run(term_of(src), erased(name, arguments)...);
 }
 
 // What an operation asks of the types of its inputs. Each returns the array that it checks.
@@ -120,6 +125,12 @@ Answer run_for_answer(std::string_view name, Answer (*body)(call&, Parameters...
 template <class Array>
 const Array& spatial(const Array& array) {
   require_spatial<Array>();
+  return array;
+}
+
+template <class Array>
+const Array& as_stack(const Array& array) {
+  static_assert(Array::rank() == 3, "clespan: this operation takes a stack: an array of rank 3");
   return array;
 }
 

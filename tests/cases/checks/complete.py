@@ -11,7 +11,7 @@ LIBRARY = Path(__file__).resolve().parents[3] / "include/clespan"
 
 IGNORED = re.compile(r'//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*"|^[ \t]*#(?:.*\\\n)*.*', re.MULTILINE)
 DECLARATIONS = [
-    re.compile(r"\bCLESPAN_(?:OPERATION|FORMS)\(\s*(\w+)"),
+    re.compile(r"\bCLESPAN_(?:OPERATION|FORMS|FUNCTION)\(\s*(\w+)"),
     # A function object.
     re.compile(r"^inline constexpr \w+<[^;]*>\s+(\w+)\s*$"),
 ]

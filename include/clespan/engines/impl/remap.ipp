@@ -4,11 +4,13 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <string_view>
 #include <utility>
 
 #include <clespan/engines/remap.hpp>
+#include <clespan/kernels/layout.hpp>
 
 namespace clespan::detail {
 
@@ -27,6 +29,43 @@ CLESPAN_DECL dims with_rank(dims extents, std::size_t rank) {
   extents.insert(extents.begin(), rank - extents.size(), 1);
   return extents;
 }
+
+/// An index_map between two buffers as the kernels take it, x first.
+class remap_launch {
+ public:
+  remap_launch(const index_map& map, const array_ref& dst);
+
+  void run(const operation& op, const array_ref& src, const array_ref& dst);
+
+ private:
+  using int4 = std::array<cl_int, 4>;
+  using long4 = std::array<cl_long, 4>;
+  static constexpr std::size_t start = 0;
+  static constexpr std::size_t step = 1;
+  static constexpr std::size_t extent = 2;
+  static constexpr std::size_t stride = 3;
+
+  [[nodiscard]] bool stays_inside(std::size_t k) const;
+
+  [[nodiscard]] bool reads_in_order(std::size_t k) const {
+    return along_[k][step] == 1 && along_[k][stride] == 1;
+  }
+
+  bool turn_for_tiles();
+
+  bool count_in_packs();
+
+  [[nodiscard]] int4 box_of_chunk(std::size_t chunk) const;
+
+  [[nodiscard]] std::size_t blocks(const int4& shift) const;
+
+  outside_rule outside_;
+  std::size_t pixel_bytes_;
+  int4 size_{1, 1, 1, 1};
+  std::array<long4, 3> along_{{{0, 0, 1, 0}, {0, 0, 1, 0}, {0, 0, 1, 0}}};
+  long4 to_{};
+  std::array<std::byte, 16> constant_{};
+};
 
 CLESPAN_DECL remap_launch::remap_launch(const index_map& map, const array_ref& dst)
     : outside_(map.outside), pixel_bytes_(dst.pixel_bytes()) {
@@ -146,7 +185,7 @@ CLESPAN_DECL std::size_t remap_launch::blocks(const int4& shift) const {
 CLESPAN_DECL array_ref with_pixel_type(const operation& op, const array_ref& src, pixel_type type) {
   if (src.type == type) return src;
   array_ref converted = op.temporary(type, src.extents);
-  copy(src, converted);
+  convert_pixels(op, src, converted, rounding::toward_zero);
   return converted;
 }
 
@@ -168,12 +207,44 @@ CLESPAN_DECL void remap(const operation& op, array_ref src, const array_ref& dst
   const bool direct = src.type == dst.type && !dst.is_image() && !may_overlap(src, dst);
   const array_ref out = direct ? dst : op.temporary(src.type, dst.extents);
   remap_launch(map, out).run(op, src, out);
-  if (!direct) copy(out, dst);
+  if (!direct) convert_pixels(op, out, dst, rounding::toward_zero);
 }
 
-CLESPAN_DECL void remap(const array_ref& src, const array_ref& dst, const index_map& map) {
-  const operation op(map.name, dst);
-  remap(op, op.input("src", src), dst, map);
+CLESPAN_DECL void remap(call& user, const index_map& map) {
+  user.depends_on_position();
+  const array_ref& dst = user.dst(map.result());
+  remap(user.op, user.src(), dst, map);
+}
+
+CLESPAN_DECL index_map pad_map(const dims& extents, const dims& result, bool center) {
+  index_map map("pad", extents);
+  map.outside = outside_rule::constant;
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    if (result[axis] < extents[axis]) {
+      fail<shape_error>({"pad: size ", result, " cannot hold src, of shape ", extents});
+    }
+    const std::size_t before = center ? divide_up(result[axis] - extents[axis], 2) : 0;
+    map.axes[axis] = {axis, result[axis], -static_cast<std::int64_t>(before)};
+  }
+  return map;
+}
+
+CLESPAN_DECL index_map unpad_map(const dims& extents, const dims& result, bool center) {
+  index_map map("unpad", extents);
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    if (result[axis] > extents[axis]) {
+      fail<shape_error>({"unpad: size ", result, " is larger than src, of shape ", extents});
+    }
+    const std::size_t before = center ? divide_up(extents[axis] - result[axis], 2) : 0;
+    map.axes[axis] = {axis, result[axis], static_cast<std::int64_t>(before)};
+  }
+  return map;
+}
+
+CLESPAN_DECL index_map transpose_map(const dims& extents, std::size_t axis, std::size_t other) {
+  index_map map("transpose", extents);
+  std::swap(map.axes[axis], map.axes[other]);
+  return map;
 }
 
 }  // namespace clespan::detail

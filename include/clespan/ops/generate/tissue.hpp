@@ -2,11 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <type_traits>
 
-#include <clespan/expr/store.hpp>
-#include <clespan/kernels/generate.hpp>
+#include <clespan/frame/declare.hpp>
 
 namespace clespan {
 
@@ -16,34 +14,8 @@ struct tissue_options {
 };
 
 namespace detail {
-
-/// Normal deviates that are the same with every standard library: SplitMix64, then Box-Muller.
-class normal_draws {
- public:
-  explicit normal_draws(std::uint64_t seed) : state_(seed) {}
-
-  double next();
-
- private:
-  double uniform();
-
-  std::uint64_t state_;
-};
-
-/// One axis of the grid of seeds.
-struct tissue_axis {
-  std::size_t extent = 1;
-  double delta = 1;
-  double sigma = 0;
-  std::size_t cells = 1;
-  double reach = 0;  // the furthest that a seed lies from `cell * delta`
-
-  cl_int place(std::size_t cell, double stagger, normal_draws& draws);
-};
-
-void artificial_tissue(const array_ref& dst, std::span<const double> delta,
-                       std::span<const double> sigma, const tissue_options& options);
-
+void artificial_tissue(call& user, axis_values delta, axis_values sigma,
+                       const tissue_options& options);
 }  // namespace detail
 
 /// Fills `dst` with labelled cells. Their seeds lie on a grid of spacing `delta`, with odd rows
@@ -57,7 +29,7 @@ void artificial_tissue(Dst&& dst, const per_axis<double, detail::rank_of<Dst>>& 
                        const tissue_options& options = {}) {
   detail::require_spatial<Dst>();
   static_assert(std::is_integral_v<detail::pixel_of<Dst>>, "clespan: labels are integers");
-  detail::artificial_tissue(detail::ref_of(dst), delta.values(), sigma.values(), options);
+  detail::run_in_place("artificial_tissue", detail::artificial_tissue, dst, delta, sigma, options);
 }
 
 /// As above, into a new uint32 array on the default device.
@@ -70,6 +42,7 @@ template <std::size_t Rank>
   clespan::artificial_tissue(dst, delta, sigma, options);
   return dst;
 }
+CLESPAN_EXPLAIN_MISTAKES(artificial_tissue);
 
 }  // namespace clespan
 

@@ -5,193 +5,91 @@
 /// array. Integers compare exactly. All throw shape_error if the shapes differ.
 
 #include <cstdint>
-#include <string_view>
 
-#include <clespan/ops/pointwise/recipe.hpp>
+#include <clespan/frame/declare.hpp>
 
 namespace clespan {
+
 namespace detail {
-
-inline term make_comparison(const pointwise_call& call) {
-  return compare(call.how.relation, call[0], call[1]);
-}
-
-constexpr recipe comparison(std::string_view name, binary relation) {
-  return {name, make_comparison, {}, {}, relation};
-}
-
-term make_logic(const pointwise_call& call);
-
+void compare_images(call& user, const term& src1, binary relation);
+void compare_with_constant(call& user, const scalar& value, binary relation);
+void binary_and(call& user, const term& src1);
+void binary_or(call& user, const term& src1);
+void binary_xor(call& user, const term& src1);
+void binary_subtract(call& user, const term& src1);
 }  // namespace detail
 
 /// 1 where `src0 == src1`, else 0.
-template <readable Src0, readable Src1, writable... Dst>
-[[nodiscard]] auto equal(const Src0& src0, const Src1& src1, Dst&&... dst) {
-  return detail::pairwise<std::uint8_t>(detail::comparison("equal", detail::binary::equal), src0,
-                                        src1, dst...);
-}
+CLESPAN_OPERATION(equal, (const Src& src0, const readable auto& src1), (), returns<std::uint8_t>,
+                  compare_images, src0, of_rank_of<Src>(src1), binary::equal);
 
 /// 1 where `src == scalar`, else 0.
-template <readable Src, writable Dst>
-void equal_constant(const Src& src, Dst&& dst, const detail::scalar& scalar = 0) {
-  detail::pointwise<void>(detail::comparison("equal_constant", detail::binary::equal), src,
-                          {scalar}, dst);
-}
-
-/// As above, into a new array of uint8.
-template <readable Src>
-[[nodiscard]] auto equal_constant(const Src& src, const detail::scalar& scalar = 0) {
-  auto dst = detail::create_result<std::uint8_t>("equal_constant", src);
-  clespan::equal_constant(src, dst, scalar);
-  return dst;
-}
+CLESPAN_OPERATION(equal_constant, (const Src& src), (const detail::scalar& scalar = 0),
+                  returns<std::uint8_t>, compare_with_constant, src, scalar, binary::equal);
 
 /// 1 where `src0 != src1`, else 0.
-template <readable Src0, readable Src1, writable... Dst>
-[[nodiscard]] auto not_equal(const Src0& src0, const Src1& src1, Dst&&... dst) {
-  return detail::pairwise<std::uint8_t>(detail::comparison("not_equal", detail::binary::not_equal),
-                                        src0, src1, dst...);
-}
+CLESPAN_OPERATION(not_equal, (const Src& src0, const readable auto& src1), (),
+                  returns<std::uint8_t>, compare_images, src0, of_rank_of<Src>(src1),
+                  binary::not_equal);
 
 /// 1 where `src != scalar`, else 0.
-template <readable Src, writable Dst>
-void not_equal_constant(const Src& src, Dst&& dst, const detail::scalar& scalar = 0) {
-  detail::pointwise<void>(detail::comparison("not_equal_constant", detail::binary::not_equal), src,
-                          {scalar}, dst);
-}
-
-/// As above, into a new array of uint8.
-template <readable Src>
-[[nodiscard]] auto not_equal_constant(const Src& src, const detail::scalar& scalar = 0) {
-  auto dst = detail::create_result<std::uint8_t>("not_equal_constant", src);
-  clespan::not_equal_constant(src, dst, scalar);
-  return dst;
-}
+CLESPAN_OPERATION(not_equal_constant, (const Src& src), (const detail::scalar& scalar = 0),
+                  returns<std::uint8_t>, compare_with_constant, src, scalar, binary::not_equal);
 
 /// 1 where `src0 > src1`, else 0.
-template <readable Src0, readable Src1, writable... Dst>
-[[nodiscard]] auto greater(const Src0& src0, const Src1& src1, Dst&&... dst) {
-  return detail::pairwise<std::uint8_t>(detail::comparison("greater", detail::binary::greater),
-                                        src0, src1, dst...);
-}
+CLESPAN_OPERATION(greater, (const Src& src0, const readable auto& src1), (), returns<std::uint8_t>,
+                  compare_images, src0, of_rank_of<Src>(src1), binary::greater);
 
 /// 1 where `src > scalar`, else 0.
-template <readable Src, writable Dst>
-void greater_constant(const Src& src, Dst&& dst, const detail::scalar& scalar = 0) {
-  detail::pointwise<void>(detail::comparison("greater_constant", detail::binary::greater), src,
-                          {scalar}, dst);
-}
-
-/// As above, into a new array of uint8.
-template <readable Src>
-[[nodiscard]] auto greater_constant(const Src& src, const detail::scalar& scalar = 0) {
-  auto dst = detail::create_result<std::uint8_t>("greater_constant", src);
-  clespan::greater_constant(src, dst, scalar);
-  return dst;
-}
+CLESPAN_OPERATION(greater_constant, (const Src& src), (const detail::scalar& scalar = 0),
+                  returns<std::uint8_t>, compare_with_constant, src, scalar, binary::greater);
 
 /// 1 where `src0 >= src1`, else 0.
-template <readable Src0, readable Src1, writable... Dst>
-[[nodiscard]] auto greater_or_equal(const Src0& src0, const Src1& src1, Dst&&... dst) {
-  return detail::pairwise<std::uint8_t>(
-      detail::comparison("greater_or_equal", detail::binary::greater_or_equal), src0, src1, dst...);
-}
+CLESPAN_OPERATION(greater_or_equal, (const Src& src0, const readable auto& src1), (),
+                  returns<std::uint8_t>, compare_images, src0, of_rank_of<Src>(src1),
+                  binary::greater_or_equal);
 
 /// 1 where `src >= scalar`, else 0.
-template <readable Src, writable Dst>
-void greater_or_equal_constant(const Src& src, Dst&& dst, const detail::scalar& scalar = 0) {
-  detail::pointwise<void>(
-      detail::comparison("greater_or_equal_constant", detail::binary::greater_or_equal), src,
-      {scalar}, dst);
-}
-
-/// As above, into a new array of uint8.
-template <readable Src>
-[[nodiscard]] auto greater_or_equal_constant(const Src& src, const detail::scalar& scalar = 0) {
-  auto dst = detail::create_result<std::uint8_t>("greater_or_equal_constant", src);
-  clespan::greater_or_equal_constant(src, dst, scalar);
-  return dst;
-}
+CLESPAN_OPERATION(greater_or_equal_constant, (const Src& src), (const detail::scalar& scalar = 0),
+                  returns<std::uint8_t>, compare_with_constant, src, scalar,
+                  binary::greater_or_equal);
 
 /// 1 where `src0 < src1`, else 0.
-template <readable Src0, readable Src1, writable... Dst>
-[[nodiscard]] auto smaller(const Src0& src0, const Src1& src1, Dst&&... dst) {
-  return detail::pairwise<std::uint8_t>(detail::comparison("smaller", detail::binary::less), src0,
-                                        src1, dst...);
-}
+CLESPAN_OPERATION(smaller, (const Src& src0, const readable auto& src1), (), returns<std::uint8_t>,
+                  compare_images, src0, of_rank_of<Src>(src1), binary::less);
 
 /// 1 where `src < scalar`, else 0.
-template <readable Src, writable Dst>
-void smaller_constant(const Src& src, Dst&& dst, const detail::scalar& scalar = 0) {
-  detail::pointwise<void>(detail::comparison("smaller_constant", detail::binary::less), src,
-                          {scalar}, dst);
-}
-
-/// As above, into a new array of uint8.
-template <readable Src>
-[[nodiscard]] auto smaller_constant(const Src& src, const detail::scalar& scalar = 0) {
-  auto dst = detail::create_result<std::uint8_t>("smaller_constant", src);
-  clespan::smaller_constant(src, dst, scalar);
-  return dst;
-}
+CLESPAN_OPERATION(smaller_constant, (const Src& src), (const detail::scalar& scalar = 0),
+                  returns<std::uint8_t>, compare_with_constant, src, scalar, binary::less);
 
 /// 1 where `src0 <= src1`, else 0.
-template <readable Src0, readable Src1, writable... Dst>
-[[nodiscard]] auto smaller_or_equal(const Src0& src0, const Src1& src1, Dst&&... dst) {
-  return detail::pairwise<std::uint8_t>(
-      detail::comparison("smaller_or_equal", detail::binary::less_or_equal), src0, src1, dst...);
-}
+CLESPAN_OPERATION(smaller_or_equal, (const Src& src0, const readable auto& src1), (),
+                  returns<std::uint8_t>, compare_images, src0, of_rank_of<Src>(src1),
+                  binary::less_or_equal);
 
 /// 1 where `src <= scalar`, else 0.
-template <readable Src, writable Dst>
-void smaller_or_equal_constant(const Src& src, Dst&& dst, const detail::scalar& scalar = 0) {
-  detail::pointwise<void>(
-      detail::comparison("smaller_or_equal_constant", detail::binary::less_or_equal), src, {scalar},
-      dst);
-}
-
-/// As above, into a new array of uint8.
-template <readable Src>
-[[nodiscard]] auto smaller_or_equal_constant(const Src& src, const detail::scalar& scalar = 0) {
-  auto dst = detail::create_result<std::uint8_t>("smaller_or_equal_constant", src);
-  clespan::smaller_or_equal_constant(src, dst, scalar);
-  return dst;
-}
+CLESPAN_OPERATION(smaller_or_equal_constant, (const Src& src), (const detail::scalar& scalar = 0),
+                  returns<std::uint8_t>, compare_with_constant, src, scalar, binary::less_or_equal);
 
 /// 1 where both are other than 0, else 0.
-template <readable Src0, readable Src1, writable... Dst>
-[[nodiscard]] auto binary_and(const Src0& src0, const Src1& src1, Dst&&... dst) {
-  return detail::pairwise<std::uint8_t>({"binary_and", detail::make_logic, {}, "a && b"}, src0,
-                                        src1, dst...);
-}
+CLESPAN_OPERATION(binary_and, (const Src& src0, const readable auto& src1), (),
+                  returns<std::uint8_t>, detail::binary_and, src0, of_rank_of<Src>(src1));
 
 /// 1 where either is other than 0, else 0.
-template <readable Src0, readable Src1, writable... Dst>
-[[nodiscard]] auto binary_or(const Src0& src0, const Src1& src1, Dst&&... dst) {
-  return detail::pairwise<std::uint8_t>({"binary_or", detail::make_logic, {}, "a || b"}, src0, src1,
-                                        dst...);
-}
+CLESPAN_OPERATION(binary_or, (const Src& src0, const readable auto& src1), (),
+                  returns<std::uint8_t>, detail::binary_or, src0, of_rank_of<Src>(src1));
 
 /// 1 where exactly one is other than 0, else 0.
-template <readable Src0, readable Src1, writable... Dst>
-[[nodiscard]] auto binary_xor(const Src0& src0, const Src1& src1, Dst&&... dst) {
-  return detail::pairwise<std::uint8_t>({"binary_xor", detail::make_logic, {}, "a != b"}, src0,
-                                        src1, dst...);
-}
+CLESPAN_OPERATION(binary_xor, (const Src& src0, const readable auto& src1), (),
+                  returns<std::uint8_t>, detail::binary_xor, src0, of_rank_of<Src>(src1));
 
 /// 1 where `src1` is 0 and `src0` is other than 0, else 0.
-template <readable Src0, readable Src1, writable... Dst>
-[[nodiscard]] auto binary_subtract(const Src0& src0, const Src1& src1, Dst&&... dst) {
-  return detail::pairwise<std::uint8_t>({"binary_subtract", detail::make_logic, {}, "a && !b"},
-                                        src0, src1, dst...);
-}
+CLESPAN_OPERATION(binary_subtract, (const Src& src0, const readable auto& src1), (),
+                  returns<std::uint8_t>, detail::binary_subtract, src0, of_rank_of<Src>(src1));
 
 /// 1 where `src` is 0, else 0.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto binary_not(const Src& src, Dst&&... dst) {
-  return detail::pointwise<std::uint8_t>(detail::comparison("binary_not", detail::binary::equal),
-                                         src, {0}, dst...);
-}
+CLESPAN_OPERATION(binary_not, (const Src& src), (), returns<std::uint8_t>, compare_with_constant,
+                  src, scalar(0), binary::equal);
 
 }  // namespace clespan
 

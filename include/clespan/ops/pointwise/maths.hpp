@@ -4,254 +4,155 @@
 /// Functions of one array. `f(src)` is an expression of float, or of double for double pixels.
 /// `f(src, dst)` computes at once, as evaluate() does, and throws shape_error if the shapes differ.
 
-#include <clespan/ops/pointwise/recipe.hpp>
+#include <string_view>
+
+#include <clespan/frame/declare.hpp>
 
 namespace clespan {
+
 namespace detail {
 
-template <class Src, class... Dst>
-auto real_maths(const recipe& how, const Src& src, const Dst&... dst) {
-  if constexpr (sizeof...(Dst) == 0) {
-    return typed<pixel_type_of<real_for<Src>>, Src>(real_formula(how.real_code, term_of(src)));
-  } else {
-    pointwise<void>(how, src, {}, dst...);
-  }
-}
+/// A function of `a` in OpenCL C, and the same for integers if those must not pass through a real.
+struct function_code {
+  std::string_view of_reals;
+  std::string_view of_integers{};
+};
 
-term in_own_type(const recipe& how, const term& x);
-inline term make_in_own_type(const pointwise_call& call) { return in_own_type(call.how, call[0]); }
+term in_real_type(const term& x, const function_code& code);
+term in_own_type(const term& x, const function_code& code);
+void write_in_real_type(call& user, const function_code& code);
+void write_in_own_type(call& user, const function_code& code);
 
-template <class Src, class... Dst>
-auto own_type_maths(const recipe& how, const Src& src, const Dst&... dst) {
-  if constexpr (sizeof...(Dst) == 0) {
-    return typed<pixel_type_of<pixel_of<Src>>, Src>(in_own_type(how, term_of(src)));
-  } else {
-    pointwise<void>(how, src, {}, dst...);
-  }
-}
+template <class Src>
+using real_type_for = real_for<Src>;
+template <class Src>
+using own_type_for = pixel_of<Src>;
 
 }  // namespace detail
 
+// Declares `expression name(src)` and `void name(src, dst)`.
+#define CLESPAN_FUNCTION(name, type, ...)                                                    \
+  template <readable Src>                                                                    \
+  auto name(const Src& src) {                                                                \
+    return detail::typed<pixel_type_of<detail::type##_for<Src>>, Src>(                       \
+        detail::in_##type(detail::term_of(src), {__VA_ARGS__}));                             \
+  }                                                                                          \
+  template <readable Src, writable Dst>                                                      \
+  void name(const Src& src, Dst&& dst) {                                                     \
+    detail::run_operation(#name, dst, detail::returns<detail::pixel_of<Dst>>,                \
+                          detail::write_in_##type, src, detail::function_code{__VA_ARGS__}); \
+  }                                                                                          \
+  CLESPAN_EXPLAIN_MISTAKES(name)
+
 /// `|src|`. abs() keeps integers.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto absolute(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("absolute", "fabs(a)", "exact_size(EXACT(a))"), src,
-                            dst...);
-}
+CLESPAN_FUNCTION(absolute, real_type, "fabs(a)", "exact_size(EXACT(a))");
 
 /// `-src`. The operator keeps integers.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto invert(const Src& src, Dst&&... dst) {
-  return detail::real_maths(
-      detail::arithmetic("invert", "-a", "exact_difference(EXACT(0), EXACT(a))"), src, dst...);
-}
+CLESPAN_FUNCTION(invert, real_type, "-a", "exact_difference(EXACT(0), EXACT(a))");
 
 /// `src * src`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto square(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("square", "a * a", "exact_square(EXACT(a))"), src,
-                            dst...);
-}
+CLESPAN_FUNCTION(square, real_type, "a * a", "exact_square(EXACT(a))");
 
 /// `1 / src`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto reciprocal(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("reciprocal", "1 / a"), src, dst...);
-}
+CLESPAN_FUNCTION(reciprocal, real_type, "1 / a");
 
 /// The square root.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto square_root(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("square_root", "sqrt(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(square_root, real_type, "sqrt(a)");
 
 /// The cube root.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto cubic_root(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("cubic_root", "cbrt(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(cubic_root, real_type, "cbrt(a)");
 
 /// e to the power `src`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto exponential(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("exponential", "exp(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(exponential, real_type, "exp(a)");
 
 /// 2 to the power `src`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto exponential2(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("exponential2", "exp2(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(exponential2, real_type, "exp2(a)");
 
 /// 10 to the power `src`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto exponential10(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("exponential10", "exp10(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(exponential10, real_type, "exp10(a)");
 
 /// The natural logarithm.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto logarithm(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("logarithm", "log(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(logarithm, real_type, "log(a)");
 
 /// The logarithm to base 2.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto logarithm2(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("logarithm2", "log2(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(logarithm2, real_type, "log2(a)");
 
 /// The logarithm to base 10.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto logarithm10(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("logarithm10", "log10(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(logarithm10, real_type, "log10(a)");
 
 /// The sine of radians.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto sin(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("sin", "sin(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(sin, real_type, "sin(a)");
 
 /// The cosine of radians.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto cos(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("cos", "cos(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(cos, real_type, "cos(a)");
 
 /// The tangent of radians.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto tan(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("tan", "tan(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(tan, real_type, "tan(a)");
 
 /// The inverse sine, in radians.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto asin(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("asin", "asin(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(asin, real_type, "asin(a)");
 
 /// The inverse cosine, in radians.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto acos(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("acos", "acos(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(acos, real_type, "acos(a)");
 
 /// The inverse tangent, in radians.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto atan(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("atan", "atan(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(atan, real_type, "atan(a)");
 
 /// The hyperbolic sine.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto sinh(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("sinh", "sinh(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(sinh, real_type, "sinh(a)");
 
 /// The hyperbolic cosine.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto cosh(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("cosh", "cosh(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(cosh, real_type, "cosh(a)");
 
 /// The hyperbolic tangent.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto tanh(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("tanh", "tanh(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(tanh, real_type, "tanh(a)");
 
 /// `src * pi / 180`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto degrees_to_radians(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("degrees_to_radians", "radians(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(degrees_to_radians, real_type, "radians(a)");
 
 /// `src * 180 / pi`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto radians_to_degrees(const Src& src, Dst&&... dst) {
-  return detail::real_maths(detail::arithmetic("radians_to_degrees", "degrees(a)"), src, dst...);
-}
+CLESPAN_FUNCTION(radians_to_degrees, real_type, "degrees(a)");
 
 /// Rounds down, in the type of `src`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto floor(const Src& src, Dst&&... dst) {
-  return detail::own_type_maths({"floor", detail::make_in_own_type, "floor(a)", "a"}, src, dst...);
-}
+CLESPAN_FUNCTION(floor, own_type, "floor(a)", "a");
 
 /// Rounds up, in the type of `src`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto ceil(const Src& src, Dst&&... dst) {
-  return detail::own_type_maths({"ceil", detail::make_in_own_type, "ceil(a)", "a"}, src, dst...);
-}
+CLESPAN_FUNCTION(ceil, own_type, "ceil(a)", "a");
 
 /// Rounds toward zero, in the type of `src`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto truncate(const Src& src, Dst&&... dst) {
-  return detail::own_type_maths({"truncate", detail::make_in_own_type, "trunc(a)", "a"}, src,
-                                dst...);
-}
+CLESPAN_FUNCTION(truncate, own_type, "trunc(a)", "a");
 
 /// Rounds to nearest, with halves away from zero, in the type of `src`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto round(const Src& src, Dst&&... dst) {
-  return detail::own_type_maths({"round", detail::make_in_own_type, "round(a)", "a"}, src, dst...);
-}
+CLESPAN_FUNCTION(round, own_type, "round(a)", "a");
 
 /// -1, 0 or 1, and NaN for NaN, in the type of `src`.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto sign(const Src& src, Dst&&... dst) {
-  return detail::own_type_maths(
-      {"sign", detail::make_in_own_type, "a != a ? a : sign(a)", "(a > 0) - (a < 0)"}, src, dst...);
-}
+CLESPAN_FUNCTION(sign, own_type, "a != a ? a : sign(a)", "(a > 0) - (a < 0)");
 
 /// square_root(), by its name in C++.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto sqrt(const Src& src, Dst&&... dst) {
-  return clespan::square_root(src, dst...);
-}
+CLESPAN_FUNCTION(sqrt, real_type, "sqrt(a)");
 
 /// cubic_root(), by its name in C++.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto cbrt(const Src& src, Dst&&... dst) {
-  return clespan::cubic_root(src, dst...);
-}
+CLESPAN_FUNCTION(cbrt, real_type, "cbrt(a)");
 
 /// exponential(), by its name in C++.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto exp(const Src& src, Dst&&... dst) {
-  return clespan::exponential(src, dst...);
-}
+CLESPAN_FUNCTION(exp, real_type, "exp(a)");
 
 /// exponential2(), by its name in C++.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto exp2(const Src& src, Dst&&... dst) {
-  return clespan::exponential2(src, dst...);
-}
+CLESPAN_FUNCTION(exp2, real_type, "exp2(a)");
 
 /// logarithm(), by its name in C++.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto log(const Src& src, Dst&&... dst) {
-  return clespan::logarithm(src, dst...);
-}
+CLESPAN_FUNCTION(log, real_type, "log(a)");
 
 /// logarithm2(), by its name in C++.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto log2(const Src& src, Dst&&... dst) {
-  return clespan::logarithm2(src, dst...);
-}
+CLESPAN_FUNCTION(log2, real_type, "log2(a)");
 
 /// logarithm10(), by its name in C++.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto log10(const Src& src, Dst&&... dst) {
-  return clespan::logarithm10(src, dst...);
-}
+CLESPAN_FUNCTION(log10, real_type, "log10(a)");
 
 /// truncate(), by its name in C++.
-template <readable Src, writable... Dst>
-[[nodiscard]] auto trunc(const Src& src, Dst&&... dst) {
-  return clespan::truncate(src, dst...);
-}
+CLESPAN_FUNCTION(trunc, own_type, "trunc(a)", "a");
+
+#undef CLESPAN_FUNCTION
 
 }  // namespace clespan
 

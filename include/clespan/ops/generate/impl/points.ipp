@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <clespan/frame/call.hpp>
+#include <clespan/kernels/generate.hpp>
 #include <clespan/ops/generate/points.hpp>
 
 namespace clespan::detail {
@@ -20,11 +22,26 @@ CLESPAN_DECL array_ref point_indices(const operation& op, const array_ref& point
   return stored(op, formula(pixel_type::int64, "a == a ? b : -1", {points, whole}));
 }
 
-CLESPAN_DECL void write_values_to_positions(const array_ref& points, const array_ref& dst) {
-  const operation op(write_values_name, dst);
-  const std::size_t rank = dst.extents.size();
-  const array_ref list = op.input("points", points);
+/// The shape that reaches to the largest coordinate on each axis.
+CLESPAN_DECL dims extents_around(const operation& op, const array_ref& indices, std::size_t rank) {
+  dims extents(rank);
+  if (indices.size() == 0) return extents;
+  const auto values = download<std::int64_t>(op.line(), indices);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::size_t axis = i % (rank + 1);
+    if (axis == rank || values[i] < 0) continue;
+    extents[axis] = (std::max)(extents[axis], static_cast<std::size_t>(values[i]) + 1);
+  }
+  return extents;
+}
+
+CLESPAN_DECL void write_points(call& user, std::size_t rank) {
+  user.depends_on_position();
+  const operation& op = user.op;
+  const array_ref list = user.input("points", user.values());
   const array_ref indices = point_indices(op, list, rank);
+  const array_ref& dst =
+      user.is_dst_given() ? user.given_dst() : user.dst(extents_around(op, indices, rank));
   const std::size_t count = list.extents[0];
   if (count == 0 || dst.size() == 0) return;
 
@@ -37,24 +54,8 @@ CLESPAN_DECL void write_values_to_positions(const array_ref& points, const array
           size.width, size.height, size.depth});
   const term value = formula(list.type, "b[a == 0 ? 0 : a * c - 1]",
                              {claims, table_term(list), std::uint64_t{rank + 1}});
-  store(op, choose(claims, convert(value, dst.type, rounding::toward_zero), dst), dst);
-}
-
-CLESPAN_DECL array_ref zeros_around(const array_ref& points, std::size_t rank) {
-  const operation op(write_values_name, points);
-  const array_ref indices = point_indices(op, points, rank);
-  dims extents(rank);
-  if (indices.size() > 0) {
-    const auto values = download<std::int64_t>(op.line(), indices);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const std::size_t axis = i % (rank + 1);
-      if (axis == rank || values[i] < 0) continue;
-      extents[axis] = (std::max)(extents[axis], static_cast<std::size_t>(values[i]) + 1);
-    }
-  }
-  array_ref zeros = op.temporary(points.type, extents);
-  store(op, 0, zeros);
-  return zeros;
+  const term others = user.is_dst_given() ? term(dst) : term(0);
+  store(op, choose(claims, convert(value, dst.type, rounding::toward_zero), others), dst);
 }
 
 }  // namespace clespan::detail

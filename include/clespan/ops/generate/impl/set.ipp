@@ -4,12 +4,19 @@
 #include <cstdint>
 #include <string_view>
 
+#include <clespan/engines/remap.hpp>
 #include <clespan/ops/generate/set.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL void set_to(std::string_view name, const array_ref& dst, const term& value) {
-  store(operation(name, dst), value, dst, rounding::toward_zero);
+CLESPAN_DECL void set_all(call& user, const scalar& value) {
+  user.reaches(0);
+  store(user.op, value, user.dst(), rounding::toward_zero);
+}
+
+CLESPAN_DECL void set_ramp(call& user, std::size_t from_x) {
+  user.depends_on_position();
+  store(user.op, coordinate_term(from_x), user.dst());
 }
 
 /// The pixels of `dst` at one index of an axis.
@@ -48,15 +55,18 @@ CLESPAN_DECL void repeat_pixel(const operation& op, const array_ref& pixel, cons
   remap(op, pixel, box, map);
 }
 
-CLESPAN_DECL void set_slab(std::string_view name, const array_ref& dst, std::size_t axis_from_last,
-                           std::size_t index, const scalar& value) {
-  const operation op(name, dst);
-  const array_ref slab = slab_of(name, dst, axis_from_last, index);
-  repeat_pixel(op, one_pixel(op, value, dst.type), slab);
+CLESPAN_DECL void set_slab(call& user, std::size_t from_x, std::int64_t index,
+                           const scalar& value) {
+  user.depends_on_position();
+  const array_ref slab =
+      slab_of(user.op.name(), user.dst(), from_x, static_cast<std::size_t>(index));
+  repeat_pixel(user.op, one_pixel(user.op, value, slab.type), slab);
 }
 
-CLESPAN_DECL void set_borders(const array_ref& dst, const scalar& value) {
-  const operation op("set_image_borders", dst);
+CLESPAN_DECL void set_borders(call& user, const scalar& value) {
+  user.depends_on_position();
+  const operation& op = user.op;
+  const array_ref& dst = user.dst();
   const array_ref pixel = one_pixel(op, value, dst.type);
   for (std::size_t back = 0; back < dst.extents.size(); ++back) {
     const std::size_t extent = dst.extents[dst.extents.size() - 1 - back];
@@ -66,24 +76,27 @@ CLESPAN_DECL void set_borders(const array_ref& dst, const scalar& value) {
   }
 }
 
-CLESPAN_DECL void set_where_x(std::string_view name, const array_ref& dst, binary to_y,
-                              const scalar& value) {
-  set_to(name, dst,
-         choose(compare(to_y, coordinate_term(0), coordinate_term(1)),
-                convert(value, dst.type, rounding::toward_zero), dst));
+CLESPAN_DECL void set_where_x(call& user, binary to_y, const scalar& value) {
+  user.depends_on_position();
+  const array_ref& dst = user.dst();
+  store(user.op,
+        choose(compare(to_y, coordinate_term(0), coordinate_term(1)),
+               convert(value, dst.type, rounding::toward_zero), dst),
+        dst);
 }
 
-CLESPAN_DECL term make_numbered(const pointwise_call& call) {
-  const std::size_t count = dense_bytes(call[0].extents(), 1);
-  const scalar& offset = call[1].node().value;
+CLESPAN_DECL void number_nonzero_pixels(call& user, std::int64_t first) {
+  user.depends_on_position();
+  const pixel_type type = user.dst_type();
+  const std::size_t count = dense_bytes(user.extents(), 1);
+  const scalar offset = first;
   const whole_number last{offset.floor.high + (offset.floor.low + (count - 1) < count - 1 ? 1 : 0),
                           offset.floor.low + (count - 1)};
-  if (count > 0 && !is_real(call.dst) &&
-      (!offset.fits(call.dst) || last > highest_whole(call.dst))) {
-    fail<argument_error>({call.how.name, ": a ", name_of(call.dst), " dst cannot number ", count,
-                          " pixels from offset ", offset.real});
+  if (count > 0 && !is_real(type) && (!offset.fits(type) || last > highest_whole(type))) {
+    fail<argument_error>({user.op.name(), ": a ", name_of(type), " dst cannot number ", count,
+                          " pixels from offset ", first});
   }
-  return choose(call[0], convert(index_term() + call[1], call.dst), 0);
+  store(user.op, choose(user.values(), convert(index_term() + offset, type), 0), user.dst());
 }
 
 }  // namespace clespan::detail

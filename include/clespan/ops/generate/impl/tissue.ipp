@@ -9,9 +9,35 @@
 #include <span>
 #include <vector>
 
+#include <clespan/frame/call.hpp>
+#include <clespan/kernels/generate.hpp>
 #include <clespan/ops/generate/tissue.hpp>
 
 namespace clespan::detail {
+
+/// Normal deviates that are the same with every standard library: SplitMix64, then Box-Muller.
+class normal_draws {
+ public:
+  explicit normal_draws(std::uint64_t seed) : state_(seed) {}
+
+  double next();
+
+ private:
+  double uniform();
+
+  std::uint64_t state_;
+};
+
+/// One axis of the grid of seeds.
+struct tissue_axis {
+  std::size_t extent = 1;
+  double delta = 1;
+  double sigma = 0;
+  std::size_t cells = 1;
+  double reach = 0;  // the furthest that a seed lies from `cell * delta`
+
+  cl_int place(std::size_t cell, double stagger, normal_draws& draws);
+};
 
 CLESPAN_DECL double normal_draws::next() {
   const double radius = std::sqrt(-2 * std::log(uniform()));
@@ -52,9 +78,11 @@ CLESPAN_DECL std::array<tissue_axis, 3> tissue_axes(const operation& op, const d
   return axes;
 }
 
-CLESPAN_DECL void artificial_tissue(const array_ref& dst, std::span<const double> delta,
-                                    std::span<const double> sigma, const tissue_options& options) {
-  const operation op("artificial_tissue", dst);
+CLESPAN_DECL void artificial_tissue(call& user, axis_values delta, axis_values sigma,
+                                    const tissue_options& options) {
+  user.depends_on_position();
+  const operation& op = user.op;
+  const array_ref& dst = user.dst();
   const volume_extents size = op.volume_of(dst);
   auto [x, y, z] = tissue_axes(op, dst.extents, delta, sigma);
   if (dst.size() == 0) return;
@@ -75,7 +103,7 @@ CLESPAN_DECL void artificial_tissue(const array_ref& dst, std::span<const double
   }
   const array_ref seeds = upload(op.line(), places, op.name());
 
-  // Each launch visits a bounded number of seeds, however far they have strayed.
+  // The further that the seeds have strayed, the more of them each pixel visits.
   const double furthest = x.delta + x.reach + y.delta + y.reach + z.delta + z.reach;
   double visits = 1;
   std::array<std::array<float, 4>, 2> grid{};
@@ -87,18 +115,14 @@ CLESPAN_DECL void artificial_tissue(const array_ref& dst, std::span<const double
     grid[1][axis] = static_cast<float>(along.reach + 1);
     cells[axis++] = static_cast<cl_int>(along.cells);
   }
-  const std::size_t part = static_cast<std::size_t>(0x1p31 / visits) + 1;
 
-  macros definitions;
-  compiled_program& program = op.build({&kernels::tissue_cl}, definitions.type("DST", dst.type));
+  compiled_program& program = op.build({&kernels::tissue_cl}, macros().type("DST", dst.type));
+  const std::size_t group = op.tuning().group;
   op.write(dst, {}, [&](const array_ref& out) {
-    for (std::size_t first = 0; first < out.size(); first += part) {
-      const std::size_t end = (std::min)(first + part, out.size());
-      op.run(program, "grow_tissue", divide_up(end - first, op.tuning().group),
-             {reads(seeds), writes(out), std::uint64_t{first}, std::uint64_t{end}, size.width,
-              size.height, vector_argument(cells), vector_argument(grid[0]),
-              vector_argument(grid[1])});
-    }
+    op.run(program, "grow_tissue",
+           {divide_up(out.size(), group), group * static_cast<std::uint64_t>(visits)},
+           {reads(seeds), writes(out), std::uint64_t{out.size()}, size.width, size.height,
+            vector_argument(cells), vector_argument(grid[0]), vector_argument(grid[1])});
   });
 }
 

@@ -5,27 +5,36 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string_view>
 
 #include <clespan/ops/layout/crop.hpp>
+#include <clespan/ops/layout/impl/indices.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL std::int64_t bounded_offset(std::int64_t offset) {
-  constexpr std::int64_t far_away = std::int64_t{1} << 61;
-  return std::clamp(offset, -far_away, far_away);
+/// As remap(), for a map that keeps the order of the axes. Tiles can follow a box that lies inside.
+CLESPAN_DECL void cut_out(call& user, const index_map& map) {
+  remap(user, map);
+  dims origin;
+  for (const axis_map& axis : map.axes) {
+    const auto start = static_cast<std::size_t>(axis.start);
+    if (axis.step != 1 || axis.start < 0 || start + axis.count > map.source[axis.source_axis])
+      return;
+    origin.push_back(start);
+  }
+  user.copies_box(origin, map.result());
 }
 
-CLESPAN_DECL index_map crop_map(const dims& extents, std::span<const std::int64_t> start,
-                                const dims& result) {
+CLESPAN_DECL void crop(call& user, std::span<const std::int64_t> start, const dims& result) {
+  const dims& extents = user.extents();
   index_map map("crop", extents);
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     map.axes[axis] = {axis, result[axis], bounded_offset(start[axis])};
   }
-  return map;
+  cut_out(user, map);
 }
 
-CLESPAN_DECL index_map crop_border_map(const dims& extents, std::span<const std::int64_t> border) {
+CLESPAN_DECL void crop_border(call& user, std::span<const std::int64_t> border) {
+  const dims& extents = user.extents();
   index_map map("crop_border", extents);
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     const auto width = static_cast<std::size_t>(border[axis]);
@@ -35,38 +44,21 @@ CLESPAN_DECL index_map crop_border_map(const dims& extents, std::span<const std:
     }
     map.axes[axis] = {axis, extents[axis] - (2 * width), border[axis]};
   }
-  return map;
+  cut_out(user, map);
 }
 
-CLESPAN_DECL index_map pad_map(const dims& extents, const dims& result,
-                               const pad_options& options) {
-  index_map map("pad", extents);
-  map.outside = outside_rule::constant;
+CLESPAN_DECL void pad(call& user, const dims& size, const pad_options& options) {
+  index_map map = pad_map(user.extents(), size, options.center);
   map.value = options.value;
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    if (result[axis] < extents[axis]) {
-      fail<shape_error>({"pad: size ", result, " cannot hold src, of shape ", extents});
-    }
-    const std::size_t before = options.center ? divide_up(result[axis] - extents[axis], 2) : 0;
-    map.axes[axis] = {axis, result[axis], -static_cast<std::int64_t>(before)};
-  }
-  return map;
+  remap(user, map);
 }
 
-CLESPAN_DECL index_map unpad_map(const dims& extents, const dims& result,
-                                 const unpad_options& options) {
-  index_map map("unpad", extents);
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    if (result[axis] > extents[axis]) {
-      fail<shape_error>({"unpad: size ", result, " is larger than src, of shape ", extents});
-    }
-    const std::size_t before = options.center ? divide_up(extents[axis] - result[axis], 2) : 0;
-    map.axes[axis] = {axis, result[axis], static_cast<std::int64_t>(before)};
-  }
-  return map;
+CLESPAN_DECL void unpad(call& user, const dims& size, const unpad_options& options) {
+  cut_out(user, unpad_map(user.extents(), size, options.center));
 }
 
-CLESPAN_DECL index_map range_map(const dims& extents, std::span<const axis_range> ranges) {
+CLESPAN_DECL void take_ranges(call& user, std::span<const axis_range> ranges) {
+  const dims& extents = user.extents();
   index_map map("range", extents);
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     const auto extent = static_cast<std::int64_t>(extents[axis]);
@@ -82,38 +74,31 @@ CLESPAN_DECL index_map range_map(const dims& extents, std::span<const axis_range
     const std::int64_t count = (stop - start + step + (step > 0 ? -1 : 1)) / step;
     map.axes[axis] = {axis, count > 0 ? static_cast<std::size_t>(count) : 0, start, step};
   }
-  return map;
+  cut_out(user, map);
 }
 
-CLESPAN_DECL void require_plane(std::string_view operation, std::string_view name,
-                                std::int64_t index, const dims& extents, std::size_t axis) {
-  if (index < 0 || static_cast<std::size_t>(index) >= extents[axis]) {
-    fail<shape_error>({operation, ": ", name, " is ", index, ", which is outside axis ", axis,
-                       " of shape ", extents});
-  }
-}
-
-CLESPAN_DECL index_map sub_stack_map(const dims& extents, std::int64_t start_z,
-                                     std::int64_t end_z) {
+CLESPAN_DECL void sub_stack(call& user, std::int64_t start_z, std::int64_t end_z) {
+  const dims& extents = user.extents();
   index_map map("sub_stack", extents);
-  require_plane(map.name, "start_z", start_z, extents, 0);
-  require_plane(map.name, "end_z", end_z, extents, 0);
+  require_plane(user.op.name(), "start_z", start_z, extents, 0);
+  require_plane(user.op.name(), "end_z", end_z, extents, 0);
   if (end_z < start_z) {
     fail<shape_error>({"sub_stack: end_z is ", end_z, ", which is before start_z, ", start_z});
   }
   map.axes[0] = {0, static_cast<std::size_t>(end_z - start_z) + 1, start_z};
-  return map;
+  cut_out(user, map);
 }
 
-CLESPAN_DECL index_map reduce_stack_map(const dims& extents, std::int64_t factor,
-                                        const reduce_stack_options& options) {
+CLESPAN_DECL void reduce_stack(call& user, std::int64_t factor,
+                               const reduce_stack_options& options) {
+  const dims& extents = user.extents();
   index_map map("reduce_stack", extents);
   if (factor < 1) {
     fail<argument_error>({"reduce_stack: reduction_factor is ", factor, ", but must be positive"});
   }
-  if (options.offset != 0) require_plane(map.name, "offset", options.offset, extents, 0);
+  if (options.offset != 0) require_plane(user.op.name(), "offset", options.offset, extents, 0);
   map.axes[0] = {0, extents[0] / static_cast<std::size_t>(factor), options.offset, factor};
-  return map;
+  remap(user, map);
 }
 
 }  // namespace clespan::detail

@@ -1,15 +1,21 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
+#include <clespan/frame/call.hpp>
+#include <clespan/kernels/matrix.hpp>
 #include <clespan/ops/matrix/multiply.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL void multiply_matrix(const operation& op, const array_ref& a, const array_ref& b,
-                                  const array_ref& dst) {
-  require_shape(op.name(), "matrix2", b.extents, {a.extents[1], b.extents[1]});
-  require_shape(op.name(), "dst", dst.extents, {a.extents[0], b.extents[1]});
+CLESPAN_DECL void multiply_matrix(call& user, const term& matrix2) {
+  user.needs_whole_image();
+  const operation& op = user.op;
+  require_shape(op.name(), "matrix2", matrix2.extents(), {user.extents()[1], matrix2.extents()[1]});
+  const array_ref& dst = user.dst({user.extents()[0], matrix2.extents()[1]});
+  const array_ref a = user.input("matrix1", user.values());
+  const array_ref b = user.input("matrix2", matrix2);
   if (dst.size() == 0) return;
   if (a.size() == 0) {
     store(op, 0, dst);
@@ -27,12 +33,11 @@ CLESPAN_DECL void multiply_matrix(const operation& op, const array_ref& a, const
   definitions.type("A", a.type).type("B", b.type).type("DST", dst.type).type("SUM", sum);
   compiled_program& program = op.build({&kernels::multiply_cl}, definitions.set("PATCH", patch));
 
-  constexpr std::size_t products_per_launch = std::size_t{1} << 35U;
   const std::size_t tiles = divide_up(dst.extents[0], tile) * divide_up(dst.extents[1], tile);
-  const std::size_t per_launch = divide_up(products_per_launch, tile * tile * a.extents[1]);
-  op.write(dst, {&a, &b}, [&](const array_ref& out) {
-    run_in_parts(op, program, "multiply_tiles", tiles, per_launch,
-                 {reads(a), reads(b), writes(out), left.height, left.width, right.width});
+  const std::uint64_t steps = tile * tile * a.extents[1] / patch;  // a load serves `patch` products
+  write_result(op, dst, dst.type, rounding::to_nearest, [&](const array_ref& out) {
+    op.run(program, "multiply_tiles", {tiles, steps},
+           {reads(a), reads(b), writes(out), left.height, left.width, right.width});
   });
 }
 
