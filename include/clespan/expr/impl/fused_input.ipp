@@ -161,6 +161,7 @@ CLESPAN_DECL term fused_input::repeated(const array_ref& array) const {
 CLESPAN_DECL argument fused_input::value_of(const term_node& constant) {
   const auto real = std::bit_cast<double>(constant.bits);
   if (constant.type == pixel_type::float32) return static_cast<float>(real);
+  if (constant.type == pixel_type::float64) return real;
   const std::size_t bytes = facts(constant.type).bytes;
   if (bytes == 1) return static_cast<std::uint8_t>(constant.bits);
   if (bytes == 2) return static_cast<std::uint16_t>(constant.bits);
