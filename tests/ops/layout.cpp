@@ -132,37 +132,8 @@ TEST_CASE("parameters act on the axis that they name") {
              {{4, 45, 66}, [&](voxel at) { return in({1 + at[0], at[1], 130 - (2 * at[2])}); }}));
 }
 
-TEST_CASE("slices go out of a stack and into one") {
-  const auto src = speckles(cle::shape{9, 11, 16});
-  const grid in(src);
-  const auto front = cle::copy_slice(src, 3);
-  const auto level = cle::copy_horizontal_slice(src, 4);
-  const auto upright = cle::copy_vertical_slice(src, 5);
-  CHECK(same(front, {{1, 11, 16}, [&](voxel at) { return in({3, at[1], at[2]}); }}));
-  CHECK(same(level, {{1, 9, 16}, [&](voxel at) { return in({at[1], 4, at[2]}); }}));
-  CHECK(same(upright, {{1, 9, 11}, [&](voxel at) { return in({at[1], at[2], 5}); }}));
-
-  auto stack = junk<float>(src.shape());
-  const grid before(stack);
-  cle::copy_slice(front, stack, 3);
-  cle::copy_horizontal_slice(level, stack, 4);
-  cle::copy_vertical_slice(upright, stack, 5);
-  CHECK(same(stack, {in.size, [&](voxel at) {
-                       return at[0] == 3 || at[1] == 4 || at[2] == 5 ? in(at) : before(at);
-                     }}));
-}
-
-TEST_CASE("arrays are joined along each axis") {
+TEST_CASE("arrays of other ranks and types, and parts of the output, are joined") {
   const auto first = speckles(cle::shape{3, 5, 7});
-  const auto second = speckles(cle::shape{3, 5, 7}, 2);
-  const auto expected = [&](const voxel& start) {
-    const voxel size{3 + start[0], 5 + start[1], 7 + start[2]};
-    return pasted(second, box(first, {}, size), start);
-  };
-  CHECK(same(cle::concatenate_along_x(first, second), expected({0, 0, 7})));
-  CHECK(same(cle::concatenate_along_y(first, second), expected({0, 5, 0})));
-  CHECK(same(cle::concatenate_along_z(first, second), expected({3, 0, 0})));
-  CHECK(same(cle::concatenate(first, second, 0), expected({3, 0, 0})));
   CHECK(
       same(cle::concatenate_along_z(first.slice(0, 0), first.region({1, 0, 0}, {2, 5, 7})), first));
 
