@@ -107,6 +107,7 @@ numbers values_at(const image& a, const image& list) {
       .python("cle." #name "(a, cle.create(np.delete(a.shape, " #axis ").tolist()), 3)"); \
   MOVES_3D(#name ":insert", (intensity, plane_across<axis>), (cle::name(b, a, 3), a))     \
       .REFERENCE(with_plane(a, b, axis, 3))                                               \
+      .fits_no_tile()                                                                     \
       .python("cle." #name "(b, cle.push(a), 3)")
 
 void add_boxes() {

@@ -97,7 +97,7 @@ FAMILY(projection) {
   ROW_3D("z_position_projection", (intensity, heights), cle::z_position_projection(a, b, dst...))
       .REFERENCE(picked(a, b))
       .selects()
-      .whole_image()
+      .fits_no_tile()
       .holds(like_a_pixel)
       .python("cle.z_position_projection(a, b)");
   ROW_3D("extended_depth_of_focus_sobel_projection", (intensity),

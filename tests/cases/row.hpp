@@ -72,6 +72,7 @@ struct description : compiled_call {
   bool returns_input_type = false;
   std::optional<cle::pixel_type> returned_type;
   bool refused_in_tiles = false;
+  bool fits_no_tile = false;
   bool sees_every_axis = false;
   bool gives_positions = false;
   unsigned properties = 0;
@@ -114,6 +115,8 @@ class row {
   /// It needs the whole image or depends on position, so apply_tiled must refuse it. Without this,
   /// tiles must give the untiled result. Neither is tried unless `a` covers the scene.
   row& whole_image();
+  /// Another input must match `a`, but does not cover the scene, so no tile can be tried.
+  row& fits_no_tile();
   /// It acts on an axis of extent 1 too, as layout operations and transforms do.
   row& sees_every_axis();
 

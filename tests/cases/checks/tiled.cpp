@@ -68,7 +68,7 @@ TEST_CASE("tiles give the untiled result, or refuse", "[tiled]") {
   for_each_row([](const description& row) {
     const scene where{row.rank, row.rank == 3 ? point{21, 29, 35} : point{1, 47, 59}};
     const trial attempt(row, where, row.sampled);
-    if (!attempt.covers_scene(0)) return;
+    if (!attempt.covers_scene(0) || row.fits_no_tile) return;
     const array untiled = attempt.run();
     if (row.refused_in_tiles) {
       expect_no(unless_refused(attempt), attempt.title());

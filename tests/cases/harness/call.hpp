@@ -127,7 +127,7 @@ template <class T, std::size_t Rank>
 inline constexpr bool is_view<cle::device_view<T, Rank>> = true;
 
 template <class Result>
-array erased(Result result) {
+array as_array(Result result) {
   if constexpr (std::is_arithmetic_v<Result>) {
     return array(image(static_cast<double>(result)));
   } else if constexpr (std::is_same_v<Result, image>) {
@@ -135,7 +135,7 @@ array erased(Result result) {
   } else if constexpr (!cle::readable<Result>) {
     return array(image(numbers(std::begin(result), std::end(result))));
   } else if constexpr (!cle::writable<Result>) {
-    return erased(evaluate(result));
+    return cases::as_array(evaluate(result));
   } else if constexpr (is_view<Result>) {
     return array(result);
   } else {
@@ -146,7 +146,8 @@ array erased(Result result) {
 template <class Call, std::size_t Rank, class A, class B, class C, class... Dst>
 array invoke(const arguments& in, const arrangement& how) {
   if constexpr (sizeof...(Dst) == 0) {
-    return erased(Call{}(axes<Rank>{how}, typed<A>(in[0]), typed<B>(in[1]), typed<C>(in[2])));
+    return cases::as_array(
+        Call{}(axes<Rank>{how}, typed<A>(in[0]), typed<B>(in[1]), typed<C>(in[2])));
   } else {
     Call{}(axes<Rank>{how}, typed<A>(in[0]), typed<B>(in[1]), typed<C>(in[2]),
            typed<Dst>(in[3])...);

@@ -84,6 +84,11 @@ row& row::whole_image() {
   return *this;
 }
 
+row& row::fits_no_tile() {
+  facts_->fits_no_tile = true;
+  return *this;
+}
+
 row& row::sees_every_axis() {
   facts_->sees_every_axis = true;
   return *this;
