@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <clespan/ops/layout.hpp>
+#include <clespan/ops/pointwise/copy.hpp>
 
 #include "row.hpp"
 
