@@ -1,6 +1,6 @@
 // With no halo given, tiles give the untiled result or refuse the operation.
 
-#include <clespan/ops/pointwise.hpp>
+#include <clespan/ops/pointwise/copy.hpp>
 #include <clespan/tiles.hpp>
 
 #include "checks.hpp"
