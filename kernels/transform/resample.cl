@@ -1,5 +1,6 @@
 // Samples src at an affine function of each pixel of dst. The host defines the types SRC, DST and
 // REAL; TAPS (1, 2 or 4 along each axis); SKEWED; and a work-group's box: COLUMNS, ROWS, PLANES.
+// ROUNDS says that even a single tap is a computed value, and HAS_FILL that a constant border is not 0.
 //
 // Positions are 64-bit fixed point with `bits` bits of fraction, and count from the first pixel's
 // centre. They are as fine at the far end of a long axis as at its start, on every device.
@@ -11,20 +12,27 @@
 #endif
 #define SPLINE_TAIL 14  // pixels beyond the edge at which a cubic spline counts as 0
 
+// One tap keeps all its bits until it is converted, and the fill is then a value of the result.
 #if TAPS == 1
-typedef SRC sample;
+typedef DST sample;
+#define STORED(value) (value)
 #else
 typedef REAL sample;
-#endif
-#if TAPS == 1 && !SRC_IS_REAL
-#define STORED(value) JOIN(TRUNCATE_, DST_IS_REAL)(DST, value)
-#else
 #define STORED(value) ROUND_TO(DST, value)
 #endif
+#if ROUNDS
+#define SELECTED(pixel) ROUND_TO(DST, pixel)
+#else
+#define SELECTED(pixel) TRUNCATE_TO(DST, pixel)
+#endif
+#define FILL (HAS_FILL ? fill : (sample)0)
+// Linear weights sum to 1 only to rounding. A flat image stays flat if their sum is held in range.
+#define HOLDS_RANGE (TAPS == 2 && BORDER != BORDER_CONSTANT)
 
 typedef struct {
   int at[TAPS];  // always inside; what lies outside is in the weight
   REAL weight[TAPS];
+  REAL outside;  // the weight of the fill
   bool any;
 } taps;
 
@@ -39,7 +47,11 @@ INLINE REAL fraction_of(long position, int bits) {
 
 // On an `exact` axis every position is a pixel's centre, and src holds pixels, not coefficients.
 INLINE taps taps_at(long position, int bits, int extent, bool exact) {
+  #if BORDER == BORDER_CONSTANT || BORDER == BORDER_NEAREST
   const int below = (int)clamp(position >> bits, -64L, (long)extent + 64);
+#else
+  const int below = (int)(position >> bits);
+#endif
   const REAL t = fraction_of(position, bits);
   taps along;
 #if TAPS == 1
@@ -54,15 +66,18 @@ INLINE taps taps_at(long position, int bits, int extent, bool exact) {
   along.weight[2] = exact ? 0 : (u * u * (u - 2) * 3 + 4) / 6;
   along.weight[3] = exact ? 0 : t * t * t / 6;
 #endif
-  along.any = false;
+  along.outside = 0;
+  along.any = BORDER != BORDER_CONSTANT;
   UNROLL for (int k = 0; k < TAPS; ++k) {
     const int at = below + k - (TAPS == 4);
-    along.at[k] = clamp(at, 0, extent - 1);
+    along.at[k] = border_index(at, extent);
+    if (BORDER != BORDER_CONSTANT) continue;
     const int beyond = (int)abs(at - along.at[k]);
     if (TAPS == 4 && !exact && beyond < SPLINE_TAIL) {
       // Over zeros, each coefficient of the spline is the one before it times the pole.
       for (int i = 0; i < beyond; ++i) along.weight[k] *= POLE;
     } else if (beyond > 0) {
+      along.outside += along.weight[k];
       along.weight[k] = 0;
     }
     along.any |= along.weight[k] != 0;
@@ -70,21 +85,45 @@ INLINE taps taps_at(long position, int bits, int extent, bool exact) {
   return along;
 }
 
-// A pixel of no weight is ignored, even if it is infinite or NaN.
+typedef struct {
+  REAL sum;
+  REAL least;
+  REAL greatest;
+} blend;
+
+#define NO_BLEND {0, INFINITY, -INFINITY}
+
+// A value of no weight is ignored, even if it is infinite or NaN.
+INLINE void add_to(blend* all, REAL weight, REAL value) {
+  all->sum += weight * (weight != 0 ? value : 0);
+  all->least = fmin(all->least, value);
+  all->greatest = fmax(all->greatest, value);
+}
+
+INLINE REAL value_of(blend all) {
+  if (!HOLDS_RANGE) return all.sum;
+  return all.sum < all.least ? all.least : all.sum > all.greatest ? all.greatest : all.sum;
+}
+
 INLINE sample sample_plane(global const SRC* plane, int width, taps x, taps y) {
 #if TAPS == 1
-  return plane[(long)y.at[0] * width + x.at[0]];
+  const SRC pixel = plane[(long)y.at[0] * width + x.at[0]];
+  return SELECTED(pixel);
 #else
-  REAL sum = 0;
+  blend all = NO_BLEND;
   UNROLL for (int j = 0; j < TAPS; ++j) {
     UNROLL for (int i = 0; i < TAPS; ++i) {
-      const REAL weight = y.weight[j] * x.weight[i];
-      const REAL pixel = (REAL)plane[(long)y.at[j] * width + x.at[i]];
-      sum += weight * (weight != 0 ? pixel : 0);
+      add_to(&all, y.weight[j] * x.weight[i], (REAL)plane[(long)y.at[j] * width + x.at[i]]);
     }
   }
-  return sum;
+  return value_of(all);
 #endif
+}
+
+// Adds the fill to a sample of which the share `inside` was pixels. A spline lacks it everywhere.
+INLINE sample with_fill(sample value, REAL inside, sample fill) {
+  if (!HAS_FILL || TAPS == 1) return value;
+  return TAPS == 4 ? value + fill : inside == 1 ? value : value + (1 - inside) * fill;
 }
 
 #if SKEWED
@@ -93,16 +132,18 @@ INLINE bool between_pixels(long position, int bits, int extent) {
 }
 
 // The planes of src lie obliquely, so the nearest point of each is `lean` further along x or y for
-// each plane of distance. A position that lacks one of its four neighbours gives 0.
+// each plane of distance. A position that lacks one of its four neighbours gives the fill.
 INLINE sample sample_volume(global const SRC* src, int4 size, long4 at, int bits, int4 exact,
-                            float2 lean) {
-  if (!between_pixels(at.z, bits, size.z)) return 0;
+                            float2 lean, sample fill) {
+  if (!between_pixels(at.z, bits, size.z)) return FILL;
   const taps z = taps_at(at.z, bits, size.z, false);
   REAL sum = 0;
   UNROLL for (int k = 0; k < 2; ++k) {
     const long x = at.x + (long)(lean.x * (z.weight[1] - k));
     const long y = at.y + (long)(lean.y * (z.weight[1] - k));
-    if (lean.x != 0 ? !between_pixels(x, bits, size.x) : !between_pixels(y, bits, size.y)) return 0;
+    if (lean.x != 0 ? !between_pixels(x, bits, size.x) : !between_pixels(y, bits, size.y)) {
+      return FILL;
+    }
     if (z.weight[k] == 0) continue;
     sum += z.weight[k] * sample_plane(src + (long)z.at[k] * size.y * size.x, size.x,
                                       taps_at(x, bits, size.x, false),
@@ -112,20 +153,21 @@ INLINE sample sample_volume(global const SRC* src, int4 size, long4 at, int bits
 }
 #else
 INLINE sample sample_volume(global const SRC* src, int4 size, long4 at, int bits, int4 exact,
-                            float2 lean) {
+                            float2 lean, sample fill) {
   const taps x = taps_at(at.x, bits, size.x, exact.x);
   const taps y = taps_at(at.y, bits, size.y, exact.y);
   const taps z = taps_at(at.z, bits, size.z, exact.z);
-  if (!x.any || !y.any || !z.any) return 0;
+  if (!x.any || !y.any || !z.any) return FILL;
   const long area = (long)size.y * size.x;
 #if TAPS == 1
   return sample_plane(src + z.at[0] * area, size.x, x, y);
 #else
-  REAL sum = 0;
+  blend all = NO_BLEND;
   UNROLL for (int k = 0; k < TAPS; ++k) {
-    if (z.weight[k] != 0) sum += z.weight[k] * sample_plane(src + z.at[k] * area, size.x, x, y);
+    if (z.weight[k] == 0) continue;
+    add_to(&all, z.weight[k], sample_plane(src + z.at[k] * area, size.x, x, y));
   }
-  return sum;
+  return with_fill(value_of(all), (1 - x.outside) * (1 - y.outside) * (1 - z.outside), fill);
 #endif
 }
 #endif
@@ -135,12 +177,12 @@ INLINE sample sample_volume(global const SRC* src, int4 size, long4 at, int bits
 // too few rows for a box, and a work-group takes all its pixels from one.
 KERNEL resample(global const SRC* restrict src, global DST* restrict dst, int4 from, int4 size,
                 long4 origin, long4 per_x, long4 per_y, long4 per_z, int bits, int4 exact,
-                float2 lean, int planar, int flat, ulong first_block) {
+                float2 lean, int planar, int flat, sample fill) {
   const int columns = flat ? COLUMNS * ROWS : COLUMNS;
   const int rows = flat ? 1 : ROWS;
   const uint across = (uint)(size.x - 1) / columns + 1;
   const uint down = (uint)(size.y - 1) / rows + 1;
-  const uint block = (uint)first_block + BLOCK;
+  const uint block = BLOCK;
   const int left = block % across * columns;
   const int top = block / across % down * rows;
   const int front = block / across / down * PLANES;
@@ -165,16 +207,19 @@ KERNEL resample(global const SRC* restrict src, global DST* restrict dst, int4 f
         first_plane + PLANES <= from.z) {
       const taps along_x = taps_at(at.x, bits, from.x, exact.x);
       const taps along_y = taps_at(at.y, bits, from.y, exact.y);
-      sample values[PLANES] = {0};
+      sample values[PLANES];
+      UNROLL for (int k = 0; k < PLANES; ++k) values[k] = FILL;
       if (along_x.any && along_y.any) {
         UNROLL for (int k = 0; k < PLANES; ++k) {
-          values[k] = sample_plane(src + (first_plane + k) * src_area, from.x, along_x, along_y);
+          values[k] = with_fill(
+              sample_plane(src + (first_plane + k) * src_area, from.x, along_x, along_y),
+              (1 - along_x.outside) * (1 - along_y.outside), fill);
         }
       }
       UNROLL for (int k = 0; k < PLANES; ++k) out[k * dst_area] = STORED(values[k]);
     } else {
       _Pragma("unroll 1") for (int k = 0; k < planes; ++k, at += per_z) {
-        const sample value = sample_volume(src, from, at, bits, exact, lean);
+        const sample value = sample_volume(src, from, at, bits, exact, lean, fill);
         out[k * dst_area] = STORED(value);
       }
     }
@@ -182,21 +227,28 @@ KERNEL resample(global const SRC* restrict src, global DST* restrict dst, int4 f
 }
 
 #if TAPS == 4
-// The coefficients of the cubic spline through the pixels of each line, with zeros beyond its ends:
-// a convolution with sqrt(3) * POLE^|k|. The lines have `extent` pixels, `stride` apart.
+// The coefficients of the cubic spline through the pixels of each line and its border, or zeros: a
+// convolution with sqrt(3) * POLE^|k|. The lines have `extent` pixels, `stride` apart, and in dst
+// a `margin` more at each end.
 KERNEL spline_coefficients(global const REAL* restrict src, global REAL* restrict dst, long count,
-                           long stride, int extent, ulong first_block) {
+                           long stride, int extent, int margin) {
+  const uint length = extent + 2 * margin;
   FOR_ITEMS(item, COLUMNS * ROWS) {
-    const long i = (long)(first_block + BLOCK) * (COLUMNS * ROWS) + item;
+    const long i = (long)BLOCK * (COLUMNS * ROWS) + item;
     if (i >= count) break;
-    const int at = count <= UINT_MAX ? (uint)i / (uint)stride % (uint)extent : i / stride % extent;
+    const long step = count <= UINT_MAX ? (uint)i / (uint)stride : i / stride;
+    const long line = count <= UINT_MAX ? (uint)step / length : step / length;
+    const int at = (int)(step - line * length) - margin;
+    global const REAL* pixels = src + i + (line * extent - step) * stride;
+#define PIXEL(index)                                          \
+  (BORDER == BORDER_CONSTANT && (uint)(index) >= (uint)extent \
+       ? 0                                                    \
+       : pixels[border_index(index, extent) * stride])
     REAL sum = 0;
     UNROLL for (int k = REAL_BYTES == 8 ? 28 : 14; k > 0; --k) {
-      if (k <= at) sum += src[i - k * stride];
-      if (k < extent - at) sum += src[i + k * stride];
-      sum *= POLE;
+      sum = (sum + PIXEL(at - k) + PIXEL(at + k)) * POLE;
     }
-    dst[i] = (sum + src[i]) * (POLE + 2);
+    dst[i] = (sum + PIXEL(at)) * (POLE + 2);
   }
 }
 #endif

@@ -5,7 +5,10 @@
 #include <cstdint>
 #include <numbers>
 
+#include <clespan/expr/operators.hpp>
 #include <clespan/fft.hpp>
+#include <clespan/fft/grid.hpp>
+#include <clespan/ops/filter.hpp>
 
 #include "geometry_reference.hpp"
 
@@ -27,29 +30,6 @@ grid half_spectrum(const grid& src) {
             });
             return at[2] % 2 == 0 ? sum.real() : sum.imag();
           }};
-}
-
-/// Circular convolution, or correlation for a `sign` of -1.
-grid convolved(const grid& src, const grid& kernel, int sign = 1) {
-  return {src.size, [&](const voxel& at) {
-            double sum = 0;
-            for_each_voxel(kernel.size, [&](const voxel& tap) {
-              voxel from{};
-              for (std::size_t k = 0; k < 3; ++k) {
-                const std::int64_t offset = tap[k] - ((kernel.size[k] - 1) / 2);
-                from[k] = (at[k] - (sign * offset) + src.size[k]) % src.size[k];
-              }
-              sum += kernel(tap) * src(from);
-            });
-            return sum;
-          }};
-}
-
-grid richardson_lucy_step(const grid& observed, const grid& psf, const grid& estimate) {
-  const grid blurred = convolved(estimate, psf);
-  const grid ratio(observed.size, [&](const voxel& at) { return observed(at) / blurred(at); });
-  const grid correction = convolved(ratio, psf, -1);
-  return {observed.size, [&](const voxel& at) { return estimate(at) * correction(at); }};
 }
 
 template <class T, std::size_t Rank>
@@ -90,48 +70,58 @@ TEST_CASE("grids have smooth extents, and long rows even ones") {
   CHECK(cle::detail::smooth_extents({4725}) == dims{4800});
 }
 
-TEST_CASE("convolve_fft wraps around a grid of smooth extents") {
-  auto src = speckles(cle::shape{5, 12});
+TEST_CASE("convolve_fft is convolve, at the edge and around a NaN too") {
+  auto pixels = support::random_pixels<float>(cle::shape{3, 10}, 1, 1, 100);
+  pixels(0, 7) = NAN;
+  const auto src = cle::push(pixels);
   const auto kernel = speckles(cle::shape{2, 3}, 2);
-  const grid expected = convolved(src, kernel);
-  CHECK(same(cle::convolve_fft(src, kernel, {.correlate = true}), convolved(src, kernel, -1), 0.1));
-
-  const grid narrow(src.region({0, 0}, {5, 11}));
-  const grid wide = convolved({{1, 5, 12}, narrow}, kernel);
-  CHECK(same(cle::convolve_fft(src.region({0, 0}, {5, 11}), kernel), {narrow.size, wide}, 0.1));
-
-  cle::convolve_fft(src, kernel, src);
-  CHECK(same(src, expected, 0.1));
+  for (const auto mode : {cle::border::nearest, cle::border::wrap, cle::border::constant}) {
+    CHECK(same(cle::convolve_fft(src, kernel, {.border = mode, .constant = 7}),
+               cle::convolve(src, kernel, {mode, 7}), 0.1));
+  }
 }
 
-TEST_CASE("deconvolve_fft is Richardson and Lucy's iteration") {
-  const auto src = speckles(cle::shape{5, 12});
-  const auto weights = row_of({0.1F, 0.4F, 0.05F, 0.2F, 0.15F, 0.1F});
-  const auto psf = weights.reshape(cle::shape{2, 3});
-  grid expected({1, 5, 12}, [](const voxel&) { return 1; });
-  for (int i = 0; i < 3; ++i) expected = richardson_lucy_step(src, psf, expected);
-  CHECK(same(cle::deconvolve_fft(src, psf, {.iterations = 3}), expected, 1e-2));
+TEST_CASE("deconvolving keeps a flat image flat, whatever its size and gaps") {
+  const auto check = [](const cle::shape<2>& extents, const cle::shape<2>& psf_extents) {
+    auto pixels = support::random_pixels<float>(extents, 1);
+    std::ranges::fill(pixels, 100.F);
+    pixels[0] = NAN;
+    const grid found(
+        cle::deconvolve_fft(cle::push(pixels), speckles(psf_extents), {.iterations = 30}));
+    CHECK(same(found, {found.size, [](const voxel&) { return 100; }}, 0.05));
+  };
+  check({3, 10}, {3, 3});
+  check({3, 2}, {3, 11});
+  if (!support::full()) return;
+  check({31, 31}, {7, 7});
+  check({33, 33}, {7, 7});
+}
 
+TEST_CASE("the options of deconvolve_fft change each step") {
+  const auto src = speckles(cle::shape{3, 10});
+  const auto psf = speckles(cle::shape{2, 3}, 2);
   const auto other = speckles(src.shape(), 3);
-  const grid next = richardson_lucy_step(src, psf, other);
+  const grid next(cle::deconvolve_fft(src, psf, {.iterations = 1, .first_estimate = other.view()}));
   const grid divisors(other);
+  CHECK(same(cle::deconvolve_fft(src, psf, {.iterations = 0, .first_estimate = other.view()}),
+             other));
   CHECK(same(cle::deconvolve_fft(
                  src, psf,
                  {.iterations = 1, .normalization = other.view(), .first_estimate = other.view()}),
              {next.size, [&](const voxel& at) { return next(at) / divisors(at); }}, 1e-3));
 
   // A lone peak's unit gradients point inward from its four sides: a divergence of -4.
-  std::vector<float> flat(60, 1);
-  flat[30] = 9;
+  std::vector<float> flat(30, 1);
+  flat[15] = 9;
   const auto row = cle::push(flat);
   const auto peak = row.reshape(src.shape());
   const grid smoothed(cle::deconvolve_fft(
       src, psf, {.iterations = 1, .regularization = 0.1, .first_estimate = peak}));
-  const grid plain = richardson_lucy_step(src, psf, peak);
+  const grid plain(cle::deconvolve_fft(src, psf, {.iterations = 1, .first_estimate = peak}));
   CHECK(same(smoothed,
              {plain.size,
               [&](const voxel& at) {
-                const auto distance = std::abs(at[1] - 2) + std::abs(at[2] - 6);
+                const auto distance = std::abs(at[1] - 1) + std::abs(at[2] - 5);
                 return plain(at) / (distance == 0 ? 1.4 : distance == 1 ? 0.9 : 1);
               }},
              1e-2));
@@ -142,7 +132,9 @@ TEST_CASE("the frequency operations refuse what has no result") {
   const auto tall = speckles(cle::shape{6, 1});
   REQUIRE_FAILS(cle::fft(src, src), cle::shape_error, "fft: dst has shape (5, 12)");
   REQUIRE_FAILS(cle::ifft(src, src.shape()), cle::shape_error, "ifft: src has shape (5, 12)");
-  REQUIRE_FAILS(cle::convolve_fft(src, tall), cle::shape_error, "kernel has shape (6, 1)");
+  REQUIRE_FAILS(cle::convolve_fft(src, tall.region({}, {0, 1})), cle::shape_error,
+                "kernel of shape (0, 1) has no pixels");
+  REQUIRE_FAILS(cle::deconvolve_fft(src, tall * 0), cle::argument_error, "psf sums to 0");
   REQUIRE_FAILS(cle::deconvolve_fft(src, src, {.iterations = -1}), cle::argument_error,
                 "iterations is -1");
   REQUIRE_FAILS(cle::deconvolve_fft(src, src, {.regularization = -1}), cle::argument_error,

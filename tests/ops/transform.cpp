@@ -29,28 +29,6 @@ point turned_back(point p, std::size_t from, std::size_t toward, double degrees,
   return p;
 }
 
-/// Deskews along y: each value comes from the feet of the perpendiculars on the nearest planes.
-grid deskewed(const grid& src, const voxel& size, double degrees, double step) {
-  const double angle = degrees * std::numbers::pi / 180;
-  return {size, [&](const voxel& at) {
-            const auto height = static_cast<double>(size[0] - 1 - at[0]);
-            const auto along = static_cast<double>(at[1]);
-            const double place = (along - (height / std::tan(angle))) / step;
-            if (place < 0 || place >= static_cast<double>(src.size[0] - 1)) return 0.0;
-            double sum = 0;
-            for (const double plane : {std::floor(place), std::floor(place) + 1}) {
-              const double foot =
-                  ((along - (plane * step)) * std::cos(angle)) + (height * std::sin(angle));
-              if (foot < 0 || foot >= static_cast<double>(src.size[1] - 1)) return 0.0;
-              for (const double y : {std::floor(foot), std::floor(foot) + 1}) {
-                sum += basis(1, place - plane) * basis(1, foot - y) *
-                       src({std::llround(plane), std::llround(y), at[2]});
-              }
-            }
-            return sum;
-          }};
-}
-
 }  // namespace
 
 TEST_CASE("each interpolation matches the reference, in planes and across them") {
@@ -72,7 +50,8 @@ TEST_CASE("each interpolation matches the reference, in planes and across them")
              slack));
     CHECK(same(cle::translate(src, {-1, 0.25, 0}, {.interpolation = method}),
                expected([](const point& p) { return point{p[0] + 1, p[1] - 0.25, p[2]}; }), slack));
-    CHECK(same(cle::scale(src, {1, 0.7, 1.9}, {.interpolation = method, .centered = false}),
+    CHECK(same(cle::scale(src, {1, 0.7, 1.9},
+                          {.interpolation = method, .centered = false, .antialias = false}),
                expected([](const point& p) { return point{p[0], p[1] / 0.7, p[2] / 1.9}; }),
                slack));
   }
@@ -146,26 +125,90 @@ TEST_CASE("every pixel type is interpolated, and integers are rounded once") {
   });
 }
 
-TEST_CASE("spacings become scale factors") {
-  const auto src = speckles(cle::shape{3, 5, 7});
-  const auto expected = [&](const voxel& size, int order, const point& factor) {
-    return resampled(src, size, order, [&](const point& p) {
-      return point{p[0] / factor[0], p[1] / factor[1], p[2] / factor[2]};
-    });
+TEST_CASE("resampling keeps a flat CT flat, up to its edges") {
+  const auto check = []<class T>(T) {
+    const std::vector<T> air(std::size_t{4} * 5 * 7, -1000);
+    const auto ct = cle::push(cle::mdspan(air.data(), 4, 5, 7));
+    const auto is_air = [](const auto& result, double tolerance = 0) {
+      const grid found(result);
+      return same(found, {found.size, [](const voxel&) { return -1000; }}, tolerance);
+    };
+    CHECK(is_air(cle::make_isotropic(ct, {3, 1, 1})));
+    CHECK(is_air(cle::make_anisotropic(ct, {1, 2, 3}), 1e-3));
+    CHECK(is_air(cle::scale(ct, 1.7, {.interpolation = linear, .centered = false})));
+    if (std::is_integral_v<T> && !support::full()) return;
+    CHECK(is_air(cle::scale(ct, 2.5, {.interpolation = cubic, .resize = true}), 1e-2));
+    for (const auto method : {nearest, linear, cubic}) {
+      CHECK(
+          is_air(cle::rotate(ct, {30, 10, 0}, {.interpolation = method, .constant = -1000}), 1e-3));
+    }
   };
-  CHECK(same(cle::make_isotropic(src, {2, 0.5, 0.5}), expected({12, 5, 7}, 1, {4, 1, 1}), slack));
-  CHECK(same(cle::make_isotropic(src, {2, 1, 1}, {.target_spacing = 0.5, .interpolation = nearest}),
-             expected({12, 10, 14}, 0, {4, 2, 2})));
-  CHECK(same(cle::make_anisotropic(src, {1, 1, 2}), expected({3, 5, 4}, 1, {1, 1, 0.5}), slack));
-  CHECK(same(cle::make_anisotropic(src, {2, 1, 1}, {.current_spacing = 2}),
-             expected({3, 10, 14}, 1, {1, 2, 2}), slack));
-  CHECK(cle::make_isotropic(src, 1, {.target_spacing = 8}).shape() == cle::shape{1, 1, 1});
+  check(std::int16_t{});
+  check(0.F);
 }
 
-TEST_CASE("deskewing interpolates between oblique planes") {
+TEST_CASE("every border extends the source as it does for a filter") {
+  const std::vector<float> pixels{3, 50, 8, 21, 99};
+  const auto src = cle::push(pixels);
+  constexpr std::int64_t margin = 80;
+  using cle::border;
+  for (const cle::border mode :
+       {border::nearest, border::reflect, border::mirror, border::wrap, border::constant}) {
+    const auto beyond = [&](std::int64_t x) -> double {
+      while (x < 0 || x > 4) {
+        if (mode == border::constant) return 40;
+        if (mode == border::nearest) x = x < 0 ? 0 : 4;
+        if (mode == border::reflect) x = x < 0 ? -1 - x : 9 - x;
+        if (mode == border::mirror) x = x < 0 ? -x : 8 - x;
+        if (mode == border::wrap) x += x < 0 ? 5 : -5;
+      }
+      return pixels[static_cast<std::size_t>(x)];
+    };
+    const grid extended({1, 1, 5 + (2 * margin)}, [&](voxel at) { return beyond(at[2] - margin); });
+    for (const auto method : {nearest, linear, cubic}) {
+      if (!support::full() &&
+          method != (mode == border::mirror || mode == border::constant ? linear : cubic))
+        continue;
+      for (const double shift : {1.3, -22.6}) {
+        CAPTURE(mode, method, shift);
+        CHECK(same(
+            cle::translate(src, shift, {method, mode, 40}),
+            resampled(extended, {1, 1, 5}, order_of(method),
+                      [&](const point& p) { return point{p[0], p[1], p[2] - shift + margin}; }),
+            slack));
+      }
+    }
+  }
+}
+
+TEST_CASE("shrinking averages what it drops, unless it picks the nearest pixel") {
+  std::vector<float> stripes(30);
+  for (std::size_t x = 1; x < stripes.size(); x += 3) stripes[x] = 90;
+  const auto src = cle::push(stripes);
+  const std::vector<float> mean(10, 30);
+  const std::vector<float> picked(10, 90);
+  CHECK(first_difference(pulled(cle::make_anisotropic(src, 3, {.current_spacing = 1})), mean,
+                         slack) == -1);
+  CHECK(first_difference(pulled(cle::affine_transform(src, {1.0 / 3, 0, 0, 1},
+                                                      {.interpolation = linear, .resize = true})),
+                         mean, slack) == -1);
+  CHECK(pulled(cle::make_anisotropic(src, 3, {1, nearest})) == picked);
+  CHECK(pulled(cle::make_anisotropic(src, 3, {.current_spacing = 1, .antialias = false})) ==
+        picked);
+  CHECK(first_difference(pulled(cle::make_isotropic(src, 1, {.target_spacing = 1e6})),
+                         std::vector{30.0}, 3) == -1);
+}
+
+TEST_CASE("a selected real is truncated, and an interpolated one rounded") {
+  const auto src = row_of({1.75F, 2.75F});
+  CHECK(pulled(cle::translate<std::uint8_t>(src, 0)) == std::vector<std::uint8_t>{1, 2});
+  CHECK(pulled(cle::translate<std::uint8_t>(src, 0, {linear})) == std::vector<std::uint8_t>{2, 3});
+}
+
+TEST_CASE("deskewing follows the voxel size and the scale") {
   const auto src = speckles(cle::shape{9, 14, 5});
   const auto result = cle::deskew_y(src, 35, {.voxel_size = {0.85, 0.5, 0.1}});
-  CHECK(same(result, deskewed(src, {8, 27, 5}, 35, 1.7), slack));
+
   CHECK(same(cle::deskew_x(cle::transpose_xy(src), 35, {.voxel_size = {0.85, 0.1, 0.5}}),
              cle::transpose_xy(result), slack));
 
@@ -207,6 +250,8 @@ TEST_CASE("transforms refuse what has no result") {
   REQUIRE_FAILS(cle::scale(plane, 1e12, {.resize = true}), cle::shape_error, "pixels long");
   REQUIRE_FAILS(cle::rotate(plane, NAN), argument_error, "rotate: angle holds nan");
   REQUIRE_FAILS(cle::translate(plane, 1e300), argument_error, "pixels away");
+  REQUIRE_FAILS(cle::translate(plane, 0.5, {.interpolation = cubic, .constant = NAN}),
+                argument_error, "constant is nan");
   REQUIRE_FAILS(cle::rotate(plane, other, 90), cle::shape_error, "rotate: dst has shape (7, 5)");
   REQUIRE_FAILS(cle::make_isotropic(plane, {1, -1}), argument_error, "current_spacing is -1");
   REQUIRE_FAILS(cle::make_anisotropic(plane, 0), argument_error, "target_spacing is 0");

@@ -1,34 +1,32 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
-#include <clespan/engines/remap.hpp>
-#include <clespan/kernels/transform.hpp>
-#include <clespan/launch/parts.hpp>
-#include <clespan/ops/transform/affine_map.hpp>
+#include <clespan/base/interpolation.hpp>
+#include <clespan/engines/affine_map.hpp>
+#include <clespan/frame/call.hpp>
 
-namespace clespan {
+namespace clespan::detail {
 
-/// How a value between pixel centres is found. Everything outside the source is 0.
-enum class interpolation : std::uint8_t {
-  nearest,  ///< The pixel that covers the position, which suits labels.
-  linear,   ///< Weights two pixels along each axis.
-  cubic     ///< The cubic spline through the pixels: scipy's order 3, in mode "grid-constant".
+/// How a transform reads its source. See affine_options.
+struct reading {
+  interpolation method = interpolation::nearest;
+  std::optional<border> edge{};
+  double constant = 0;
+  bool antialias = true;
 };
-
-namespace detail {
 
 /// A transform operation: where each pixel of the result is sampled.
 struct sampling {
-  std::string_view name;
   dims result;
   affine_map position;  // from an index of the result to one of the source
   interpolation method = interpolation::nearest;
-  vector3 lean{};  // for oblique planes: see sample_volume in the kernel
+  filter_options outside{border::constant};
+  vector3 shrinkage{1, 1, 1};  // the source's pixels along each axis that go into one of the result
+  vector3 lean{};              // for oblique planes: see sample_volume in the kernel
 };
 
 void require_finite_values(std::string_view operation, std::string_view name,
@@ -39,43 +37,15 @@ void require_finite_values(std::string_view operation, std::string_view name,
 std::size_t covering_extent(std::string_view operation, double length);
 
 /// Samples for `forward`, which maps the source onto the result where pixel i covers [i, i + 1).
-/// With `resize`, the result is the bounding box of the mapped source.
-sampling sampling_of(std::string_view name, const dims& extents, affine_map forward,
-                     interpolation method, bool resize);
+/// The result has the shape `size`, or if that is empty the source's, or with `resize` that of the
+/// bounding box of the mapped source.
+sampling sampling_of(const call& call, affine_map forward, const reading& how, bool resize,
+                     const dims& size = {});
 
-/// A sampling in the fixed point that the kernel works in, x first.
-struct fixed_sampling {
-  explicit fixed_sampling(const sampling& plan);
+/// Writes the call's output.
+void resample(call& call, sampling plan);
 
-  using long4 = std::array<cl_long, 4>;
-  long4 origin{};
-  std::array<long4, 3> per_step{};
-  std::array<cl_int, 4> exact{};  // whether every position along an axis is a pixel's centre
-  std::array<cl_float, 2> lean{};
-  cl_int bits = 0;
-  interpolation method = interpolation::nearest;
-  bool skewed = false;
-  bool planar = false;
-};
-
-void resample(const array_ref& source, const array_ref& dst, const sampling& plan);
-
-template <class Src, class Dst>
-void resample_into(const Src& src, const Dst& dst, const sampling& plan) {
-  require_same_rank<Src, Dst>();
-  resample(ref_of(src), ref_of(dst), plan);
-}
-
-template <class T, class Src>
-auto resampled(const Src& src, const sampling& plan) {
-  const array_ref& in = ref_of(src);
-  auto dst = create_result<chosen_or<T, pixel_of<Src>>, Src::rank()>(plan.name, in, plan.result);
-  resample(in, ref_of(dst), plan);
-  return dst;
-}
-
-}  // namespace detail
-}  // namespace clespan
+}  // namespace clespan::detail
 
 #if CLESPAN_WITH_BODIES
 #include <clespan/engines/impl/resample.ipp>

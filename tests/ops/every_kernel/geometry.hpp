@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <clespan/fft/spectra.hpp>
+#include <clespan/fft/grid.hpp>
 #include <clespan/ops/layout.hpp>
 #include <clespan/ops/transform.hpp>
 
@@ -22,8 +22,14 @@ inline void run_spectra() {
   CHECK(pulled(values) == std::vector<float>{4, 3, 8, -6});
   steps.divide(detail::ref_of(others), detail::ref_of(values));
   CHECK(first_difference(pulled(values), std::vector{0.5, 1.0 / 3, 0.0, 0.0}, 1e-6) == -1);
-  steps.correct(detail::ref_of(values), detail::ref_of(others), {}, 0.25, 1);
-  CHECK(first_difference(pulled(values), std::vector{0.8, 1.0 / 3, 0.0, 0.0}, 1e-6) == -1);
+  const auto coverage = row_of<float>({1, 0.5, 1, 0});
+  steps.correct(detail::ref_of(values), detail::ref_of(others), detail::ref_of(coverage), {}, 0.25,
+                1);
+  CHECK(first_difference(pulled(values), std::vector{0.8, 2.0 / 3, 0.0, 2.0}, 1e-6) == -1);
+  const auto placed =
+      steps.embed(detail::ref_of(others.region({0}, {1})), {1}, {cle::border::constant, 7});
+  CHECK(detail::download<float>(op.line(), detail::box_of(placed, {0}, {3}, "test")) ==
+        std::vector<float>{7, 2, 7});
 }
 
 inline void run_geometry() {

@@ -4,10 +4,16 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <numeric>
 #include <span>
 #include <string_view>
 
+#include <clespan/engines/border.hpp>
 #include <clespan/engines/resample.hpp>
+#include <clespan/engines/separable.hpp>
+#include <clespan/kernels/transform.hpp>
+#include <clespan/launch/typed_numbers.hpp>
 
 namespace clespan::detail {
 
@@ -28,8 +34,26 @@ CLESPAN_DECL std::size_t covering_extent(std::string_view operation, double leng
   return static_cast<std::size_t>(std::llround(length * (1 + 1e-12)));
 }
 
-CLESPAN_DECL sampling sampling_of(std::string_view name, const dims& extents, affine_map forward,
-                                  interpolation method, bool resize) {
+/// Whether `plan` only changes the size of the pixels, and so shows nothing but the source.
+CLESPAN_DECL bool only_rescales(const sampling& plan, const vector3& lengths, bool is_fitted) {
+  const vector3 counts = lengths_of(plan.result);
+  bool rescales = false;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const vector3& steps = plan.position.linear[axis];
+    if (steps[(axis + 1) % 3] != 0 || steps[(axis + 2) % 3] != 0) return false;
+    const double first = plan.position.shift[axis] + 0.5;
+    const double last = first + (steps[axis] * (counts[axis] - 1));
+    if (!is_fitted && ((std::min)(first, last) < 0 || (std::max)(first, last) > lengths[axis]))
+      return false;
+    rescales = rescales || std::abs(steps[axis]) != 1;
+  }
+  return rescales;
+}
+
+CLESPAN_DECL sampling sampling_of(const call& call, affine_map forward, const reading& how,
+                                  bool resize, const dims& size) {
+  const std::string_view name = call.op.name();
+  const dims& extents = call.extents();
   dims result = extents;
   const vector3 lengths = lengths_of(extents);
   for (std::size_t axis = 0; resize && axis < extents.size(); ++axis) {
@@ -46,10 +70,35 @@ CLESPAN_DECL sampling sampling_of(std::string_view name, const dims& extents, af
   const affine_map position = affine_map::translation({0.5, 0.5, 0.5})
                                   .then(forward.inverse(name))
                                   .then(affine_map::translation({-0.5, -0.5, -0.5}));
-  return {name, result, position, method};
+  sampling plan{size.empty() ? result : size, position, how.method};
+  const bool has_outside = !only_rescales(plan, lengths, resize && size.empty());
+  plan.outside = {how.edge.value_or(has_outside ? border::constant : border::reflect),
+                  how.constant};
+  for (std::size_t axis = 0; how.antialias && axis < 3; ++axis) {
+    plan.shrinkage[axis] =
+        1 / std::hypot(forward.linear[0][axis], forward.linear[1][axis], forward.linear[2][axis]);
+  }
+  return plan;
 }
 
-CLESPAN_DECL fixed_sampling::fixed_sampling(const sampling& plan) {
+/// A sampling in the fixed point that the kernel works in, x first.
+struct fixed_sampling {
+  fixed_sampling(std::string_view name, const sampling& plan);
+
+  using long4 = std::array<cl_long, 4>;
+  long4 origin{};
+  std::array<long4, 3> per_step{};
+  std::array<cl_int, 4> exact{};  // whether every position along an axis is a pixel's centre
+  std::array<cl_float, 2> lean{};
+  cl_int bits = 0;
+  interpolation method = interpolation::nearest;
+  bool skewed = false;
+  bool planar = false;
+};
+
+CLESPAN_DECL fixed_sampling::fixed_sampling(std::string_view name, const sampling& plan) {
+  const bool repeats =
+      plan.outside.border != border::constant && plan.outside.border != border::nearest;
   const auto is_whole = [](double value) { return std::abs(value - std::rint(value)) < 1e-12; };
   const vector3 lengths = lengths_of(plan.result);
   double farthest = 4;
@@ -57,8 +106,8 @@ CLESPAN_DECL fixed_sampling::fixed_sampling(const sampling& plan) {
     const vector3& steps = plan.position.linear[row];
     double reach = std::abs(plan.position.shift[row]) + std::abs(plan.lean[row]) + 1;
     for (std::size_t k = 0; k < 3; ++k) reach += std::abs(steps[k]) * lengths[k];
-    if (std::isnan(reach) || reach > 1e15) {
-      fail<argument_error>({plan.name, ": the transform reaches ", reach, " pixels away"});
+    if (std::isnan(reach) || reach > (repeats ? 2e9 : 1e15)) {
+      fail<argument_error>({name, ": the transform reaches ", reach, " pixels away"});
     }
     farthest = (std::max)(farthest, reach);
     exact[2 - row] = is_whole(steps[0]) && is_whole(steps[1]) && is_whole(steps[2]) &&
@@ -85,57 +134,119 @@ CLESPAN_DECL fixed_sampling::fixed_sampling(const sampling& plan) {
   planar = exact[2] != 0 && per_step[2] == long4{0, 0, cl_long{1} << bits, 0};
 }
 
-CLESPAN_DECL void resample(const array_ref& source, const array_ref& dst, const sampling& plan) {
-  const operation op(plan.name, dst);
-  require_shape(op.name(), "dst", dst.extents, plan.result);
-  const fixed_sampling fixed(plan);
-  array_ref src = op.input("src", source);
-  if (dst.size() == 0) return;
-  if (src.size() == 0) src = op.zeros(src.type, 1);
-  const volume_extents from = op.volume_of(src);
-  const volume_extents size = op.volume_of(dst);
+/// A triangle as wide as two pixels of the result, which removes what those are too coarse for.
+CLESPAN_DECL axis_weights shrinking_weights(double shrinkage, std::size_t extent) {
+  constexpr double harmless = 1.25;  // the interpolation itself smooths that much
+  if (shrinkage <= harmless || extent == 1) return {1.0};
+  const double width = (std::min)(shrinkage, 2 * static_cast<double>(extent));
+  const auto radius = static_cast<std::size_t>(std::ceil(width - 1e-9)) - 1;
+  axis_weights weights((2 * radius) + 1);
+  for (std::size_t k = 0; k <= radius; ++k)
+    weights[radius - k] = weights[radius + k] = width - static_cast<double>(k);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) weight /= total;
+  return weights;
+}
 
-  const bool selects = fixed.method == interpolation::nearest;
-  const bool cubic = fixed.method == interpolation::cubic;
-  const pixel_type real = selects ? pixel_type::float32 : op.working_real(src.type, dst.type);
-  if (cubic) src = with_pixel_type(op, src, real);
-  // The kernel's arrangement of items on a GPU is for this width and height.
-  const std::size_t columns = op.tuning().resample_columns;
-  const std::size_t rows = op.tuning().resample_rows;
-  const std::size_t planes = cubic ? 4 : op.tuning().resample_planes;
-  macros definitions;
-  definitions.type("SRC", src.type).type("DST", dst.type).type("REAL", real);
-  definitions.set("TAPS", 1 << static_cast<int>(fixed.method)).set("SKEWED", fixed.skewed);
-  definitions.set("COLUMNS", columns).set("ROWS", rows).set("PLANES", planes);
-  compiled_program& program = op.build({&kernels::resample_cl}, definitions);
+/// The plain buffer `src`, smoothed along the axes that shrink.
+CLESPAN_DECL array_ref smoothed_for(const operation& op, const sampling& plan, const array_ref& src,
+                                    pixel_type real) {
+  std::array<axis_weights, 3> along;
+  for (std::size_t k = 0; k < 3; ++k)
+    along[k] = shrinking_weights(plan.shrinkage[2 - k], xyz_of(src.extents)[k]);
+  if (along[0].size() * along[1].size() * along[2].size() == 1) return src;
+  array_ref smooth = op.temporary(real, src.extents);
+  filter_separably(op, src, smooth, along,
+                   {plan.outside.border == border::wrap ? border::wrap : border::reflect});
+  return smooth;
+}
 
-  constexpr std::size_t per_launch = std::size_t{1} << 17;
-  const triple extents = xyz_of(src.extents);
+/// The coefficients of the cubic spline through `src`, along the axes that are not `exact`. Beyond
+/// an edge that is repeated they settle only some pixels out, so `plan` then moves past a margin.
+CLESPAN_DECL array_ref spline_of(const operation& op, compiled_program& program, array_ref src,
+                                 const std::array<cl_int, 4>& exact, sampling& plan) {
+  const std::size_t margin = plan.outside.border == border::nearest ? 7 * src.pixel_bytes() / 2 : 0;
+  const std::size_t block = op.tuning().resample_columns * op.tuning().resample_rows;
   std::size_t stride = 1;
-  for (std::size_t k = 0; cubic && k < 3; stride *= extents[k++]) {
-    if (fixed.exact[k] != 0) continue;
-    const array_ref coefficients = op.temporary(real, src.extents);
-    run_in_parts(op, program, "spline_coefficients", divide_up(src.size(), columns * rows),
-                 per_launch,
-                 {reads(src), writes(coefficients), static_cast<cl_long>(src.size()),
-                  static_cast<cl_long>(stride), static_cast<cl_int>(extents[k])});
+  for (std::size_t k = 0; k < src.extents.size(); stride *= xyz_of(src.extents)[k++]) {
+    if (exact[k] != 0) continue;
+    dims extents = src.extents;
+    extents[extents.size() - 1 - k] += 2 * margin;
+    plan.position.shift[2 - k] += static_cast<double>(margin);
+    const array_ref coefficients = op.temporary(src.type, extents);
+    op.run(program, "spline_coefficients", {divide_up(coefficients.size(), block), 64 * block},
+           {reads(src), writes(coefficients), static_cast<cl_long>(coefficients.size()),
+            static_cast<cl_long>(stride), static_cast<cl_int>(xyz_of(src.extents)[k]),
+            static_cast<cl_int>(margin)});
     src = coefficients;
   }
+  return src;
+}
 
+CLESPAN_DECL void run_sampling(const operation& op, compiled_program& program,
+                               const fixed_sampling& fixed, std::size_t planes,
+                               const array_ref& src, const array_ref& dst, const argument& fill) {
+  const volume_extents from = op.volume_of(src);
+  const volume_extents size = op.volume_of(dst);
+  const std::size_t columns = op.tuning().resample_columns;
+  const std::size_t rows = op.tuning().resample_rows;
   const auto [width, height, depth] = xyz_of(dst.extents);
   const bool flat = height < 4;
   const std::size_t per_plane = flat ? divide_up(width, columns * rows) * height
                                      : divide_up(width, columns) * divide_up(height, rows);
-  const std::size_t blocks = per_plane * divide_up(depth, planes);
-  op.write(dst, {&src}, [&](const array_ref& out) {
-    run_in_parts(op, program, "resample", blocks, per_launch,
-                 {reads(src), writes(out),
-                  vector_argument(std::array{from.width, from.height, from.depth, 0}),
-                  vector_argument(std::array{size.width, size.height, size.depth, 0}),
-                  vector_argument(fixed.origin), vector_argument(fixed.per_step[0]),
-                  vector_argument(fixed.per_step[1]), vector_argument(fixed.per_step[2]),
-                  fixed.bits, vector_argument(fixed.exact), vector_argument(fixed.lean),
-                  static_cast<cl_int>(fixed.planar), static_cast<cl_int>(flat)});
+  const std::uint64_t taps = std::uint64_t{1} << (3 * static_cast<unsigned>(fixed.method));
+  op.run(program, "resample",
+         {per_plane * divide_up(depth, planes), columns * rows * planes * taps},
+         {reads(src), writes(dst), vector_argument(int4{from.width, from.height, from.depth, 0}),
+          vector_argument(int4{size.width, size.height, size.depth, 0}),
+          vector_argument(fixed.origin), vector_argument(fixed.per_step[0]),
+          vector_argument(fixed.per_step[1]), vector_argument(fixed.per_step[2]), fixed.bits,
+          vector_argument(fixed.exact), vector_argument(fixed.lean),
+          static_cast<cl_int>(fixed.planar), static_cast<cl_int>(flat), fill});
+}
+
+CLESPAN_DECL void resample(call& call, sampling plan) {
+  const operation& op = call.op;
+  call.depends_on_position();
+  fixed_sampling fixed(op.name(), plan);
+  const array_ref& dst = call.dst(plan.result);
+  array_ref src = call.src();
+  const bool interpolates = plan.method != interpolation::nearest;
+  const bool cubic = fixed.method == interpolation::cubic;
+  const double constant = plan.outside.border == border::constant ? plan.outside.constant : 0;
+  if (cubic && !std::isfinite(constant)) {
+    fail<argument_error>(
+        {op.name(), ": constant is ", constant, ", but a cubic spline needs a finite one"});
+  }
+  if (dst.size() == 0) return;
+  if (src.size() == 0) {
+    store(op, plan.outside.constant, dst, rounding::toward_zero);
+    return;
+  }
+  const pixel_type real = op.working_real(src.type, dst.type);
+  if (interpolates) src = smoothed_for(op, plan, src, real);
+  // The spline is that of the pixels less the constant, which has zeros around it.
+  if (cubic && (src.type != real || constant != 0)) src = stored(op, convert(src, real) - constant);
+
+  const std::size_t planes = cubic ? 4 : op.tuning().resample_planes;
+  const bool selects = fixed.method == interpolation::nearest;
+  macros definitions = border_macros(plan.outside.border);
+  definitions.type("SRC", src.type)
+      .type("DST", dst.type)
+      .type("REAL", selects ? pixel_type::float32 : real);
+  definitions.set("TAPS", 1 << static_cast<int>(fixed.method)).set("SKEWED", fixed.skewed);
+  definitions.set("ROUNDS", interpolates && is_real(src.type)).set("HAS_FILL", constant != 0);
+  definitions.set("COLUMNS", op.tuning().resample_columns)
+      .set("ROWS", op.tuning().resample_rows)
+      .set("PLANES", planes);
+  compiled_program& program = op.build({&kernels::border_cl, &kernels::resample_cl}, definitions);
+  if (cubic) {
+    src = spline_of(op, program, src, fixed.exact, plan);
+    fixed = fixed_sampling(op.name(), plan);
+  }
+  const argument fill = pixel_argument(selects ? dst.type : real, constant);
+  write_result(op, dst, dst.type, rounding::to_nearest, [&](const array_ref& out) {
+    run_sampling(op, program, fixed, planes, src, out, fill);
   });
 }
 

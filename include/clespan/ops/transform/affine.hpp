@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <type_traits>
 
-#include <clespan/engines/resample.hpp>
+#include <clespan/base/border.hpp>
+#include <clespan/base/interpolation.hpp>
+#include <clespan/frame/declare.hpp>
 
 namespace clespan {
 
@@ -25,6 +26,12 @@ struct affine_options {
   clespan::interpolation interpolation = clespan::interpolation::nearest;  ///< Between pixels.
   bool resize = false;                ///< Fits the result around the transformed source.
   std::optional<shape<Rank>> size{};  ///< The result's shape, in place of the source's or the fit.
+  /// What lies outside the source. By default that is `constant`, but a transform that only changes
+  /// the size of the pixels, and shows nothing but the source, takes `reflect`: edges do not fade.
+  std::optional<clespan::border> border{};
+  double constant = 0;  ///< The value outside for border::constant.
+  bool antialias =
+      true;  ///< Smooths the axes that shrink first, unless the interpolation is nearest.
 };
 
 /// The options of rotate(), scale() and rigid_transform().
@@ -32,131 +39,81 @@ struct transform_options {
   clespan::interpolation interpolation = clespan::interpolation::nearest;  ///< Between pixels.
   bool centered = true;  ///< Whether the middle of the array stays in place, or its first corner.
   bool resize = false;   ///< Fits the result around the transformed source.
+  std::optional<clespan::border> border{};  ///< As in affine_options.
+  double constant = 0;                      ///< The value outside for border::constant.
+  bool antialias = true;                    ///< As in affine_options.
 };
 
 /// The options of translate().
 struct translate_options {
   clespan::interpolation interpolation = clespan::interpolation::nearest;  ///< Between pixels.
+  std::optional<clespan::border> border{};  ///< As in affine_options.
+  double constant = 0;                      ///< The value outside for border::constant.
 };
 
 namespace detail {
 
-affine_map affine_map_of(std::span<const double> matrix, std::size_t rank);
+void affine_transform(call& call, std::span<const double> matrix, const dims& size,
+                      const transform_options& options);
+void translate(call& call, axis_values translation, const translate_options& options);
+void scale(call& call, axis_values factor, const transform_options& options);
+void rigid_transform(call& call, axis_values translation, const std::array<double, 3>& angles,
+                     const transform_options& options);
 
 template <std::size_t Rank>
-sampling affine_sampling(const dims& extents, const affine_matrix<Rank>& matrix,
-                         const affine_options<Rank>& options) {
-  sampling plan = sampling_of("affine_transform", extents, affine_map_of(matrix, Rank),
-                              options.interpolation, options.resize);
-  if (options.size) plan.result = dims_of(*options.size);
-  return plan;
+transform_options without_size(const affine_options<Rank>& options) {
+  return {options.interpolation, false, options.resize, options.border, options.constant,
+          options.antialias};
 }
 
-sampling rigid_sampling(std::string_view name, const dims& extents, const vector3& angles,
-                        std::span<const double> shift, const transform_options& options);
-
 template <std::size_t Rank>
-vector3 angles_of(const rotation_angles<Rank>& angles) {
+std::array<double, 3> angles_of(const rotation_angles<Rank>& angles) {
   static_assert(Rank == 2 || Rank == 3, "clespan: a rotation takes an array of rank 2 or 3");
-  return vector3{angles};
+  return std::array<double, 3>{angles};
 }
-
-sampling scale_sampling(const dims& extents, std::span<const double> factor,
-                        const transform_options& options);
-
-sampling translate_sampling(const dims& extents, std::span<const double> shift,
-                            const translate_options& options);
 
 }  // namespace detail
 
-/// Moves the point p of `src` to `matrix` p, where pixel i covers [i, i + 1). Outside `src` is 0.
-/// An integer `dst` is rounded once and saturates. Throws argument_error if the matrix is singular,
-/// not affine or not finite, and shape_error.
-template <readable Src, writable Dst>
-void affine_transform(const Src& src, Dst&& dst, const affine_matrix<Src::rank()>& matrix,
-                      const affine_options<Src::rank()>& options = {}) {
-  detail::resample_into(src, dst,
-                        detail::affine_sampling(detail::spatial_extents(src), matrix, options));
-}
-/// As above, into a new array of the same pixel type, or of `T` if that is given.
-template <class T = void, readable Src>
-[[nodiscard]] auto affine_transform(const Src& src, const affine_matrix<Src::rank()>& matrix,
-                                    const affine_options<Src::rank()>& options = {}) {
-  return detail::resampled<T>(
-      src, detail::affine_sampling(detail::spatial_extents(src), matrix, options));
-}
+/// Moves the point p of `src` to `matrix` p, where pixel i covers [i, i + 1). A new array has the
+/// pixel type of `src`, or `T` if that is given; an interpolated value is rounded once. Throws
+/// argument_error if the matrix is singular, not affine or not finite.
+CLESPAN_FORMS(affine_transform, (class T = void, readable Src), (const Src& src),
+              (const affine_matrix<Src::rank()>& matrix,
+               const affine_options<Src::rank()>& options = {}),
+              returns<chosen_or<T, pixel_of<Src>>>, detail::affine_transform, spatial(src), matrix,
+              options.size ? dims_of(*options.size) : dims(), without_size(options));
+CLESPAN_EXPLAIN_MISTAKES(affine_transform);
 
 /// Moves the content by `translation` pixels toward higher indices, as affine_transform() does.
-template <readable Src, writable Dst>
-void translate(const Src& src, Dst&& dst, const per_axis<double, Src::rank()>& translation,
-               const translate_options& options = {}) {
-  detail::resample_into(
-      src, dst,
-      detail::translate_sampling(detail::spatial_extents(src), translation.values(), options));
-}
-/// As above, into a new array of the same pixel type, or of `T` if that is given.
-template <class T = void, readable Src>
-[[nodiscard]] auto translate(const Src& src, const per_axis<double, Src::rank()>& translation,
-                             const translate_options& options = {}) {
-  return detail::resampled<T>(
-      src, detail::translate_sampling(detail::spatial_extents(src), translation.values(), options));
-}
+CLESPAN_FORMS(translate, (class T = void, readable Src), (const Src& src),
+              (const per_axis<double, Src::rank()>& translation,
+               const translate_options& options = {}),
+              returns<chosen_or<T, pixel_of<Src>>>, detail::translate, spatial(src), translation,
+              options);
+CLESPAN_EXPLAIN_MISTAKES(translate);
 
-/// Magnifies by `factor`, as affine_transform() does. Shrinking does not smooth first; a negative
-/// factor mirrors, and 0 throws argument_error.
-template <readable Src, writable Dst>
-void scale(const Src& src, Dst&& dst, const per_axis<double, Src::rank()>& factor,
-           const transform_options& options = {}) {
-  detail::resample_into(
-      src, dst, detail::scale_sampling(detail::spatial_extents(src), factor.values(), options));
-}
-/// As above, into a new array of the same pixel type, or of `T` if that is given.
-template <class T = void, readable Src>
-[[nodiscard]] auto scale(const Src& src, const per_axis<double, Src::rank()>& factor,
-                         const transform_options& options = {}) {
-  return detail::resampled<T>(
-      src, detail::scale_sampling(detail::spatial_extents(src), factor.values(), options));
-}
+/// Magnifies by `factor`, as affine_transform() does. A negative factor mirrors, and 0 throws
+/// argument_error.
+CLESPAN_FORMS(scale, (class T = void, readable Src), (const Src& src),
+              (const per_axis<double, Src::rank()>& factor, const transform_options& options = {}),
+              returns<chosen_or<T, pixel_of<Src>>>, detail::scale, spatial(src), factor, options);
+CLESPAN_EXPLAIN_MISTAKES(scale);
 
 /// Turns about x, then y, then z, as affine_transform() does. A positive angle about z, or in a
 /// plane, turns x toward y: clockwise, where y points down.
-template <readable Src, writable Dst>
-void rotate(const Src& src, Dst&& dst, const rotation_angles<Src::rank()>& angles,
-            const transform_options& options = {}) {
-  detail::resample_into(
-      src, dst,
-      detail::rigid_sampling("rotate", detail::spatial_extents(src),
-                             detail::angles_of<Src::rank()>(angles), {}, options));
-}
-/// As above, into a new array of the same pixel type, or of `T` if that is given.
-template <class T = void, readable Src>
-[[nodiscard]] auto rotate(const Src& src, const rotation_angles<Src::rank()>& angles,
-                          const transform_options& options = {}) {
-  return detail::resampled<T>(
-      src, detail::rigid_sampling("rotate", detail::spatial_extents(src),
-                                  detail::angles_of<Src::rank()>(angles), {}, options));
-}
+CLESPAN_FORMS(rotate, (class T = void, readable Src), (const Src& src),
+              (const rotation_angles<Src::rank()>& angles, const transform_options& options = {}),
+              returns<chosen_or<T, pixel_of<Src>>>, detail::rigid_transform, src, axis_values(),
+              angles_of<Src::rank()>(angles), options);
+CLESPAN_EXPLAIN_MISTAKES(rotate);
 
 /// rotate() and then translate(), with one resampling.
-template <readable Src, writable Dst>
-void rigid_transform(const Src& src, Dst&& dst, const per_axis<double, Src::rank()>& translation,
-                     const rotation_angles<Src::rank()>& angles,
-                     const transform_options& options = {}) {
-  detail::resample_into(src, dst,
-                        detail::rigid_sampling("rigid_transform", detail::spatial_extents(src),
-                                               detail::angles_of<Src::rank()>(angles),
-                                               translation.values(), options));
-}
-/// As above, into a new array of the same pixel type, or of `T` if that is given.
-template <class T = void, readable Src>
-[[nodiscard]] auto rigid_transform(const Src& src, const per_axis<double, Src::rank()>& translation,
-                                   const rotation_angles<Src::rank()>& angles,
-                                   const transform_options& options = {}) {
-  return detail::resampled<T>(
-      src, detail::rigid_sampling("rigid_transform", detail::spatial_extents(src),
-                                  detail::angles_of<Src::rank()>(angles), translation.values(),
-                                  options));
-}
+CLESPAN_FORMS(rigid_transform, (class T = void, readable Src), (const Src& src),
+              (const per_axis<double, Src::rank()>& translation,
+               const rotation_angles<Src::rank()>& angles, const transform_options& options = {}),
+              returns<chosen_or<T, pixel_of<Src>>>, detail::rigid_transform, src, translation,
+              angles_of<Src::rank()>(angles), options);
+CLESPAN_EXPLAIN_MISTAKES(rigid_transform);
 
 }  // namespace clespan
 

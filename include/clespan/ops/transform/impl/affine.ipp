@@ -1,9 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
-#include <string_view>
 
+#include <clespan/engines/resample.hpp>
 #include <clespan/ops/transform/affine.hpp>
 
 namespace clespan::detail {
@@ -26,40 +27,44 @@ CLESPAN_DECL affine_map affine_map_of(std::span<const double> matrix, std::size_
   return map;
 }
 
-/// `map`, about the middle of the array if the options say so, and then `shift`.
-CLESPAN_DECL sampling centred_sampling(std::string_view name, const dims& extents,
-                                       const affine_map& map, std::span<const double> shift,
-                                       const transform_options& options) {
-  require_finite_values(name, "translation", shift);
-  const vector3 lengths = lengths_of(extents);
+/// Resamples by `map`, about the middle of the array if the options say so, and then `shift`.
+CLESPAN_DECL void transform_by(call& call, const affine_map& map, axis_values shift,
+                               const transform_options& options, const dims& size = {}) {
+  require_finite_values(call.op.name(), "translation", shift);
+  const vector3 lengths = lengths_of(call.extents());
   const auto by = [&](double part) {
     return affine_map::translation({part * lengths[0], part * lengths[1], part * lengths[2]});
   };
   const affine_map placed = options.centered ? by(-0.5).then(map).then(by(0.5)) : map;
-  return sampling_of(name, extents, placed.then(affine_map::translation(on_three_axes(shift, 0))),
-                     options.interpolation, options.resize);
+  resample(call,
+           sampling_of(call, placed.then(affine_map::translation(on_three_axes(shift, 0))),
+                       {options.interpolation, options.border, options.constant, options.antialias},
+                       options.resize, size));
 }
 
-CLESPAN_DECL sampling rigid_sampling(std::string_view name, const dims& extents,
-                                     const vector3& angles, std::span<const double> shift,
-                                     const transform_options& options) {
-  require_finite_values(name, "angle", angles);
+CLESPAN_DECL void affine_transform(call& call, std::span<const double> matrix, const dims& size,
+                                   const transform_options& options) {
+  transform_by(call, affine_map_of(matrix, call.extents().size()), {}, options, size);
+}
+
+CLESPAN_DECL void translate(call& call, axis_values translation, const translate_options& options) {
+  transform_by(call, {}, translation,
+               {options.interpolation, false, false, options.border, options.constant});
+}
+
+CLESPAN_DECL void scale(call& call, axis_values factor, const transform_options& options) {
+  require_finite_values(call.op.name(), "factor", factor);
+  transform_by(call, affine_map::scaling(on_three_axes(factor, 1)), {}, options);
+}
+
+CLESPAN_DECL void rigid_transform(call& call, axis_values translation,
+                                  const std::array<double, 3>& angles,
+                                  const transform_options& options) {
+  require_finite_values(call.op.name(), "angle", angles);
   affine_map turn;
   for (std::size_t axis = 3; axis-- > 0;)
     turn = turn.then(affine_map::rotation(axis, angles[axis]));
-  return centred_sampling(name, extents, turn, shift, options);
-}
-
-CLESPAN_DECL sampling scale_sampling(const dims& extents, std::span<const double> factor,
-                                     const transform_options& options) {
-  require_finite_values("scale", "factor", factor);
-  return centred_sampling("scale", extents, affine_map::scaling(on_three_axes(factor, 1)), {},
-                          options);
-}
-
-CLESPAN_DECL sampling translate_sampling(const dims& extents, std::span<const double> shift,
-                                         const translate_options& options) {
-  return centred_sampling("translate", extents, {}, shift, {options.interpolation, false});
+  transform_by(call, turn, translation, options);
 }
 
 }  // namespace clespan::detail

@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include <clespan/engines/resample.hpp>
 #include <clespan/ops/transform/spacing.hpp>
 
 namespace clespan::detail {
@@ -20,20 +21,43 @@ CLESPAN_DECL void require_lengths(std::string_view operation, std::string_view n
   }
 }
 
-CLESPAN_DECL sampling spacing_sampling(bool to_isotropic, const dims& extents,
-                                       std::span<const double> each, std::optional<double> for_all,
-                                       interpolation method) {
-  const std::string_view name = to_isotropic ? "make_isotropic" : "make_anisotropic";
-  const double all = for_all.value_or(*std::min_element(each.begin(), each.end()));
-  require_lengths(name, to_isotropic ? "current_spacing" : "target_spacing", each);
-  require_lengths(name, to_isotropic ? "target_spacing" : "current_spacing", {&all, 1});
-  vector3 factors = on_three_axes(each, all);
-  for (double& factor : factors) factor = to_isotropic ? factor / all : all / factor;
-  return sampling_of(name, extents, affine_map::scaling(factors), method, true);
+/// The spacing for all axes: the one that is given, or else the finest of those for each.
+CLESPAN_DECL double common_spacing(const call& call, std::string_view name,
+                                   std::optional<double> given, std::string_view name_of_each,
+                                   axis_values each) {
+  require_lengths(call.op.name(), name_of_each, each);
+  const double common = given.value_or(*std::min_element(each.begin(), each.end()));
+  require_lengths(call.op.name(), name, {&common, 1});
+  return common;
 }
 
-CLESPAN_DECL sampling deskew_sampling(std::string_view name, const dims& extents, std::size_t axis,
-                                      double angle, const deskew_options& options) {
+CLESPAN_DECL void make_isotropic(call& call, axis_values current_spacing,
+                                 const isotropic_options& options) {
+  const double target = common_spacing(call, "target_spacing", options.target_spacing,
+                                       "current_spacing", current_spacing);
+  vector3 factors = on_three_axes(current_spacing, target);
+  for (double& factor : factors) factor /= target;
+  resample(call,
+           sampling_of(call, affine_map::scaling(factors),
+                       {options.interpolation, options.border, options.constant, options.antialias},
+                       true));
+}
+
+CLESPAN_DECL void make_anisotropic(call& call, axis_values target_spacing,
+                                   const anisotropic_options& options) {
+  const double current = common_spacing(call, "current_spacing", options.current_spacing,
+                                        "target_spacing", target_spacing);
+  vector3 factors = on_three_axes(target_spacing, current);
+  for (double& factor : factors) factor = current / factor;
+  resample(call,
+           sampling_of(call, affine_map::scaling(factors),
+                       {options.interpolation, options.border, options.constant, options.antialias},
+                       true));
+}
+
+CLESPAN_DECL void deskew(call& call, std::size_t axis, double angle,
+                         const deskew_options& options) {
+  const std::string_view name = call.op.name();
   if (std::isnan(angle) || angle <= 0 || angle >= 90) {
     fail<argument_error>({name, ": angle is ", angle, ", but must be between 0 and 90 degrees"});
   }
@@ -42,7 +66,7 @@ CLESPAN_DECL sampling deskew_sampling(std::string_view name, const dims& extents
   const double sine = sine_of_degrees(angle);
   const double cosine = cosine_of_degrees(angle);
   const double step = options.voxel_size.values()[0] / options.voxel_size.values()[axis];
-  const vector3 source = lengths_of(extents);
+  const vector3 source = lengths_of(call.extents());
   vector3 lengths = source;
   lengths[0] = sine * source[axis];
   lengths[axis] = (cosine * source[axis]) + (step * source[0]);
@@ -60,9 +84,11 @@ CLESPAN_DECL sampling deskew_sampling(std::string_view name, const dims& extents
   oblique.linear[0][0] = -cosine / sine / step;
   oblique.linear[0][axis] = 1 / step;
   oblique.linear[axis] = {1 / sine, 0, 0};
-  sampling plan{name, result, unscaled.then(oblique), interpolation::linear};
+  sampling plan{
+      result, unscaled.then(oblique), interpolation::linear, {border::constant, options.constant}};
+  plan.shrinkage = {1, shrink, shrink};  // across planes, the stage has moved the content
   plan.lean[axis] = step * cosine;
-  return plan;
+  resample(call, plan);
 }
 
 }  // namespace clespan::detail

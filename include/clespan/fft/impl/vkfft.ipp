@@ -8,6 +8,8 @@
 #include <span>
 #include <string>
 
+#include <clespan/runtime/exit_guard.hpp>
+
 namespace clespan::detail {
 namespace {
 

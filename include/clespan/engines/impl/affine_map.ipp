@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include <clespan/ops/transform/affine_map.hpp>
+#include <clespan/engines/affine_map.hpp>
 
 namespace clespan::detail {
 

@@ -47,5 +47,5 @@ struct affine_map {
 }  // namespace clespan::detail
 
 #if CLESPAN_WITH_BODIES
-#include <clespan/ops/transform/impl/affine_map.ipp>
+#include <clespan/engines/impl/affine_map.ipp>
 #endif

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace clespan {
+
+/// How a value between pixel centres is found.
+enum class interpolation : std::uint8_t {
+  nearest,  ///< The pixel that covers the position, which suits labels.
+  linear,   ///< Weights two pixels along each axis.
+  cubic     ///< The cubic spline through the pixels: scipy's order 3.
+};
+
+}  // namespace clespan
