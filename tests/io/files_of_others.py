@@ -71,7 +71,17 @@ class Axes(TiffCase):
         self.reads(array, "TCYX", axes="tcyx")
         self.reads(array[:, 0], "TYX", axes="TYX")
 
+    def test_a_stack_that_is_saved_frame_by_frame(self) -> None:
+        for contiguous in (False, True):
+            with tifffile.TiffWriter(self.path) as file:
+                for plane in STACK:
+                    file.write(plane, contiguous=contiguous, metadata={"axes": "YX"})
+            self.reads(STACK, "ZYX")
+
     def test_the_caller_overrules_the_file(self) -> None:
+        tifffile.imwrite(self.path, STACK[0], metadata=None)
+        self.reads(STACK[0], "YX", axes="ZYX")
+        self.refuses("has 2 axes", 2, axes="YXC")
         for options in ({"imagej": True}, {"ome": True}, {"metadata": None}, {}):
             tifffile.imwrite(self.path, STACK, **options)
             for axes in ("ZYX", "TYX", "CYX", "YXZ"):

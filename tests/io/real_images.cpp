@@ -121,7 +121,7 @@ TEST_CASE("the example in docs/files.md") {
   auto image = cle::push(cle::read_tiff<std::uint16_t>(path, {.channel = 1}));
   auto mask = cle::threshold_otsu(cle::gaussian_blur(image, 2.0f));
   auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
-  cle::write_tiff(folder / "labels.tif", cle::pull(labels));
+  cle::write_tiff(folder / "labels.tif", labels);
   cle::write_csv(folder / "objects.csv", cle::labels_statistics(labels, image));
 
   REQUIRE(info.shape == cle::shape{1, 395, 695});

@@ -140,7 +140,7 @@ TEST_CASE_METHOD(bad_file, "a damaged description is not taken for a plain stack
   refused(maker::stack(4, "ImageJ=1.53t\nimages=4\nchannels=3\n"), "4 images are not 3 channels");
   refused(maker::stack(2, "ImageJ=1.53t\nimages=2\norder=zzz\n"), "order=zzz");
   refused(maker::stack(2, R"({"shape": [2, 7, 9], "axes": "CYX")"), "description is damaged");
-  refused(maker::stack(2, R"({"shape": [2, 7, 9], "axes": "YX"})"), "name them with .axes");
+  refused(maker::stack(2, R"({"shape": [2, 7, 9], "axes": "XC"})"), "name them with .axes");
   const auto ome = [](const std::string& order, std::size_t slices, const std::string& inside) {
     return maker::ome({maker::ome_pixels(order, slices, 1, 1, inside)});
   };

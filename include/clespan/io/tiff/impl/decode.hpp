@@ -188,7 +188,7 @@ class tiff_decoder {
     const auto widen = [&](auto zero, const auto& sample_at) {
       using wide = decltype(zero);
       widened_.resize({patch.rows * patch.columns * sizeof(wide)});
-      auto* next = static_cast<wide*>(static_cast<void*>(widened_.data()));
+      auto* next = reinterpret_cast<wide*>(widened_.data());
       for (std::size_t y = 0; y < patch.rows; ++y) {
         for (std::size_t x = 0; x < patch.columns; ++x) {
           *next++ = static_cast<wide>(

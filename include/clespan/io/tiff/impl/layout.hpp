@@ -44,7 +44,14 @@ inline void rename_axes(const tiff_file& file, tiff_series& series, std::string_
         {".axes is '", given, "', but must have Y and X, and may have T, Z, C and S, each once"});
   }
   std::vector<tiff_axis*> axes = axes_in(series);
-  if (names.size() != axes.size()) axes = shown_axes(series);
+  // A description may list axes of extent 1 that the array never had, and those are not y or x.
+  const auto may_name = [](char name, const tiff_axis* axis) {
+    return (name != 'Y' && name != 'X') || axis->extent != 1 ||
+           std::string_view("TZC").find(axis->name) == std::string_view::npos;
+  };
+  if (!std::equal(names.begin(), names.end(), axes.begin(), axes.end(), may_name)) {
+    axes = shown_axes(series);
+  }
   // One plane is as well a stack of one.
   if (axes.size() == 2 && names.ends_with("YX")) names = "YX";
   if (names.size() != axes.size()) {

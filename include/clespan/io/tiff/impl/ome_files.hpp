@@ -58,7 +58,7 @@ class ome_data_set {
     }
     if (home_) {
       const std::filesystem::path path = locate(*home_);
-      parse(path.extension() == ".ome" ? read_file(path) : ome_description_of(tiff_file(path)));
+      parse(is_companion(path) ? read_file(path) : ome_description_of(tiff_file(path)));
     }
     // Without an id, a file that was renamed is known by being the only one.
     const auto names = document_.select_nodes("//*[local-name()='UUID']/@FileName");
@@ -119,9 +119,13 @@ class ome_data_set {
     return folder_ / (leaves ? path.filename() : path);
   }
 
+  static bool is_companion(const std::filesystem::path& path) {
+    return path.extension() == ".ome" || path.extension() == ".xml";
+  }
+
   static std::string id_of(const std::filesystem::path& path) {
     pugi::xml_document document;
-    if (path.extension() == ".ome") {
+    if (is_companion(path)) {
       document.load_file(path.c_str());
     } else {
       document.load_string(ome_description_of(tiff_file(path)).c_str());
@@ -148,7 +152,7 @@ class ome_data_set {
     std::error_code unreadable;
     for (const auto& entry : std::filesystem::directory_iterator(folder_ / ".", unreadable)) {
       const std::string ending = entry.path().extension().string();
-      if (!ending.starts_with(".tif") && ending != ".btf" && ending != ".ome") continue;
+      if (!ending.starts_with(".tif") && ending != ".btf" && !is_companion(entry.path())) continue;
       if (!entry.is_regular_file(unreadable)) continue;
       try {
         if (std::string id = id_of(entry.path()); !id.empty()) by_id_[std::move(id)] = entry.path();

@@ -63,11 +63,18 @@ inline std::optional<tifffile_note> parse_tifffile_note(const tiff_file& file,
     // Other programs write JSON too, in which "shape" can mean anything.
     if (!json.contains("shape") || !json.at("shape").is_array()) return std::nullopt;
     const auto extents = json.at("shape").get<dims>();
-    const std::string names = upper_case(json.value("axes", std::string(extents.size(), 'Q')));
+    std::string names = upper_case(json.value("axes", std::string(extents.size(), 'Q')));
     tifffile_note note{{}, json.contains("axes"), json.value("truncated", false)};
-    // Names that do not fit the shape are refused later, unless the caller gives others.
+    // A stack that is saved frame by frame may have the names of one frame, and the reverse. Other
+    // names that do not fit are refused later, unless the caller gives new ones.
+    if (names.size() != extents.size()) {
+      const bool ends_in_a_frame = names.ends_with("YX") || names.ends_with("YXS");
+      names = ends_in_a_frame ? std::string(extents.size(), 'Q') + names
+                              : std::string(extents.size(), '?');
+      names.erase(0, names.size() - extents.size());
+    }
     for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-      note.axes.push_back({names.size() == extents.size() ? names[axis] : '?', extents[axis]});
+      note.axes.push_back({names[axis], extents[axis]});
     }
     read_noted_steps(json, note);
     return note;
@@ -96,17 +103,17 @@ inline tiff_series noted_series(const tiff_page& page, const tifffile_note& note
     across.pop_back();
   };
   const tiff_axes own = axes_of(page);
-  for (auto axis = own.rbegin(); axis != own.rend(); ++axis) {
-    if (axis->extent == 1) continue;
+  for (const tiff_axis& axis : tiff_axes(own.rbegin(), own.rend())) {
+    if (axis.extent == 1) continue;
     while (!across.empty() && across.back().extent == 1) move_last();
-    if (across.empty() || across.back().extent != axis->extent) {
+    if (across.empty() || across.back().extent != axis.extent) {
       // The pages were cropped or converted since, and only the axes before them still hold.
       across = note.axes;
       across.resize(across.size() - (std::min)(across.size(), own.size()));
       series.within = own;
       return series;
     }
-    if (across.back().name == 'Q') across.back().name = axis->name;
+    if (across.back().name == 'Q') across.back().name = axis.name;
     move_last();
   }
   series.calibration = note.calibration;
