@@ -94,6 +94,16 @@ KERNEL find_first_pixels(global const LABEL* restrict labels, ulong start, ulong
   }
 }
 
+// Sets a bit for the first pixel of each object that has one.
+KERNEL mark_first_pixels(global const long* restrict firsts, ulong ranks, global uint* marks) {
+  FOR_ITEMS(item, WORDS_PER_GROUP) {
+    const ulong rank = (ulong)BLOCK * WORDS_PER_GROUP + item;
+    if (rank >= ranks) break;
+    const long first = firsts[rank];
+    if (rank > 0 && first >= 0) atomic_or(marks + first / 32, 1U << (first % 32));
+  }
+}
+
 // Flags the ranks on the first and last face of an axis, each of `count` pixels.
 KERNEL flag_faces(global const LABEL* restrict labels, ulong count, ulong stride, ulong extent,
                   global uint* flags, RANK_PARAMETERS) {

@@ -1,23 +1,31 @@
-// The seeds of voronoi_otsu_labeling(): the maxima of detect_maxima(), sought only within a mask.
+// The seeds of voronoi_otsu_labeling(): the regional maxima within a mask.
+//   mark_peaks      marks the pixels that have no higher neighbour
+//   flag_shoulders  finds those sets of them whose plateau goes on, and so rises somewhere else
+
+// Runs the statement with the `step` to each of the 27 pixels around (x, y, z) that exist.
+#define FOR_AROUND(x_at, y_at, z_at, statement)                                     \
+  UNROLL for (int which = 0; which < 27; ++which) {                                 \
+    const int dx = which % 3 - 1, dy = which / 3 % 3 - 1, dz = which / 9 - 1;       \
+    if ((uint)(x_at + dx) < (uint)size.x && (uint)(y_at + dy) < (uint)size.y &&     \
+        (uint)(z_at + dz) < (uint)size.z) {                                         \
+      const long step = ((long)dz * size.y + dy) * size.x + dx;                     \
+      statement;                                                                    \
+    }                                                                               \
+  }
 
 // The nearest neighbours come first, since most pixels lose to one of them.
-INLINE bool is_peak(global const SRC* restrict pixel, int x, int y, int z, int4 size) {
+INLINE bool is_peak(global const SRC* restrict pixel, int x, int y, int z, int4 size,
+                    global uint* has_plateaus) {
   const SRC centre = *pixel;
-  if ((x > 0 && pixel[-1] >= centre) || (x + 1 < size.x && pixel[1] >= centre) ||
-      (y > 0 && pixel[-size.x] >= centre) || (y + 1 < size.y && pixel[size.x] >= centre)) {
+  if ((x > 0 && pixel[-1] > centre) || (x + 1 < size.x && pixel[1] > centre) ||
+      (y > 0 && pixel[-size.x] > centre) || (y + 1 < size.y && pixel[size.x] > centre)) {
     return false;
   }
-  int not_less = 0;
-  UNROLL for (int dz = -1; dz <= 1; ++dz) {
-    UNROLL for (int dy = -1; dy <= 1; ++dy) {
-      UNROLL for (int dx = -1; dx <= 1; ++dx) {
-        const bool inside = (uint)(x + dx) < (uint)size.x && (uint)(y + dy) < (uint)size.y &&
-                            (uint)(z + dz) < (uint)size.z;
-        if (inside) not_less += pixel[((long)dz * size.y + dy) * size.x + dx] >= centre;
-      }
-    }
-  }
-  return not_less == 1;  // itself, unless it is NaN
+  bool beaten = isnan(centre);
+  int equal = 0;
+  FOR_AROUND(x, y, z, (beaten |= pixel[step] > centre, equal += pixel[step] == centre))
+  if (!beaten && equal > 1 && GLANCE(has_plateaus) == 0) POKE(has_plateaus, 1U);
+  return !beaten;
 }
 
 #define LANES (16 / SRC_BYTES)
@@ -32,13 +40,14 @@ INLINE uint beaten_in_row(global const SRC* restrict first) {
   }
   uint beaten = 0;
   UNROLL for (int x = 0; x < 15; ++x) {
-    beaten |= ((values[x + 1] >= values[x] ? 1U : 0) | (values[x] >= values[x + 1] ? 2U : 0)) << x;
+    beaten |= ((values[x + 1] > values[x] ? 1U : 0) | (values[x] > values[x + 1] ? 2U : 0)) << x;
   }
   return beaten;
 }
 
 // Keeps those of the `candidates`, a bit for each pixel from `first` on, that are peaks.
-INLINE uint peaks_among(uint candidates, ulong first, global const SRC* restrict src, int4 size) {
+INLINE uint peaks_among(uint candidates, ulong first, global const SRC* restrict src, int4 size,
+                        global uint* has_plateaus) {
   const ulong row = first / (uint)size.x;
   int first_x = first - row * size.x;
   int z = row / (uint)size.y;
@@ -51,7 +60,7 @@ INLINE uint peaks_among(uint candidates, ulong first, global const SRC* restrict
       y = y + 1 < size.y ? y + 1 : 0;
       z += y == 0;
     }
-    found |= (uint)is_peak(src + first + lane, first_x + lane, y, z, size) << lane;
+    found |= (uint)is_peak(src + first + lane, first_x + lane, y, z, size, has_plateaus) << lane;
   }
   return found;
 }
@@ -59,7 +68,7 @@ INLINE uint peaks_among(uint candidates, ulong first, global const SRC* restrict
 // An item takes 16 pixels at a time. Their bytes are 0 or 1; a product turns four of them into
 // bits, or back.
 KERNEL mark_peaks(global const SRC* restrict src, global const uchar* restrict mask, int4 size,
-                  global uchar* restrict peaks) {
+                  global uchar* restrict peaks, global uint* has_plateaus) {
   const ulong pixels = (ulong)size.x * size.y * size.z;
   FOR_ITEMS(i, PEAK_BLOCK) {
     const ulong first = ((ulong)BLOCK * PEAK_BLOCK + i) * 16;
@@ -71,12 +80,31 @@ KERNEL mark_peaks(global const SRC* restrict src, global const uchar* restrict m
     } else {
       for (ulong at = first; at < pixels; ++at) set |= mask[at] << (at - first);
     }
-    if (set != 0) set = peaks_among(set, first, src, size);
+    if (set != 0) set = peaks_among(set, first, src, size, has_plateaus);
     if (whole) {
       const uint4 nibbles = (uint4)(set, set >> 4, set >> 8, set >> 12) & 15U;
       *(global uint4*)(peaks + first) = nibbles * 0x00204081U & 0x01010101U;
     } else {
       for (ulong at = first; at < pixels; ++at) peaks[at] = set >> (at - first) & 1;
     }
+  }
+}
+
+// `labels` number the connected sets of peaks.
+KERNEL flag_shoulders(global const SRC* restrict src, global const uchar* restrict mask, int4 size,
+                      global const uchar* restrict peaks, global const uint* restrict labels,
+                      global uint* flags) {
+  const ulong pixels = (ulong)size.x * size.y * size.z;
+  FOR_ITEMS(i, 16 * PEAK_BLOCK) {
+    const ulong at = (ulong)BLOCK * (16 * PEAK_BLOCK) + i;
+    if (at >= pixels) break;
+    if (peaks[at] == 0) continue;
+    const ulong row = at / (uint)size.x;
+    const int x = at - row * size.x;
+    const int z = row / (uint)size.y;
+    const int y = row - (ulong)z * size.y;
+    bool goes_on = false;
+    FOR_AROUND(x, y, z, goes_on |= mask[at + step] > peaks[at + step] && src[at + step] == src[at])
+    if (goes_on) POKE(flags + labels[at], 1U);
   }
 }

@@ -99,13 +99,21 @@ TEST_CASE("without a zero, distances are infinite and there is no nearest") {
   CHECK(pulled(cle::nearest_zero(ones)) == std::vector<std::int64_t>(3, -1));
 }
 
-TEST_CASE("any pixel type is a mask, and an integer output is rounded") {
-  for_pixel_types<float>([]<class T>(T) {
-    const auto mask = scattered<T>({5, 9, 37}, 4, true, 1);
-    auto rounded = junk<std::uint8_t>(mask.shape());
-    cle::distance_transform(cle::push(mask), rounded);
-    CHECK(first_difference(pulled(rounded), nearest_by_trial(mask, true).distances, 0.5) == -1);
-  });
+TEST_CASE("a spacing at which distances overflow or vanish is refused") {
+  const auto mask = row_of<std::uint8_t>({0, 1, 1});
+  for (const double step : {1e300, 2e38, 1e-300}) {
+    REQUIRE_FAILS(cle::distance_transform(mask, {.spacing = step}), cle::argument_error,
+                  "distance_transform: at this spacing");
+    CHECK(pulled(cle::nearest_zero(mask, {.spacing = step})) == std::vector<std::int64_t>(3));
+    CHECK(pulled(cle::expand_labels(mask, step, {.spacing = step})) ==
+          std::vector<std::uint8_t>(3, 1));
+  }
+  CHECK(pulled(cle::distance_transform(mask.reshape(cle::shape{1, 3}), {.spacing = {1e300, 2}})) ==
+        std::vector<float>{0, 2, 4});
+  if (!cle::default_device().info().supports_double) return;
+  auto wide = junk<double>(mask.shape());
+  cle::distance_transform(mask, wide, {.spacing = 1e300});
+  CHECK(pulled(wide) == std::vector{0.0, 1e300, 2e300});
 }
 
 TEST_CASE("expanded labels equal those found by trial") {
@@ -128,15 +136,9 @@ TEST_CASE("the first of two equally near labels wins, and huge ids stay whole") 
         std::vector<std::uint64_t>{most, most, most, most - 1, most - 1, most - 1, most - 1, 0});
 }
 
-TEST_CASE("distances take boxes, expressions and their own input as the output") {
-  const auto labels = scattered<std::uint32_t>({6, 20, 35}, 9, false, 1);
-  auto array = cle::push(labels);
-  auto frame = junk<float>(cle::shape{8, 22, 37});
-  const auto box = frame.region({1, 1, 1}, labels.shape());
-  cle::distance_transform(array == 0, box);
-  CHECK(first_difference(cle::pull(box), nearest_by_trial(labels, false).distances, 1e-5) == -1);
-  cle::expand_labels(array, array, 5);
-  CHECK(pulled(array) == expanded_by_trial(labels, 5));
+TEST_CASE("distances take expressions and empty arrays") {
+  CHECK(pulled(cle::distance_transform(row_of<std::uint8_t>({0, 0, 7}) == 0)) ==
+        std::vector<float>{2, 1, 0});
   CHECK(cle::distance_transform(cle::create<std::uint8_t>(cle::shape{3, 0})).empty());
 }
 

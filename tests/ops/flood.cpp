@@ -165,20 +165,13 @@ TEST_CASE("extrema at the ends of a type, on plateaus and beside NaN") {
 
 TEST_CASE("holes are the zeros that cannot reach the edge") {
   support::skip_if_sparing();
-  for (const cle::shape<3> extents : {cle::shape{9, 11, 37}, cle::shape{3, 50, 41}}) {
-    for (const auto neighbours : {sphere, box}) {
-      const auto mask =
-          support::random_pixels<std::uint8_t>(extents, 9, 0, neighbours == box ? 11 : 2);
-      const values filled = landscape(extents, neighbours).fill_holes(as_doubles(mask));
-      CHECK(std::ranges::count(filled, 0) < std::ranges::count(mask, 0));
-      CHECK(first_difference(pulled(cle::binary_fill_holes(cle::push(mask), neighbours)), filled) ==
-            -1);
-    }
-  }
   const auto ring = row_of<std::uint8_t>({0, 1, 0, 1, 0, 1, 0, 1, 0});
   CHECK(pulled(cle::binary_fill_holes(ring.reshape(cle::shape{3, 3})))[4] == 1);
   CHECK(pulled(cle::binary_fill_holes(ring.reshape(cle::shape{3, 3}), box))[4] == 0);
-  CHECK(pulled(cle::binary_fill_holes(ring.reshape(cle::shape{1, 3, 3})))[4] == 0);
+  for (const cle::shape<3> lone : {cle::shape{1, 3, 3}, cle::shape{3, 1, 3}, cle::shape{3, 3, 1}}) {
+    CHECK(pulled(cle::binary_fill_holes(ring.reshape(lone))) == bytes{0, 1, 0, 1, 1, 1, 0, 1, 0});
+  }
+  CHECK(pulled(cle::binary_fill_holes(row_of<std::uint8_t>({0}))) == bytes{0});
   CHECK(pulled(cle::binary_fill_holes(row_of<std::uint8_t>({3, 4}))) == bytes{1, 1});
 }
 
@@ -216,6 +209,7 @@ TEST_CASE("watershed's rules for lakes, ties and NaN") {
   CHECK(flooded({0, not_a_number, 0, 0, infinity, 0}, {1, 0, 0, 0, 0, 2}) ==
         labels{1, 1, 2, 2, 2, 2});
   CHECK(flooded({not_a_number, not_a_number, 0}, {4, 0, 0}) == labels{4, 4, 4});
+  CHECK(flooded({not_a_number, 1, 5, 2, 0}, {7, 0, 0, 0, 3}) == labels{7, 7, 7, 3, 3});
   CHECK(flooded({1, 2}, {0, 0}) == labels{0, 0});
 }
 
@@ -230,18 +224,12 @@ TEST_CASE("reconstruction's rules for NaN, and for two pixel types") {
         std::vector<std::int32_t>{-1, -1, -1, -1});
 }
 
-TEST_CASE("floods take views, and may overwrite an input") {
+TEST_CASE("a watershed may overwrite its mask") {
   support::skip_if_sparing();
-  const auto image = row_of<std::uint8_t>({9, 9, 0, 1, 5, 2, 0});
-  auto markers = row_of<std::uint32_t>({8, 1, 0, 0, 0, 2});
-  cle::watershed(image.region({2}, {5}), markers.region({1}, {5}), markers.region({0}, {5}));
-  CHECK(pulled(markers) == labels{1, 1, 1, 2, 2, 2});
-  auto mask = image.clone();
-  cle::reconstruction(row_of<std::uint8_t>({0, 0, 0, 0, 4, 0, 0}), mask, mask);
-  CHECK(pulled(mask) == bytes{0, 0, 0, 1, 4, 2, 0});
-  mask = image.clone();
-  cle::local_maxima(mask, mask);
-  CHECK(pulled(mask) == bytes{1, 1, 0, 0, 1, 0, 0});
+  auto mask = row_of<std::uint32_t>({1, 1, 1, 1, 0, 1});
+  const auto markers = row_of<std::uint32_t>({8, 0, 0, 0, 0});
+  cle::watershed(markers, markers, mask.region({1}, {5}), {.mask = mask.region({0}, {5})});
+  CHECK(pulled(mask) == labels{1, 8, 8, 8, 8, 0});
 }
 
 TEST_CASE("marker ids are kept, or refused") {

@@ -1,11 +1,12 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <random>
 #include <vector>
 
-#include <clespan/ops/label/morphology.hpp>
-#include <clespan/ops/label/voronoi.hpp>
+#include <clespan/ops/label.hpp>
 
 #include "growth_reference.hpp"
 
@@ -72,6 +73,21 @@ cle::host_array<std::uint8_t, 3> spots(const cle::shape<3>& extents) {
   return pixels;
 }
 
+/// Saturated discs, each as (y, x, radius).
+cle::host_array<std::uint8_t, 2> discs(std::initializer_list<std::array<double, 3>> all) {
+  cle::host_array<std::uint8_t, 2> pixels(cle::shape{61, 89});
+  for (std::size_t y = 0; y < pixels.extent(0); ++y) {
+    for (std::size_t x = 0; x < pixels.extent(1); ++x) {
+      const auto covers = [&](const auto& disc) {
+        return std::hypot(static_cast<double>(y) - disc[0], static_cast<double>(x) - disc[1]) <=
+               disc[2];
+      };
+      pixels(y, x) = std::ranges::any_of(all, covers) ? 255 : 0;
+    }
+  }
+  return pixels;
+}
+
 }  // namespace
 
 TEST_CASE("a point grows into an octagon, and a tie goes to the larger label") {
@@ -133,7 +149,7 @@ TEST_CASE("masked growth passes corners, and takes nothing from the mask's value
   // The first seed is outside the mask, and the last part has none.
   CHECK(pulled(cle::masked_voronoi_labeling(row_of<std::uint8_t>({1, 0, 0, 0, 1, 0, 0}),
                                             row_of<std::uint8_t>({0, 1, 1, 1, 1, 0, 1}))) ==
-        labels{0, 2, 2, 2, 2, 0, 0});
+        labels{0, 1, 1, 1, 1, 0, 0});
 }
 
 TEST_CASE("long paths are filled alike, with one seed, two or none") {
@@ -216,41 +232,73 @@ TEST_CASE("relabel numbers the pieces of an object that erosion breaks") {
   CHECK(pulled(cle::erode_labels(pieces, std::numeric_limits<int>::max())) == labels(5));
 }
 
-TEST_CASE("the Otsu labelings are their steps, whatever type holds the values") {
+TEST_CASE("the Otsu labelings are their steps") {
   const cle::shape<3> extents{9, 33, 47};
-  const auto pixels = spots(extents);
-  const auto blurred = [&](double sigma) {
-    return as_doubles(cle::pull(cle::gaussian_blur(cle::push(pixels), sigma)));
+  const auto src = cle::push(spots(extents));
+  const auto heights = [&](double sigma) {
+    return as_doubles(cle::pull(cle::gaussian_blur(src, sigma)));
   };
-  const labels same = voronoi_otsu(blurred(1), blurred(1), extents);
-  const labels fewer = voronoi_otsu(blurred(2), blurred(1), extents);
+  const auto mask = as_doubles(cle::pull(cle::threshold_otsu(cle::gaussian_blur(src, 1))));
+  const labels same = split_at_maxima(heights(1), mask, extents);
+  const labels fewer = split_at_maxima(heights(2), mask, extents);
   REQUIRE(std::ranges::max(same) > std::ranges::max(fewer));
   REQUIRE(std::ranges::max(fewer) > 5);
+  CHECK(first_difference(pulled(cle::voronoi_otsu_labeling(src, 1, 1)), same) == -1);
+  CHECK(first_difference(pulled(cle::voronoi_otsu_labeling(src, 2, {1, 1, 1})), fewer) == -1);
+  CHECK(first_difference(pulled(cle::gauss_otsu_labeling(src, 1)),
+                         components(mask, extents, true)) == -1);
 
-  const std::vector<double> mask = above_otsu(blurred(1));
   labels cores(mask.begin(), mask.end());
   for (int i = 0; i < 2; ++i) cores = peeled(cores, extents, true, true);
-  const labels from_cores = masked_voronoi({cores.begin(), cores.end()}, mask, extents);
-  REQUIRE(std::ranges::max(from_cores) > 3);
-
-  for_pixel_types<std::uint8_t, float>([&]<class T>(T) {
-    const auto src = cle::push<T>(pixels);
-    CHECK(first_difference(pulled(cle::voronoi_otsu_labeling(src, 1, 1)), same) == -1);
-    CHECK(first_difference(pulled(cle::voronoi_otsu_labeling(src, 2, {1, 1, 1})), fewer) == -1);
-    CHECK(first_difference(pulled(cle::eroded_otsu_labeling(src, 2, 1)), from_cores) == -1);
-  });
+  REQUIRE(std::ranges::max(cores) == 1);
+  CHECK(first_difference(pulled(cle::eroded_otsu_labeling(src, 2, 1)),
+                         split({cores.begin(), cores.end()}, mask, extents)) == -1);
 }
 
-TEST_CASE("seeds are strict maxima, at the ends of rows too") {
+TEST_CASE("a plateau is one seed and a shoulder is none, at the ends of rows too") {
   for (const cle::shape<3> extents :
-       {cle::shape{5, 7, 3}, cle::shape{9, 1, 17}, cle::shape{6, 11, 1}, cle::shape{3, 9, 33}}) {
-    CAPTURE(extents);
-    const auto pixels = support::random_pixels<std::uint8_t>(extents, 6, 0, 30);
-    CHECK(pulled(cle::voronoi_otsu_labeling(cle::push(pixels), 0, 0)) ==
-          voronoi_otsu(as_doubles(pixels), as_doubles(pixels), extents));
+       {cle::shape{5, 7, 3}, cle::shape{9, 1, 17}, cle::shape{6, 11, 1}, cle::shape{3, 9, 33},
+        cle::shape{1, 70, 67}}) {
+    for (const std::uint8_t highest : std::array<std::uint8_t, 2>{5, 30}) {
+      CAPTURE(extents, highest);
+      const auto pixels = support::random_pixels<std::uint8_t>(extents, 6, 0, highest);
+      CHECK(pulled(cle::voronoi_otsu_labeling(cle::push(pixels), 0, 0)) == voronoi_otsu(pixels));
+    }
   }
-  CHECK(pulled(cle::voronoi_otsu_labeling(row_of<std::uint8_t>({9, 9, 0, 8, 9}), 0, 0)) ==
-        labels{0, 0, 0, 1, 1});
+  CHECK(pulled(cle::voronoi_otsu_labeling(row_of<std::uint8_t>({9, 9, 0, 8, 8, 8, 9, 8, 9, 9}), 0,
+                                          0)) == labels{1, 1, 0, 2, 2, 2, 2, 3, 3, 3});
+}
+
+TEST_CASE("no object of the mask vanishes, be it saturated, thin or without a seed") {
+  const auto src = cle::push(discs({{30, 30, 20}, {30, 63, 4}}));
+  const labels both = pulled(cle::gauss_otsu_labeling(src, 2));
+  REQUIRE(std::ranges::max(both) == 2);
+  CHECK(pulled(cle::voronoi_otsu_labeling(src)) == both);
+  CHECK(pulled(cle::voronoi_otsu_labeling(src, 15)) == both);
+  CHECK(pulled(cle::eroded_otsu_labeling(src)) == both);
+  CHECK(pulled(cle::eroded_otsu_labeling(src, unlimited)) == both);
+
+  const auto touching = cle::push(discs({{30, 25, 20}, {30, 64, 20}}));
+  REQUIRE(cle::maximum_of_all_pixels(cle::gauss_otsu_labeling(touching, 2)) == 1);
+  CHECK(cle::maximum_of_all_pixels(cle::voronoi_otsu_labeling(touching)) == 2);
+}
+
+TEST_CASE("new ids have no gaps, and follow the first pixels") {
+  CHECK(pulled(cle::masked_voronoi_labeling(row_of<std::uint8_t>({1, 0, 1, 0, 1, 0}),
+                                            row_of<std::uint8_t>({1, 0, 0, 0, 1, 1}))) ==
+        labels{1, 0, 0, 0, 2, 2});
+  // The later seed takes the first pixel.
+  const auto seeds = row_of<std::uint8_t>({0, 0, 0, 0, 1, 1, 0, 0, 0, 0});
+  CHECK(pulled(cle::voronoi_labeling(seeds.reshape(cle::shape{2, 5}))) ==
+        labels{1, 1, 1, 2, 2, 1, 1, 1, 2, 2});
+}
+
+TEST_CASE("steps end when nothing changes") {
+  const auto src = row_of<std::uint32_t>({0, 0, 7, 7, 7, 0, 0});
+  CHECK(pulled(cle::dilate_labels(src, unlimited)) == labels(7, 7));
+  CHECK(pulled(cle::closing_labels(src, unlimited)) == labels(7, 7));
+  CHECK(pulled(cle::smooth_labels(src, unlimited)) == labels(7));
+  CHECK(pulled(cle::smooth_connected_labels(src, unlimited)) == labels(7));
 }
 
 TEST_CASE("labels may have any integer type, lie in views, and overlap the output") {

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "reference.hpp"
@@ -71,28 +72,51 @@ labels within(labels all, const Mask& mask) {
   return all;
 }
 
+inline labels by_first_pixel(labels all) {
+  std::map<std::uint32_t, std::uint32_t> numbers{{0, 0}};
+  for (auto& id : all) {
+    id = numbers.emplace(id, static_cast<std::uint32_t>(numbers.size())).first->second;
+  }
+  return all;
+}
+
 inline labels masked_voronoi(const std::vector<double>& seeds, const std::vector<double>& mask,
                              const cle::shape<3>& extents) {
-  return grown(within(components(seeds, extents, true), mask), extents, unlimited, mask);
+  return by_first_pixel(
+      grown(within(components(seeds, extents, true), mask), extents, unlimited, mask));
 }
 
-inline std::vector<double> above_otsu(std::vector<double> pixels) {
-  const double level = otsu(pixels);
-  for (double& value : pixels) value = value > level ? 1 : 0;
-  return pixels;
+/// As above, and each part of the mask that has no seed is an object.
+inline labels split(const std::vector<double>& seeds, std::vector<double> mask,
+                    const cle::shape<3>& extents) {
+  labels all = masked_voronoi(seeds, mask, extents);
+  for (std::size_t i = 0; i < all.size(); ++i) mask[i] = all[i] == 0 ? mask[i] : 0;
+  const labels rest = components(mask, extents, true);
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] += rest[i] != 0 ? UINT32_MAX - rest[i] : 0;
+  return by_first_pixel(all);
 }
 
-/// Takes the two blurred images.
-inline labels voronoi_otsu(const std::vector<double>& spots, const std::vector<double>& outline,
-                           const cle::shape<3>& extents) {
-  const std::vector<double> mask = above_otsu(outline);
+/// Splits the mask from the regional maxima of `heights` within it.
+inline labels split_at_maxima(const std::vector<double>& heights, const std::vector<double>& mask,
+                              const cle::shape<3>& extents) {
   std::vector<double> seeds = mask;
-  for (std::size_t i = 0; i < seeds.size(); ++i) {
-    for_neighbours(grid(extents), i, true, [&](auto n) {
-      if (spots[n] >= spots[i]) seeds[i] = 0;
-    });
+  for (std::vector<double> before; before != seeds;) {
+    before = seeds;
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+      for_neighbours(grid(extents), i, true, [&](auto n) {
+        const bool is_shoulder = heights[n] == heights[i] && mask[n] != 0 && seeds[n] == 0;
+        if (heights[n] > heights[i] || is_shoulder) seeds[i] = 0;
+      });
+    }
   }
-  return masked_voronoi(seeds, mask, extents);
+  return split(seeds, mask, extents);
+}
+
+/// voronoi_otsu_labeling() without blurs, given the library's own threshold.
+template <class T>
+labels voronoi_otsu(const cle::host_array<T, 3>& pixels) {
+  const auto mask = cle::pull(cle::threshold_otsu(cle::push<float>(pixels)));
+  return split_at_maxima(as_doubles(pixels), as_doubles(mask), pixels.shape());
 }
 
 inline cle::device_array<std::uint32_t, 3> pushed(const labels& values,

@@ -45,11 +45,6 @@ cle::device_array<std::uint8_t, 2> drawn(const cle::shape<2>& extents, const Rul
 
 }  // namespace
 
-TEST_CASE("labels equal a flood fill's for each pixel type") {
-  for_pixel_types<std::uint8_t, std::uint16_t, float>(
-      []<class T>(T) { check_labels(random_mask<T>({7, 53, 101}, 15, 1)); });
-}
-
 TEST_CASE("labels do not depend on where words and blocks end") {
   for (const int width : {1, 2, 3, 15, 31, 32, 33, 63, 64, 65, 1031}) {
     for (const unsigned percent : {0U, 12U, 30U, 60U, 97U, 100U}) {
@@ -122,18 +117,4 @@ TEST_CASE("labelling takes images and empty arrays, and refuses another shape") 
   REQUIRE_FAILS(
       cle::connected_component_labeling(cle::push(mask), cle::create(cle::shape{3, 9, 9})),
       cle::shape_error, "connected_component_labeling: dst has shape (3, 9, 9)");
-}
-
-TEST_CASE("gauss_otsu_labeling is its three steps, whatever type holds the values") {
-  const auto pixels = random_mask<std::uint8_t>({11, 43, 57}, 1, 6);
-  auto mask = gaussian(as_doubles(pixels), pixels.shape(), {1, 1, 1});
-  const double level = otsu(mask);
-  for (double& value : mask) value = value > level ? 1 : 0;
-  const auto expected = components(mask, pixels.shape(), true);
-  REQUIRE(std::ranges::max(expected) > 20);
-  for_pixel_types<std::uint8_t, std::uint16_t, float>([&]<class T>(T) {
-    const auto src = cle::push<T>(pixels);
-    CHECK(first_difference(pulled(cle::gauss_otsu_labeling(src, 1)), expected) == -1);
-    CHECK(first_difference(pulled(cle::gauss_otsu_labeling(src, 2)), expected) != -1);
-  });
 }

@@ -3,6 +3,8 @@
 #include <random>
 #include <vector>
 
+#include <clespan/engines/scan.hpp>
+
 #include "objects_reference.hpp"
 
 using namespace reference;
@@ -43,21 +45,6 @@ auto inside(const grid& space, std::size_t first_axis) {
   };
 }
 
-std::vector<double> edges(const label_image& labels, bool with_ids) {
-  const grid space(labels.shape());
-  std::vector<double> marks(labels.size());
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    for (std::size_t side = 0; side < 6; ++side) {
-      point other = space.at(i);
-      other[side / 2] += side % 2 == 0 ? -1 : 1;
-      if (space.contains(other) && labels[space.position(other)] != labels[i]) {
-        marks[i] = with_ids ? labels[i] : 1;
-      }
-    }
-  }
-  return marks;
-}
-
 void check_edits(const label_image& labels, std::size_t size) {
   CAPTURE(labels.shape(), std::ranges::max(labels), size);
   const auto src = cle::push(labels);
@@ -75,9 +62,6 @@ void check_edits(const label_image& labels, std::size_t size) {
   CHECK(first_difference(pulled(cle::remove_labels_on_edges(
                              src, {.axes = {false, true, true}, .ids = cle::label_ids::keep})),
                          kept(labels, inside(space, 1), false)) == -1);
-  CHECK(first_difference(pulled(cle::detect_label_edges(src)), edges(labels, false)) == -1);
-  CHECK(first_difference(pulled(cle::reduce_labels_to_label_edges(src)), edges(labels, true)) ==
-        -1);
 }
 
 /// Single pixels at every second index of each axis.
@@ -148,19 +132,6 @@ TEST_CASE("editing keeps the ids on request, and the edges of z can be left out"
   CHECK(middle_row(inner) == ids{0, 1, 0, 2, 0});
   const auto specks = cle::remove_large_labels(labels, 1, {.ids = cle::label_ids::keep});
   CHECK(middle_row(specks) == ids{2, 0, 0, 4'000'000'000, 0});
-}
-
-TEST_CASE("the operations named exclude are those named remove") {
-  support::skip_if_sparing();
-  const auto labels = row_of<std::uint32_t>({7, 7, 7, 0, 3, 3, 5, 0});
-  CHECK(pulled(cle::exclude_small_labels(labels, 2)) == ids{2, 2, 2, 0, 1, 1, 0, 0});
-  CHECK(pulled(cle::exclude_large_labels(labels, 2)) == ids{0, 0, 0, 0, 1, 1, 2, 0});
-  CHECK(pulled(cle::exclude_labels_outside_size_range(labels, 2, 2)) ==
-        ids{0, 0, 0, 0, 1, 1, 0, 0});
-  CHECK(pulled(cle::exclude_labels_on_edges(labels, {.ids = cle::label_ids::keep})) ==
-        ids{0, 0, 0, 0, 3, 3, 5, 0});
-  CHECK(pulled(cle::exclude_labels(labels, row_of<float>({1, 0, 0, 9, 0, 0, 0, 0}))) ==
-        ids{2, 2, 2, 0, 0, 0, 1, 0});
 }
 
 TEST_CASE("objects are removed by a vector with an entry for each id") {
@@ -252,22 +223,15 @@ TEST_CASE("a label type too small is an error, and the output is untouched") {
   CHECK(pulled(dst).at(254) == 255);
 }
 
-TEST_CASE("edits work in place, between views and images, and on nothing") {
+TEST_CASE("edits work on images, and on nothing") {
   support::skip_if_sparing();
   const label_image labels = patches({4, 9, 11}, 2, 5000);
-  auto both = cle::push(labels);
-  cle::relabel_sequential(both, both);
-  CHECK(first_difference(pulled(both), renumbered(labels)) == -1);
   if (cle::default_device().info().supports_images) {
     auto image = cle::push<cle::memory_type::image>(labels);
     cle::remove_large_labels(image, image, 4);
     CHECK(first_difference(pulled(image), kept(labels, sized(0, 4))) == -1);
   }
   auto row = row_of({9U, 0U, 7U, 7U, 8U});
-  cle::relabel_sequential(row.region({0}, {4}), row.region({1}, {4}));
-  CHECK(pulled(row) == ids{9, 2, 0, 1, 1});
-  cle::label_spots(row, row);
-  CHECK(pulled(row) == ids{1, 2, 0, 3, 4});
   REQUIRE_FAILS(cle::relabel_sequential(row, row.region({0}, {4})), cle::shape_error,
                 "dst has shape (4)");
 

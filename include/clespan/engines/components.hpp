@@ -27,6 +27,9 @@ class run_labelling {
   /// Each run's label. Throws argument_error if there are more than `label_type` holds.
   [[nodiscard]] array_ref name_runs(connectivity neighbors, pixel_type label_type) const;
 
+  /// No label exceeds this. It is known without waiting for the device.
+  [[nodiscard]] cl_uint most_objects() const { return run_count_; }
+
   void paint(const array_ref& names, const array_ref& dst) const;
 
  private:
@@ -55,9 +58,10 @@ class run_labelling {
   cl_uint run_count_ = 0;
 };
 
-/// Numbers the connected parts of `mask`, a plain buffer, into any array of its shape.
-void label_components(const operation& op, const array_ref& mask, const array_ref& dst,
-                      connectivity neighbors);
+/// Numbers the connected parts of `mask`, a plain buffer, into any array of its shape. Returns
+/// a number that no label exceeds.
+cl_uint label_components(const operation& op, const array_ref& mask, const array_ref& dst,
+                         connectivity neighbors);
 
 }  // namespace clespan::detail
 

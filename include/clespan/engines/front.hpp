@@ -25,6 +25,14 @@ bool advance_front(const operation& op, const array_ref& labels, const term& sta
 /// Grows the labels into the background.
 void grow_labels(const operation& op, const array_ref& labels, cl_uint steps);
 
+/// Grows `labels`, which are 0 outside `mask`, as far as it allows. `seeds` is not 0 where they
+/// are, and may be cheaper to read.
+void grow_within(const operation& op, const array_ref& seeds, const array_ref& mask,
+                 const array_ref& labels);
+
+/// Fills each connected part of `mask` that holds just one label with it, as growth would.
+void fill_uncontested(const operation& op, const array_ref& mask, const array_ref& labels);
+
 /// Grows the background into the labels.
 void shrink_labels(const operation& op, const array_ref& labels, cl_uint steps);
 

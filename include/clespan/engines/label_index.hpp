@@ -29,6 +29,9 @@ class label_index {
   label_index(const operation& op, const array_ref& labels,
               std::string_view argument_name = "labels");
 
+  /// Takes every id up to `highest` for an object, without looking at the plain buffer `labels`.
+  label_index(const operation& op, const array_ref& labels, cl_uint highest);
+
   /// The labels, as a plain buffer.
   [[nodiscard]] const array_ref& labels() const { return labels_; }
   /// The number of objects.
@@ -46,6 +49,10 @@ class label_index {
 
   /// The raster index of each rank's first pixel, as int64; -1 for a background that is absent.
   [[nodiscard]] array_ref first_pixels() const;
+
+  /// By rank, as uint32: 1 to n in the order of first_pixels(), and 0 for the background and for
+  /// an object without pixels. The labels must have pixels.
+  [[nodiscard]] array_ref numbers_by_first_pixel() const;
 
   /// By rank, as uint32: 1 for the objects with a pixel at either end of one of `axes`. An axis of
   /// extent 1 has no ends.

@@ -18,10 +18,6 @@ class prefix_sums {
   /// Waits for the device.
   [[nodiscard]] std::uint32_t total() const;
 
-  [[nodiscard]] bool reads_from(const array_ref& array) const {
-    return input_.conflicts_with(array);
-  }
-
   /// Writes the sum before each value, and then the total, to the start of a plain uint32 buffer.
   void write_offsets(const array_ref& dst) const { write(dst, false); }
 

@@ -65,6 +65,8 @@ struct kernel_tuning {
   // Distances
   std::size_t distance_block = for_cpu ? 64 : group;
   std::size_t distance_loads_at_once = for_cpu ? 1 : 4;
+  unsigned shortest_band_log = for_cpu ? 10 : 5;
+  std::size_t enough_bands = std::size_t{1} << 17U;  // to keep the device busy
 
   // Labels
   std::size_t run_join_block = for_cpu ? 1024 : group;
@@ -72,6 +74,14 @@ struct kernel_tuning {
   std::uint64_t few_runs = for_cpu ? 0 : 600'000;  // cost less than waiting for their count
   std::size_t label_packs_per_item = for_cpu ? 4096 : 4;
   std::size_t front_pack_block = for_cpu ? 1024 : group;
+  std::size_t short_front = 256;         // cells that one group follows alone
+  std::size_t front_steps_alone = 1024;  // in one launch
+  std::size_t survey_block = 4096;
+
+  // Floods
+  int relax_plane_side_log = for_cpu ? 5 : 6;  // of a tile, where local memory allows
+  int relax_cycles_alone = 64;                 // through all colours, for one group in one launch
+  std::size_t flood_block = 1024;
 
   // Measurements
   std::size_t sum_limbs_at_once = for_cpu ? 1 : 8;

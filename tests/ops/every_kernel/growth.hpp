@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <clespan/engines/front.hpp>
+#include <clespan/ops/label/growth.hpp>
 #include <clespan/ops/label/morphology.hpp>
 #include <clespan/ops/label/voronoi.hpp>
 
@@ -19,9 +21,9 @@ inline void run_growth() {
   CHECK(pulled(cle::erode_labels(pushed(objects, tall), 3, {.ids = cle::label_ids::keep})) ==
         eroded(objects, tall, 3, false));
 
-  const auto pixels = support::random_pixels<float>(cle::shape{2, 5, 7}, 5);
-  CHECK(pulled(cle::voronoi_otsu_labeling(cle::push(pixels), 0, 0)) ==
-        voronoi_otsu(as_doubles(pixels), as_doubles(pixels), pixels.shape()));
+  // Few values make plateaus.
+  const auto pixels = support::random_pixels<std::uint8_t>(cle::shape{2, 5, 7}, 5, 0, 5);
+  CHECK(pulled(cle::voronoi_otsu_labeling(cle::push(pixels), 0, 0)) == voronoi_otsu(pixels));
 
   // Growth takes thousands of steps before it comes to this.
   auto row = row_of<std::uint32_t>({0, 4, 0, 2, 0, 3, 0, 0});

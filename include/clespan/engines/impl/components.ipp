@@ -84,13 +84,14 @@ CLESPAN_DECL cl_uint run_labelling::total_of(const array_ref& totals) const {
   return download<cl_uint>(op_->line(), box_of(totals, {totals.size() - 1}, {1}, op_->name()))[0];
 }
 
-CLESPAN_DECL void label_components(const operation& op, const array_ref& mask, const array_ref& dst,
-                                   connectivity neighbors) {
-  if (mask.size() == 0) return;
+CLESPAN_DECL cl_uint label_components(const operation& op, const array_ref& mask,
+                                      const array_ref& dst, connectivity neighbors) {
+  if (mask.size() == 0) return 0;
   const run_labelling runs(op, mask, dst.type);
   const array_ref names = runs.name_runs(neighbors, dst.type);
   write_result(op, dst, dst.type, rounding::toward_zero,
                [&](const array_ref& out) { runs.paint(names, out); });
+  return runs.most_objects();
 }
 
 }  // namespace clespan::detail

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
+#include <clespan/engines/components.hpp>
 #include <clespan/engines/front.hpp>
 
 namespace clespan::detail {
@@ -30,9 +32,10 @@ CLESPAN_DECL bool advance_front(const operation& op, const array_ref& labels, co
          "pack_cells", divide_up(cells, pack_block),
          input.arguments({vector_argument(size), static_cast<cl_uint>(cells), writes(planes)}));
 
-  constexpr std::size_t short_list = 256;
+  const std::size_t short_list = op.tuning().short_front;
   compiled_program& program = op.build(
-      {&kernels::front_cl}, macros().set("SHORT_LIST", short_list).set("STEPS_ALONE", 1024));
+      {&kernels::front_cl},
+      macros().set("SHORT_LIST", short_list).set("STEPS_ALONE", op.tuning().front_steps_alone));
   const array_ref stamps = op.zeros(pixel_type::uint32, cells);
   const array_ref lists = op.temporary(pixel_type::uint32, {2 * cells});
   const array_ref progress = op.zeros(pixel_type::uint32, 6);
@@ -58,6 +61,30 @@ CLESPAN_DECL bool advance_front(const operation& op, const array_ref& labels, co
 
 CLESPAN_DECL void grow_labels(const operation& op, const array_ref& labels, cl_uint steps) {
   advance_front(op, labels, pixel_states(labels, 1), connectivity::box, steps);
+}
+
+CLESPAN_DECL void fill_uncontested(const operation& op, const array_ref& mask,
+                                   const array_ref& labels) {
+  const std::size_t block = op.tuning().survey_block;
+  const array_ref parts = op.temporary(pixel_type::uint32, mask.extents);
+  const std::size_t count = label_components(op, mask, parts, connectivity::box);
+  const array_ref extremes = op.zeros(pixel_type::uint32, 2 * (count + 1));
+  op.run(op.build({&kernels::contests_cl}, macros().set("SURVEY_BLOCK", block)), "survey_parts",
+         divide_up(labels.size(), block),
+         {reads(labels), reads(parts), std::uint64_t{labels.size()}, writes(extremes)});
+  store(op,
+        formula(pixel_type::uint32, "c[2L * b] == ~c[2L * b + 1] ? c[2L * b] : a",
+                {labels, parts, table_term(extremes)}),
+        labels);
+}
+
+CLESPAN_DECL void grow_within(const operation& op, const array_ref& seeds, const array_ref& mask,
+                              const array_ref& labels) {
+  // Only a winding mask takes longer. It is even, so that growth goes on with a box step.
+  constexpr cl_uint usual_steps = 2048;
+  if (advance_front(op, labels, pixel_states(seeds, mask), connectivity::box, usual_steps)) return;
+  fill_uncontested(op, mask, labels);
+  advance_front(op, labels, pixel_states(labels, mask), connectivity::box, every_step);
 }
 
 CLESPAN_DECL void shrink_labels(const operation& op, const array_ref& labels, cl_uint steps) {

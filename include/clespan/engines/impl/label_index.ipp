@@ -39,7 +39,20 @@ CLESPAN_DECL label_index::label_index(const operation& op, const array_ref& labe
   if (is_sequential()) tree_.shift = -1;
 }
 
+CLESPAN_DECL label_index::label_index(const operation& op, const array_ref& labels, cl_uint highest)
+    : op_(&op),
+      labels_(labels),
+      bits_(labels),
+      bits_before_(labels),
+      tree_{0, -1, 0, highest},
+      count_(highest) {}
+
 CLESPAN_DECL array_ref label_index::ids() const {
+  if (level_ends_.empty()) {
+    array_ref own = op_->temporary(pixel_type::uint32, {count_ + 1});
+    store(*op_, index_term(), own);
+    return own;
+  }
   const array_ref all = op_->temporary(pixel_type::uint32, {tree_.inner_bits + count_ + 1});
   for (std::size_t level = 1; level < level_ends_.size(); ++level) {
     const auto first = static_cast<cl_uint>(level_ends_[level - 1]);
@@ -70,6 +83,20 @@ CLESPAN_DECL array_ref label_index::first_pixels() const {
     store(*op_, start == 0 ? here : choose(term(firsts) < 0, here, firsts), firsts);
   }
   return firsts;
+}
+
+CLESPAN_DECL array_ref label_index::numbers_by_first_pixel() const {
+  const array_ref firsts = first_pixels();
+  const array_ref marks = op_->zeros(pixel_type::uint32, divide_up(labels_.size(), 32));
+  op_->run(program(), "mark_first_pixels", divide_up(count_ + 1, words_per_group()),
+           {reads(firsts), std::uint64_t{count_ + 1}, writes(marks)});
+  const array_ref marks_before = op_->temporary(pixel_type::uint32, {marks.size() + 1});
+  prefix_sums(*op_, formula(pixel_type::uint32, "popcount(a)", {marks}))
+      .write_offsets(marks_before);
+  return stored(*op_,
+                formula(pixel_type::uint32,
+                        "a == 0 || b < 0 ? 0 : d[b / 32] + popcount(c[b / 32] << (31 - b % 32))",
+                        {index_term(), firsts, table_term(marks), table_term(marks_before)}));
 }
 
 CLESPAN_DECL array_ref label_index::at_ends(std::span<const bool> axes) const {

@@ -12,7 +12,6 @@ CLESPAN_DECL void relax(const operation& op, const array_ref& values, const arra
                         relaxation kind, connectivity neighbors) {
   constexpr std::size_t large_cells = std::size_t{18} * 18 * 18;  // also holds 66 x 66
   constexpr std::size_t small_cells = std::size_t{34} * 34;       // also holds 10 x 10 x 10
-  const bool for_cpu = op.tuning().for_cpu;
   const bool large = (large_cells * (values.pixel_bytes() + rules.pixel_bytes())) + 1024 <=
                      op.device().info.local_memory_bytes;
   macros definitions;
@@ -22,7 +21,8 @@ CLESPAN_DECL void relax(const operation& op, const array_ref& values, const arra
 
   const std::array<cl_int, 4> extents = op.squeezed_volume_of(values);
   const cl_int axes = extents[2] > 1 ? 3 : 2;
-  const cl_int side_bits = axes == 3 ? (large ? 4 : 3) : (large && !for_cpu ? 6 : 5);
+  const cl_int side_bits =
+      axes == 3 ? (large ? 4 : 3) : (large ? op.tuning().relax_plane_side_log : 5);
   const cl_int colours = 1 << axes;
   std::array<cl_int, 4> pairs{};
   std::size_t per_colour = 1;
@@ -37,7 +37,7 @@ CLESPAN_DECL void relax(const operation& op, const array_ref& values, const arra
 
   // A thin front costs more in launches than in work, so one work-group then follows it alone.
   const auto few = static_cast<cl_uint>(2 * colours);
-  constexpr cl_int cycles_alone = 64;
+  const cl_int cycles_alone = op.tuning().relax_cycles_alone;
   const std::size_t groups = (std::min)(per_colour, op.tuning().filling_groups);
   cl_int fresh_rounds = colours;
   const auto run = [&](std::size_t group_count, cl_int round, cl_int end) {

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
-#include <clespan/engines/reduction.hpp>
-#include <clespan/engines/relax.hpp>
-#include <clespan/expr/expression.hpp>
-#include <clespan/expr/store.hpp>
-#include <clespan/ops/flood/levels.hpp>
+#include <clespan/base/border.hpp>
+#include <clespan/frame/declare.hpp>
 
 namespace clespan {
 
@@ -24,33 +22,21 @@ struct reconstruction_options {
 
 namespace detail {
 
-void reconstruct(const term& seed, const term& mask, const array_ref& dst,
-                 const reconstruction_options& options);
+void reconstruction(call& call, const term& mask, const reconstruction_options& options);
+
+template <class Seed, class Mask>
+using reconstructed = type_named<common_type(operand_type_of<Seed>(), operand_type_of<Mask>())>;
 
 }  // namespace detail
 
-/// Dilates `seed`, and cuts it down to `mask`, until nothing changes; or erodes and raises it. A
-/// NaN in `mask` stays and lets nothing pass, and one in `seed` gives way to any number. Throws
-/// shape_error if the shapes differ, and argument_error if `seed` starts beyond `mask`.
-template <readable Seed, readable Mask, writable Dst>
-void reconstruction(const Seed& seed, const Mask& mask, Dst&& dst,
-                    const reconstruction_options& options = {}) {
-  detail::require_spatial<Seed>();
-  detail::require_same_rank<Seed, Mask>();
-  detail::require_same_rank<Seed, Dst>();
-  detail::reconstruct(detail::term_of(seed), detail::term_of(mask), detail::ref_of(dst), options);
-}
-
-/// As above, into a new array of the type that `fmax(seed, mask)` has.
-template <readable Seed, readable Mask>
-[[nodiscard]] auto reconstruction(const Seed& seed, const Mask& mask,
-                                  const reconstruction_options& options = {}) {
-  using common = detail::type_named<detail::common_type(detail::operand_type_of<Seed>(),
-                                                        detail::operand_type_of<Mask>())>;
-  auto dst = detail::create_result<common>("reconstruction", seed);
-  clespan::reconstruction(seed, mask, dst, options);
-  return dst;
-}
+/// Dilates `seed`, and cuts it down to `mask`, until nothing changes; or erodes and raises it. The
+/// result has the type of `fmax(seed, mask)`. A NaN in `mask` stays and lets nothing pass, and one
+/// in `seed` gives way to any number. Throws shape_error if the shapes differ, and argument_error
+/// if `seed` starts beyond `mask`.
+CLESPAN_OPERATION(reconstruction, (const Src& seed, const readable auto& mask),
+                  (const reconstruction_options& options = {}),
+                  returns<reconstructed<Src, std::remove_cvref_t<decltype(mask)>>>,
+                  detail::reconstruction, spatial(seed), of_rank_of<Src>(mask), options);
 
 }  // namespace clespan
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include <clespan/ops/label/growth.hpp>
-#include <clespan/ops/label/removal.hpp>
+#include <clespan/frame/declare.hpp>
+#include <clespan/ops/label/ids.hpp>
 
 namespace clespan {
 
@@ -25,8 +25,8 @@ enum class label_morphology : std::uint8_t {
   smooth_connected
 };
 
-void morph_labels(const filter_call& call, label_morphology what, int radius,
-                  const erode_labels_options& options);
+void morph_labels(const filter_call& call, label_morphology what, int radius, label_ids ids,
+                  bool numbers_pieces);
 
 }  // namespace detail
 
@@ -34,106 +34,41 @@ void morph_labels(const filter_call& call, label_morphology what, int radius,
 /// edge. The first two layers are the pixels with one of 4 or 6 neighbours outside the object; then
 /// 8 or 26 alternate with those. The ids that are left become 1 to n, in order. Radius 0 copies.
 /// Throws as dilate_labels() does.
-template <readable Labels, writable Dst>
-void erode_labels(const Labels& src, Dst&& dst, int radius = 1,
-                  const erode_labels_options& options = {}) {
-  detail::morph_labels(detail::begin_label_filter("erode_labels", src, dst),
-                       detail::label_morphology::erode, radius, options);
-}
-
-/// As above, into new uint32 labels.
-template <readable Labels>
-[[nodiscard]] auto erode_labels(const Labels& src, int radius = 1,
-                                const erode_labels_options& options = {}) {
-  auto dst = detail::create_result<std::uint32_t>("erode_labels", src);
-  clespan::erode_labels(src, dst, radius, options);
-  return dst;
-}
+CLESPAN_OPERATION(erode_labels, (const Src& src),
+                  (whole<int> radius = 1, const erode_labels_options& options = {}),
+                  returns<std::uint32_t>, detail::morph_labels, as_labels(src),
+                  label_morphology::erode, radius, options.ids, options.relabel);
 
 /// As erode_labels(), but only from the background, so that objects which touch stay in touch.
-template <readable Labels, writable Dst>
-void erode_connected_labels(const Labels& src, Dst&& dst, int radius = 1,
-                            const removal_options& options = {}) {
-  detail::morph_labels(detail::begin_label_filter("erode_connected_labels", src, dst),
-                       detail::label_morphology::erode_connected, radius, {.ids = options.ids});
-}
-
-/// As above, into new uint32 labels.
-template <readable Labels>
-[[nodiscard]] auto erode_connected_labels(const Labels& src, int radius = 1,
-                                          const removal_options& options = {}) {
-  auto dst = detail::create_result<std::uint32_t>("erode_connected_labels", src);
-  clespan::erode_connected_labels(src, dst, radius, options);
-  return dst;
-}
+CLESPAN_OPERATION(erode_connected_labels, (const Src& src),
+                  (whole<int> radius = 1, const removal_options& options = {}),
+                  returns<std::uint32_t>, detail::morph_labels, as_labels(src),
+                  label_morphology::erode_connected, radius, options.ids, false);
 
 /// erode_labels(), then dilate_labels(): removes the thin parts of each object.
-template <readable Labels, writable Dst>
-void opening_labels(const Labels& src, Dst&& dst, int radius = 0,
-                    const removal_options& options = {}) {
-  detail::morph_labels(detail::begin_label_filter("opening_labels", src, dst),
-                       detail::label_morphology::open, radius, {.ids = options.ids});
-}
-
-/// As above, into new uint32 labels.
-template <readable Labels>
-[[nodiscard]] auto opening_labels(const Labels& src, int radius = 0,
-                                  const removal_options& options = {}) {
-  auto dst = detail::create_result<std::uint32_t>("opening_labels", src);
-  clespan::opening_labels(src, dst, radius, options);
-  return dst;
-}
+CLESPAN_OPERATION(opening_labels, (const Src& src),
+                  (whole<int> radius = 0, const removal_options& options = {}),
+                  returns<std::uint32_t>, detail::morph_labels, as_labels(src),
+                  label_morphology::open, radius, options.ids, false);
 
 /// dilate_labels(), then `radius` steps of erosion from the background, which alternate between 4
 /// or 6 neighbours and 8 or 26: fills narrow gaps. The ids stay.
-template <readable Labels, writable Dst>
-void closing_labels(const Labels& src, Dst&& dst, int radius = 0) {
-  detail::morph_labels(detail::begin_label_filter("closing_labels", src, dst),
-                       detail::label_morphology::close, radius, {.ids = label_ids::keep});
-}
-
-/// As above, into new uint32 labels.
-template <readable Labels>
-[[nodiscard]] auto closing_labels(const Labels& src, int radius = 0) {
-  auto dst = detail::create_result<std::uint32_t>("closing_labels", src);
-  clespan::closing_labels(src, dst, radius);
-  return dst;
-}
+CLESPAN_OPERATION(closing_labels, (const Src& src), (whole<int> radius = 0), returns<std::uint32_t>,
+                  detail::morph_labels, as_labels(src), label_morphology::close, radius,
+                  label_ids::keep, false);
 
 /// opening_labels(), then extend_labeling_via_voronoi(), then 0 wherever `src` is: smooths the
 /// borders between objects, and gives the pixels of those that vanish to the nearest.
-template <readable Labels, writable Dst>
-void smooth_labels(const Labels& src, Dst&& dst, int radius = 0,
-                   const removal_options& options = {}) {
-  detail::morph_labels(detail::begin_label_filter("smooth_labels", src, dst),
-                       detail::label_morphology::smooth, radius, {.ids = options.ids});
-}
-
-/// As above, into new uint32 labels.
-template <readable Labels>
-[[nodiscard]] auto smooth_labels(const Labels& src, int radius = 0,
-                                 const removal_options& options = {}) {
-  auto dst = detail::create_result<std::uint32_t>("smooth_labels", src);
-  clespan::smooth_labels(src, dst, radius, options);
-  return dst;
-}
+CLESPAN_OPERATION(smooth_labels, (const Src& src),
+                  (whole<int> radius = 0, const removal_options& options = {}),
+                  returns<std::uint32_t>, detail::morph_labels, as_labels(src),
+                  label_morphology::smooth, radius, options.ids, false);
 
 /// erode_connected_labels(), then dilate_labels(): smooths the outlines of clumps.
-template <readable Labels, writable Dst>
-void smooth_connected_labels(const Labels& src, Dst&& dst, int radius = 0,
-                             const removal_options& options = {}) {
-  detail::morph_labels(detail::begin_label_filter("smooth_connected_labels", src, dst),
-                       detail::label_morphology::smooth_connected, radius, {.ids = options.ids});
-}
-
-/// As above, into new uint32 labels.
-template <readable Labels>
-[[nodiscard]] auto smooth_connected_labels(const Labels& src, int radius = 0,
-                                           const removal_options& options = {}) {
-  auto dst = detail::create_result<std::uint32_t>("smooth_connected_labels", src);
-  clespan::smooth_connected_labels(src, dst, radius, options);
-  return dst;
-}
+CLESPAN_OPERATION(smooth_connected_labels, (const Src& src),
+                  (whole<int> radius = 0, const removal_options& options = {}),
+                  returns<std::uint32_t>, detail::morph_labels, as_labels(src),
+                  label_morphology::smooth_connected, radius, options.ids, false);
 
 }  // namespace clespan
 

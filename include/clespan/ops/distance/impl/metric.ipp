@@ -7,12 +7,12 @@
 #include <cstdint>
 #include <string_view>
 
-#include <clespan/ops/distance/metric.hpp>
+#include <clespan/ops/distance/impl/metric.hpp>
 
 namespace clespan::detail {
 
 CLESPAN_DECL integer_metric::integer_metric(std::string_view operation, const dims& extents,
-                                            const voxel_spacing& spacing) {
+                                            const voxel_spacing& spacing, int most_bits) {
   const std::array<double, 3> given = checked_spacing(operation, spacing, extents.size());
   for (std::size_t axis = extents.size(); axis-- > 0;) {
     if (extents[axis] < 2) continue;
@@ -27,12 +27,16 @@ CLESPAN_DECL integer_metric::integer_metric(std::string_view operation, const di
   for (int parts = 1; parts <= 1024; ++parts) {
     if (weigh(finest, parts) && error_ < 1e-14) return;
   }
-  for (int bits = 26; bits >= 8; --bits) {
+  for (int bits = most_bits; bits >= 8; --bits) {
     if (weigh(finest, std::ldexp(1.0, bits))) return;
   }
   fail<shape_error>({operation, ": shape ", extents,
                      " is too long for exact distances at this spacing: its diagonal may span "
                      "8 million of the finest steps"});
+}
+
+CLESPAN_DECL double integer_metric::diagonal() const {
+  return unit_ * std::sqrt(static_cast<double>(greatest_));
 }
 
 CLESPAN_DECL std::int64_t integer_metric::cost_within(double distance) const {

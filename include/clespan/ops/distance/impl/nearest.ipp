@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -8,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include <clespan/ops/distance/nearest.hpp>
+#include <clespan/ops/distance/impl/nearest.hpp>
 
 namespace clespan::detail {
 
@@ -96,9 +97,9 @@ CLESPAN_DECL void nearest_search::search_rows(std::int64_t limit, const array_re
 }
 
 CLESPAN_DECL cl_int nearest_search::band_shift(std::size_t lines, std::size_t length) const {
-  constexpr std::size_t enough_items = std::size_t{1} << 17U;
+  const kernel_tuning& tuning = op_->tuning();
   unsigned shift = 10;
-  while (!op_->tuning().for_cpu && shift > 5 && lines * (length >> shift) < enough_items &&
+  while (shift > tuning.shortest_band_log && lines * (length >> shift) < tuning.enough_bands &&
          length < std::size_t{1} << ((2 * shift) - 4)) {
     --shift;
   }
@@ -143,6 +144,20 @@ CLESPAN_DECL void nearest_search::write_results(std::size_t axis, const array_re
                 target(out_.labels), width(), pixel_argument(real_, metric_->unit())});
 }
 
+/// Throws argument_error unless the arithmetic for a `dst` of that type holds every distance.
+CLESPAN_DECL void require_distances_fit(const operation& op, const integer_metric& metric,
+                                        pixel_type dst) {
+  const pixel_type real = op.working_real(pixel_type::float32, dst);
+  const bool is_wide = real == pixel_type::float64;
+  const double least = is_wide ? DBL_MIN : FLT_MIN;
+  const double most = (is_wide ? DBL_MAX : FLT_MAX) / 2;  // leaves room for rounding
+  if (metric.unit() < least || metric.diagonal() > most) {
+    fail<argument_error>({op.name(), ": at this spacing the distances go from ", metric.unit(),
+                          " to ", metric.diagonal(), ", but ", name_of(real), " holds ", least,
+                          " to ", most, "; give the spacing in another unit"});
+  }
+}
+
 CLESPAN_DECL void find_nearest(const operation& op, const array_ref& src,
                                const voxel_spacing& spacing, nearest_outputs out, double reach) {
   if (src.size() == 0) {
@@ -150,13 +165,15 @@ CLESPAN_DECL void find_nearest(const operation& op, const array_ref& src,
     return;
   }
   static_cast<void>(op.volume_of(src));
-  const integer_metric metric(op.name(), src.extents, spacing);
+  // Twelve bits fit diagonals of half a million steps, so that tiles round as their whole does.
+  const integer_metric metric(op.name(), src.extents, spacing, std::isinf(reach) ? 26 : 12);
+  if (out.distances != nullptr) require_distances_fit(op, metric, out.distances->type);
   const auto with_plain = [&](const array_ref*& output, function_ref<void()> go_on) {
     if (output == nullptr) {
       go_on();
       return;
     }
-    op.write(*output, {&src}, [&](const array_ref& plain) {
+    write_result(op, *output, output->type, rounding::to_nearest, [&](const array_ref& plain) {
       output = &plain;
       go_on();
     });

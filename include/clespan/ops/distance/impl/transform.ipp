@@ -1,5 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <span>
+
+#include <clespan/frame/call.hpp>
+#include <clespan/ops/distance/impl/nearest.hpp>
 #include <clespan/ops/distance/transform.hpp>
 
 namespace clespan::detail {
@@ -16,12 +24,39 @@ CLESPAN_DECL void require_second_output(const operation& op, const array_ref& ds
   }
 }
 
-CLESPAN_DECL void expand_by(const operation& op, const array_ref& labels, const array_ref& dst,
-                            double distance, const voxel_spacing& spacing) {
-  if (!(distance >= 0)) {
-    fail<argument_error>({op.name(), ": distance must be 0 or more, but is ", distance});
+CLESPAN_DECL void distance_transform(call& call, const array_ref* nearest,
+                                     const voxel_spacing& spacing) {
+  call.needs_whole_image();
+  const array_ref& dst = call.dst();
+  if (nearest != nullptr) {
+    require_second_output(call.op, dst, *nearest);
+    call.also_writes(*nearest);
   }
-  find_nearest(op, labels, spacing, {.labels = &dst}, distance);
+  find_nearest(call.op, call.src(), spacing, {.distances = &dst, .positions = nearest});
+}
+
+CLESPAN_DECL void nearest_zero(call& call, const voxel_spacing& spacing) {
+  call.needs_whole_image();
+  const array_ref& dst = call.dst();
+  find_nearest(call.op, call.src(), spacing, {.positions = &dst});
+}
+
+CLESPAN_DECL void expand_labels(call& call, double distance, const voxel_spacing& spacing) {
+  if (std::isnan(distance) || distance < 0) {
+    fail<argument_error>({call.op.name(), ": distance must be 0 or more, but is ", distance});
+  }
+  const std::size_t rank = call.extents().size();
+  std::array<double, 3> radii = checked_spacing(call.op.name(), spacing, rank);
+  // A pixel at just that distance counts despite rounding. A tile must keep each axis of the whole
+  // to get its weights, hence at least 1.
+  for (double& radius : radii) radius = (std::max)(distance / radius * (1 + 1e-7), 1.0);
+  if (std::isinf(distance)) {
+    call.needs_whole_image();
+  } else {
+    call.reaches(std::span(radii).first(rank));
+  }
+  const array_ref& dst = call.dst();
+  find_nearest(call.op, call.src(), spacing, {.labels = &dst}, distance);
 }
 
 }  // namespace clespan::detail

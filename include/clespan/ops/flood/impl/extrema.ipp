@@ -2,18 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string_view>
 
+#include <clespan/engines/reduction.hpp>
+#include <clespan/engines/relax.hpp>
+#include <clespan/frame/call.hpp>
 #include <clespan/ops/flood/extrema.hpp>
+#include <clespan/ops/flood/impl/levels.hpp>
 
 namespace clespan::detail {
-
-CLESPAN_DECL double checked_height(std::string_view name, double h) {
-  if (!std::isfinite(h) || h <= 0) {
-    fail<argument_error>({name, ": h is ", h, ", but must be finite and above 0"});
-  }
-  return h;
-}
 
 /// The level that is `h` below `levels`, but at least one below, and not below 0.
 CLESPAN_DECL term lowered(const level_code& code, const term& levels, double h, bool maxima) {
@@ -26,11 +22,14 @@ CLESPAN_DECL term lowered(const level_code& code, const term& levels, double h, 
                  {pixels, levels, code.encode(pixels + (maxima ? h : -h))});
 }
 
-CLESPAN_DECL void mark_regional_extrema(std::string_view name, const term& src,
-                                        const array_ref& dst, bool maxima, double h,
-                                        connectivity neighbors) {
-  const operation op(name, dst);
-  require_shape(name, "dst", dst.extents, src.extents());
+/// Lets each pixel's level spread over a landscape that is lowered by `h`; those that nothing
+/// deeper reaches are extrema. Lowering the landscape and not raising the seeds keeps rounding from
+/// making two extrema equal.
+CLESPAN_DECL void mark_regional_extrema(call& call, bool maxima, double h, connectivity neighbors) {
+  call.needs_whole_image();
+  const operation& op = call.op;
+  const term& src = call.values();
+  const array_ref& dst = call.dst();
   if (dst.size() == 0) return;
   const level_code code(src.type(), maxima);
   const term own = code.encode(src);
@@ -48,6 +47,13 @@ CLESPAN_DECL void mark_regional_extrema(std::string_view name, const term& src,
                                      {own, lowered(code, rim, h, maxima), code.top()})
                            : formula(code.type(), "a - b", {rim, own}) >= steps;
   store(op, own == levels && is_deep, dst);
+}
+
+CLESPAN_DECL void mark_deep_extrema(call& call, bool maxima, double h, connectivity neighbors) {
+  if (!std::isfinite(h) || h <= 0) {
+    fail<argument_error>({call.op.name(), ": h is ", h, ", but must be finite and above 0"});
+  }
+  mark_regional_extrema(call, maxima, h, neighbors);
 }
 
 }  // namespace clespan::detail

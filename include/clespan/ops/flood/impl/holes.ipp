@@ -3,24 +3,28 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <clespan/engines/components.hpp>
+#include <clespan/frame/filter_call.hpp>
+#include <clespan/kernels/flood.hpp>
 #include <clespan/ops/flood/holes.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL void fill_holes(const term& src, const array_ref& dst, connectivity neighbors) {
-  const operation op("binary_fill_holes", dst);
-  require_shape(op.name(), "dst", dst.extents, src.extents());
+CLESPAN_DECL void binary_fill_holes(call& call, connectivity neighbors) {
+  call.needs_whole_image();
+  const operation& op = call.op;
+  const array_ref& dst = call.dst();
   if (dst.size() == 0) return;
-  const run_labelling background(op, stored(op, src == 0), pixel_type::uint32);
+  const run_labelling background(op, squeezed(stored(op, call.values() == 0)), pixel_type::uint32);
   const array_ref names = background.name_runs(neighbors, pixel_type::uint32);
   const array_ref labels = op.temporary(pixel_type::uint32, dst.extents);
   background.paint(names, labels);
 
-  constexpr std::size_t block = 1024;
+  const std::size_t block = op.tuning().flood_block;
   compiled_program& program = op.build({&kernels::faces_cl}, macros().set("FACE_BLOCK", block));
   const array_ref is_outside = op.zeros(pixel_type::uint32, names.size() + 1);
   const dims strides = dense_strides(dst.extents);
-  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+  for (const std::size_t axis : axes_that_count(dst.extents)) {
     const std::size_t face = dst.size() / dst.extents[axis];
     op.run(program, "flag_faces", divide_up(face, block),
            {reads(labels), std::uint64_t{face}, std::uint64_t{strides[axis]},

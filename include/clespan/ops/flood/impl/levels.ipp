@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clespan/ops/flood/levels.hpp>
+#include <clespan/ops/flood/impl/levels.hpp>
 
 namespace clespan::detail {
 

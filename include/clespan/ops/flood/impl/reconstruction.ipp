@@ -2,15 +2,21 @@
 
 #include <cstdint>
 
+#include <clespan/engines/reduction.hpp>
+#include <clespan/engines/relax.hpp>
+#include <clespan/frame/call.hpp>
+#include <clespan/ops/flood/impl/levels.hpp>
 #include <clespan/ops/flood/reconstruction.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL void reconstruct(const term& seed, const term& mask, const array_ref& dst,
-                              const reconstruction_options& options) {
-  const operation op("reconstruction", dst);
+CLESPAN_DECL void reconstruction(call& call, const term& mask,
+                                 const reconstruction_options& options) {
+  call.needs_whole_image();
+  const operation& op = call.op;
+  const term& seed = call.values();
   require_shape(op.name(), "mask", mask.extents(), seed.extents());
-  require_shape(op.name(), "dst", dst.extents, seed.extents());
+  const array_ref& dst = call.dst();
   if (dst.size() == 0) return;
   const bool dilates = options.method == reconstruction_method::dilation;
   const term trespasses = dilates ? seed > mask : seed < mask;

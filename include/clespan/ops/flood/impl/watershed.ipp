@@ -5,6 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <clespan/engines/reduction.hpp>
+#include <clespan/engines/relax.hpp>
+#include <clespan/frame/call.hpp>
+#include <clespan/ops/flood/impl/levels.hpp>
 #include <clespan/ops/flood/watershed.hpp>
 
 namespace clespan::detail {
@@ -26,7 +30,7 @@ CLESPAN_DECL void require_markers_fit(const operation& op, const term& markers, 
 CLESPAN_DECL void link_pixels(const operation& op, const array_ref& levels,
                               const array_ref& distances, const array_ref& links,
                               connectivity neighbors, bool knows_distances) {
-  constexpr std::size_t block = 1024;
+  const std::size_t block = op.tuning().flood_block;
   compiled_program& program =
       op.build({&kernels::links_cl}, macros().type("LEVEL", levels.type).set("LINK_BLOCK", block));
   const auto extents = op.squeezed_volume_of(levels);
@@ -41,11 +45,15 @@ CLESPAN_DECL void link_pixels(const operation& op, const array_ref& levels,
           cl_int{knows_distances}});
 }
 
-CLESPAN_DECL void flood_basins(const term& image, const term& markers, const array_ref& dst,
-                               const term& mask, connectivity neighbors) {
-  const operation op("watershed", dst);
+/// A flood from a priority queue, as three fixed points: the level at which the water reaches each
+/// pixel, the steps that it has then gone at that level, and the label that it brings.
+CLESPAN_DECL void watershed(call& call, const term& markers, const term& mask,
+                            connectivity neighbors) {
+  call.needs_whole_image();
+  const operation& op = call.op;
+  const term& image = call.values();
   require_shape(op.name(), "markers", markers.extents(), image.extents());
-  require_shape(op.name(), "dst", dst.extents, image.extents());
+  const array_ref& dst = call.dst();
   if (!mask.is_scalar()) require_shape(op.name(), "mask", mask.extents(), image.extents());
   if (dst.size() == 0) return;
   require_markers_fit(op, markers, dst.type);
@@ -58,7 +66,11 @@ CLESPAN_DECL void flood_basins(const term& image, const term& markers, const arr
   {
     const level_code code(image.type(), false);
     array_ref floors = stored(op, choose(inside, code.encode(image), code.top()));
-    const array_ref levels = stored(op, choose(distances, code.top(), floors));
+    // A marker on a missing pixel would otherwise start last, and lose its whole basin.
+    const term start = is_real(image.type())
+                           ? choose(floors == code.top(), constant_term(code.type(), 0), floors)
+                           : floors;
+    const array_ref levels = stored(op, choose(distances, code.top(), start));
     relax(op, levels, floors, relaxation::to_floor, neighbors);
     floors = {};
 
@@ -75,13 +87,7 @@ CLESPAN_DECL void flood_basins(const term& image, const term& markers, const arr
     store(op, first_labels, labels);
     relax(op, labels, links, relaxation::along_links, neighbors);
   };
-  if (dst.type == markers.type()) {
-    op.write(dst, {}, spread);
-  } else {
-    const array_ref labels = op.temporary(markers.type(), dst.extents);
-    spread(labels);
-    store(op, labels, dst);
-  }
+  write_result(op, dst, markers.type(), rounding::toward_zero, spread);
 }
 
 }  // namespace clespan::detail

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <clespan/engines/components.hpp>
+#include <clespan/engines/front.hpp>
+#include <clespan/engines/stencil.hpp>
+#include <clespan/ops/label/impl/label_filter.hpp>
 #include <clespan/ops/label/morphology.hpp>
 
 namespace clespan::detail {
@@ -35,28 +39,33 @@ CLESPAN_DECL void reshape_objects(const operation& op, const array_ref& src,
 }
 
 CLESPAN_DECL void morph_labels(const filter_call& call, label_morphology what, int radius,
-                               const erode_labels_options& options) {
+                               label_ids ids, bool numbers_pieces) {
+  using enum label_morphology;
   const operation& op = call.op;
   const cl_uint steps = checked_steps(op, "radius", radius);
+  const bool keeps_ids = ids == label_ids::keep && !numbers_pieces;
+  if (steps == 0 || (keeps_ids && what != smooth)) {
+    call.user->reaches((what == erode || what == erode_connected ? 1.0 : 2.0) * steps);
+  } else {
+    call.user->needs_whole_image();
+  }
   if (steps == 0 || call.src.size() == 0) {
-    dilate_labels(call, 0);
+    write_grown(call, 0);
     return;
   }
   const array_ref src = source_labels(call);
   const auto fill = [&](const array_ref& out) { reshape_objects(op, src, out, what, steps); };
-  if (!options.relabel && options.ids == label_ids::keep) {
+  if (keeps_ids) {
     write_labels(call, fill);
     return;
   }
   const array_ref labels = op.temporary(pixel_type::uint32, src.extents);
   fill(labels);
-  if (options.relabel) {
+  if (numbers_pieces) {
     label_components(op, labels, call.dst, connectivity::sphere);
-    return;
+  } else {
+    write_sequential(op, labels, call.dst);
   }
-  const label_index index(op, labels);
-  require_label_fits(op, index.count(), call.dst.type);
-  index.paint(index_term(), call.dst);
 }
 
 }  // namespace clespan::detail

@@ -5,12 +5,13 @@
 #include <cstdint>
 #include <vector>
 
+#include <clespan/engines/scatter.hpp>
+#include <clespan/frame/call.hpp>
 #include <clespan/ops/label/spots.hpp>
 
 namespace clespan::detail {
 
 CLESPAN_DECL void number_spots(const operation& op, const term& src, const array_ref& dst) {
-  require_shape(op.name(), "dst", dst.extents, src.extents());
   if (dst.size() == 0) return;
   const term flags = formula(pixel_type::uint32, "a != 0", {src});
   const prefix_sums sums(op, flags);
@@ -19,17 +20,12 @@ CLESPAN_DECL void number_spots(const operation& op, const term& src, const array
     if (spots == UINT32_MAX) fail<argument_error>({op.name(), ": there are over 4294967294 spots"});
     require_label_fits(op, spots, dst.type);
   }
-  if (dst.type == pixel_type::uint32 && dst.is_plain() && !sums.reads_from(dst)) {
-    sums.write_numbers(dst);
-    return;
-  }
-  const array_ref numbers = op.temporary(pixel_type::uint32, dst.extents);
-  sums.write_numbers(numbers);
-  store(op, numbers, dst);
+  write_result(op, dst, pixel_type::uint32, rounding::toward_zero,
+               [&](const array_ref& numbers) { sums.write_numbers(numbers); });
 }
 
-CLESPAN_DECL array_ref list_first_pixels(const operation& op, const array_ref& labels,
-                                         const sized_output& output) {
+CLESPAN_DECL void list_first_pixels(call& call, const array_ref& labels) {
+  const operation& op = call.op;
   static_cast<void>(op.volume_of(labels));
   const label_index index(op, labels);
   const std::size_t rank = labels.extents.size();
@@ -46,34 +42,44 @@ CLESPAN_DECL array_ref list_first_pixels(const operation& op, const array_ref& l
               {table_term(index.first_pixels()), coordinate_term(1),
                table_term(upload(op.line(), strides_and_extents, op.name())), coordinate_term(0)}),
       points);
-  return spread_by_id(op, index, points, 1, 0, output);
+  spread_by_id(call, index, points, 1, 0);
 }
 
-CLESPAN_DECL array_ref list_spots(const term& src, const sized_output& output) {
-  const operation op("spots_to_pointlist", output.anchor(src.anchor()));
-  const array_ref numbers = op.temporary(pixel_type::uint32, src.extents());
-  number_spots(op, src, numbers);
-  return list_first_pixels(op, numbers, output);
+CLESPAN_DECL void label_spots(call& call) {
+  call.needs_whole_image();
+  number_spots(call.op, call.values(), call.dst());
 }
 
-CLESPAN_DECL array_ref paint_spots(const array_ref& points, std::size_t rank,
-                                   const array_ref* dst) {
-  const operation op("pointlist_to_labelled_spots", dst != nullptr ? *dst : points);
-  const std::size_t count = points.extents[0];
-  require_shape(op.name(), "points", points.extents, {count, rank});
+CLESPAN_DECL void spots_to_pointlist(call& call) {
+  call.needs_whole_image();
+  const array_ref numbers = call.op.temporary(pixel_type::uint32, call.extents());
+  number_spots(call.op, call.values(), numbers);
+  list_first_pixels(call, numbers);
+}
+
+CLESPAN_DECL void labelled_spots_to_pointlist(call& call) {
+  call.needs_whole_image();
+  list_first_pixels(call, call.src());
+}
+
+CLESPAN_DECL void pointlist_to_labelled_spots(call& call, dims extents) {
+  call.depends_on_position();
+  const operation& op = call.op;
+  const std::size_t count = call.extents()[0];
+  const std::size_t rank = extents.size();
+  require_shape(op.name(), "points", call.extents(), {count, rank});
   require_label_fits(op, count, pixel_type::uint32);
-  if (dst != nullptr) require_label_fits(op, count, dst->type);
-  const array_ref list = op.input("points", points);
+  require_label_fits(op, count, call.dst_type());
+  const array_ref list = call.input("points", call.values());
   const term whole = convert(list, pixel_type::int64, rounding::toward_zero);
   const auto coordinates = download<std::int64_t>(
       op.line(), stored(op, formula(pixel_type::int64, "a == a ? b : -1", {list, whole})));
 
-  dims extents = dst != nullptr ? dst->extents : dims(rank);
-  for (std::size_t i = 0; dst == nullptr && i < coordinates.size(); ++i) {
+  for (std::size_t i = 0; !call.is_dst_given() && i < coordinates.size(); ++i) {
     if (coordinates[i] < 0) continue;
     extents[i % rank] = (std::max)(extents[i % rank], static_cast<std::size_t>(coordinates[i]) + 1);
   }
-  array_ref image = dst != nullptr ? *dst : op.temporary(pixel_type::uint32, extents);
+  const array_ref& image = call.dst(extents);
   std::vector<std::int64_t> offsets(count);
   for (std::size_t i = 0; i < coordinates.size(); ++i) {
     std::int64_t& offset = offsets[i / rank];
@@ -82,7 +88,6 @@ CLESPAN_DECL array_ref paint_spots(const array_ref& points, std::size_t rank,
     offset = inside && image.size() > 0 ? (offset * extent) + coordinates[i] : -1;
   }
   place_numbers(op, upload(op.line(), offsets, op.name()), counting(op, 1, count), image);
-  return image;
 }
 
 }  // namespace clespan::detail

@@ -1,121 +1,134 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <vector>
 
+#include <clespan/engines/components.hpp>
+#include <clespan/engines/front.hpp>
+#include <clespan/engines/gaussian.hpp>
+#include <clespan/engines/label_index.hpp>
+#include <clespan/engines/summaries.hpp>
+#include <clespan/ops/label/impl/label_filter.hpp>
+#include <clespan/ops/label/impl/outline.hpp>
 #include <clespan/ops/label/voronoi.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL void fill_uncontested(const operation& op, const array_ref& mask,
-                                   const array_ref& labels) {
-  constexpr std::size_t block = 4096;
-  const array_ref parts = op.temporary(pixel_type::uint32, mask.extents);
-  label_components(op, mask, parts, connectivity::box);
-  const std::size_t count = range_of(op, parts).greatest.as<std::uint32_t>();
-  const array_ref extremes = op.zeros(pixel_type::uint32, 2 * (count + 1));
-  op.run(op.build({&kernels::contests_cl}, macros().set("SURVEY_BLOCK", block)), "survey_parts",
-         divide_up(labels.size(), block),
-         {reads(labels), reads(parts), std::uint64_t{labels.size()}, writes(extremes)});
-  store(op,
-        formula(pixel_type::uint32, "c[2L * b] == ~c[2L * b + 1] ? c[2L * b] : a",
-                {labels, parts, table_term(extremes)}),
+/// Numbers the objects of `labels`, whose ids go up to `highest`, in the order of their first
+/// pixels.
+CLESPAN_DECL void number_by_first_pixel(const operation& op, const array_ref& labels,
+                                        cl_uint highest) {
+  const array_ref numbers = label_index(op, labels, highest).numbers_by_first_pixel();
+  store(op, formula(pixel_type::uint32, "b[a]", {labels, table_term(numbers)}), labels);
+}
+
+/// Makes an object of each part of `mask` that growth has left empty. Takes and returns a number
+/// that no label exceeds.
+CLESPAN_DECL cl_uint label_unseeded(const operation& op, const array_ref& mask,
+                                    const array_ref& labels, cl_uint highest) {
+  const run_labelling rest(
+      op, stored(op, formula(pixel_type::uint8, "a != 0 && b == 0", {mask, labels})),
+      pixel_type::uint32);
+  if (rest.most_objects() == 0) return highest;
+  require_label_fits(op, std::uint64_t{highest} + rest.most_objects(), pixel_type::uint32);
+  const array_ref parts = op.temporary(pixel_type::uint32, labels.extents);
+  rest.paint(rest.name_runs(connectivity::box, pixel_type::uint32), parts);
+  store(op, formula(pixel_type::uint32, "b == 0 ? a : b + c", {labels, parts, highest}), labels);
+  return highest + rest.most_objects();
+}
+
+/// The seeds that label_maxima() has written.
+struct labelled_seeds {
+  array_ref marks;  // not 0 where the labels are not
+  cl_uint highest;  // no label exceeds it
+};
+
+/// Gives a label to each regional maximum of `heights` within the uint8 `mask`. See peaks.cl.
+CLESPAN_DECL labelled_seeds label_maxima(const operation& op, const array_ref& heights,
+                                         const array_ref& mask, const array_ref& labels) {
+  const std::size_t block = op.tuning().list_block;
+  compiled_program& program =
+      op.build({&kernels::peaks_cl}, macros().type("SRC", heights.type).set("PEAK_BLOCK", block));
+  const std::size_t groups = divide_up(heights.size(), 16 * block);
+  const argument size = vector_argument(op.squeezed_volume_of(heights));
+  const array_ref peaks = op.temporary(pixel_type::uint8, heights.extents);
+  const array_ref has_plateaus = op.zeros(pixel_type::uint32, 1);
+  op.run(program, "mark_peaks", groups,
+         {reads(heights), reads(mask), size, writes(peaks), writes(has_plateaus)});
+  const bool is_strict = download<cl_uint>(op.line(), has_plateaus)[0] == 0;
+  const cl_uint highest = label_components(op, peaks, labels, connectivity::box);
+  if (is_strict) return {peaks, highest};
+
+  const array_ref shoulders = op.zeros(pixel_type::uint32, std::size_t{highest} + 1);
+  op.run(program, "flag_shoulders", groups,
+         {reads(heights), reads(mask), size, reads(peaks), reads(labels), writes(shoulders)});
+  store(op, formula(pixel_type::uint32, "b[a] != 0 ? 0 : a", {labels, table_term(shoulders)}),
         labels);
+  return {labels, highest};
 }
 
-/// Grows `labels`, which are 0 outside `mask`, as far as it allows. `seeds` is nonzero where they
-/// are, and may be cheaper to read.
-CLESPAN_DECL void grow_within(const operation& op, const array_ref& seeds, const array_ref& mask,
-                              const array_ref& labels) {
-  // Only a winding mask takes longer. It is even, so that growth goes on with a box step.
-  constexpr cl_uint usual_steps = 2048;
-  if (advance_front(op, labels, pixel_states(seeds, mask), connectivity::box, usual_steps)) return;
-  fill_uncontested(op, mask, labels);
-  advance_front(op, labels, pixel_states(labels, mask), connectivity::box, every_step);
-}
-
-CLESPAN_DECL void label_voronoi(const filter_call& call) {
+CLESPAN_DECL void voronoi_labeling(const filter_call& call) {
+  call.user->needs_whole_image();
   write_labels(call, [&](const array_ref& labels) {
-    label_components(call.op, call.src, labels, connectivity::box);
+    const cl_uint highest = label_components(call.op, call.src, labels, connectivity::box);
     grow_labels(call.op, labels, every_step);
+    number_by_first_pixel(call.op, labels, highest);
   });
 }
 
-CLESPAN_DECL void label_masked_voronoi(const filter_call& call, const array_ref& mask) {
+CLESPAN_DECL void masked_voronoi_labeling(const filter_call& call, const term& mask) {
+  call.user->needs_whole_image();
   const operation& op = call.op;
-  require_shape(op.name(), "mask", mask.extents, call.src.extents);
-  const array_ref inside = op.input("mask", mask);
-  const auto fill = [&](const array_ref& labels) {
-    label_components(op, call.src, labels, connectivity::box);
+  const array_ref inside = call.input("mask", mask);
+  write_labels(call, [&](const array_ref& labels) {
+    const cl_uint highest = label_components(op, call.src, labels, connectivity::box);
     keep_within(op, inside, labels);
     grow_within(op, labels, inside, labels);
-  };
-  write_labels(call, fill, inside);
-}
-
-/// Both are uint8 temporaries, and the seeds lie within the mask.
-CLESPAN_DECL void grow_seeds(const filter_call& call, const array_ref& seeds,
-                             const array_ref& mask) {
-  write_labels({call.op, seeds, call.dst}, [&](const array_ref& labels) {
-    label_components(call.op, seeds, labels, connectivity::box);
-    grow_within(call.op, seeds, mask, labels);
+    number_by_first_pixel(op, labels, highest);
   });
 }
 
-/// Blurs the source into `blurred`, which has the source's real type, and thresholds that.
-CLESPAN_DECL array_ref outline_mask(const filter_call& call, const array_ref& blurred,
-                                    std::span<const double> sigmas) {
-  blur(call.op, call.src, blurred, sigmas);
-  array_ref mask = call.op.temporary(pixel_type::uint8, blurred.extents);
-  otsu_mask(call.op, blurred, mask);
-  return mask;
-}
-
-/// The strict maxima of `src` among the pixels where `mask` is 1.
-CLESPAN_DECL array_ref peaks_within(const operation& op, const array_ref& src,
-                                    const array_ref& mask) {
-  const std::size_t block = op.tuning().list_block;
-  array_ref peaks = op.temporary(pixel_type::uint8, src.extents);
-  op.run(op.build({&kernels::peaks_cl}, macros().type("SRC", src.type).set("PEAK_BLOCK", block)),
-         "mark_peaks", divide_up(src.size(), 16 * block),
-         {reads(src), reads(mask), vector_argument(op.squeezed_volume_of(src)), writes(peaks)});
-  return peaks;
-}
-
-CLESPAN_DECL void label_voronoi_otsu(const filter_call& call, pixel_type real,
-                                     std::span<const double> spot_sigmas,
-                                     std::span<const double> outline_sigmas) {
+CLESPAN_DECL void voronoi_otsu_labeling(const filter_call& call, axis_values spot_sigma,
+                                        axis_values outline_sigma) {
+  call.user->needs_whole_image();
   const operation& op = call.op;
-  for (const double sigma : spot_sigmas) checked_sigma(op, sigma);
-  array_ref blurred = op.temporary(real, call.src.extents);
-  const array_ref mask = outline_mask(call, blurred, outline_sigmas);
-  if (mask.size() == 0) return;
-  if (!std::equal(spot_sigmas.begin(), spot_sigmas.end(), outline_sigmas.begin())) {
-    blur(op, call.src, blurred, spot_sigmas);
-  }
-  const array_ref seeds = peaks_within(op, blurred, mask);
-  blurred = {};
-  grow_seeds(call, seeds, mask);
+  for (const double sigma : spot_sigma) checked_sigma(op, sigma);
+  const bool blurs_once = call.kept(spot_sigma) == call.kept(outline_sigma);
+  array_ref blurred = blurred_source(call, outline_sigma);
+  const array_ref mask = outline_mask(op, blurred);
+  write_labels(call, [&](const array_ref& labels) {
+    if (!blurs_once) {
+      blurred = {};
+      blurred = blurred_source(call, spot_sigma);
+    }
+    const labelled_seeds seeds = label_maxima(op, blurred, mask, labels);
+    blurred = {};
+    grow_within(op, seeds.marks, mask, labels);
+    // With one blur, the top of each part of the mask is a seed.
+    number_by_first_pixel(
+        op, labels, blurs_once ? seeds.highest : label_unseeded(op, mask, labels, seeds.highest));
+  });
 }
 
-CLESPAN_DECL void label_eroded_otsu(const filter_call& call, pixel_type real, int erosions,
-                                    std::span<const double> outline_sigmas) {
+CLESPAN_DECL void eroded_otsu_labeling(const filter_call& call, int erosions,
+                                       axis_values outline_sigma) {
+  call.user->needs_whole_image();
   const operation& op = call.op;
-  const double radius = checked_steps(op, "number_of_erosions", erosions);
-  const array_ref mask = outline_mask(call, op.temporary(real, call.src.extents), outline_sigmas);
-  if (mask.size() == 0) return;
-  // Repeated 3 by 3 erosions are one by a wider box, and no box need be wider than the image.
-  std::array<double, 3> radii{};
-  for (std::size_t axis = 0; axis < mask.extents.size(); ++axis) {
-    radii[axis] = (std::min)(radius, static_cast<double>(mask.extents[axis] - 1));
-  }
-  const array_ref seeds = op.temporary(pixel_type::uint8, mask.extents);
-  filter_statistic({op, mask, seeds}, local_statistic::minimum,
-                   std::span(radii).first(mask.extents.size()), connectivity::box, {});
-  grow_seeds(call, seeds, mask);
+  const std::size_t steps = checked_steps(op, "number_of_erosions", erosions);
+  const array_ref mask = outline_mask(op, blurred_source(call, outline_sigma));
+  write_labels(call, [&](const array_ref& labels) {
+    // Repeated 3 by 3 erosions are one by a wider box, and no box need be wider than the image.
+    std::vector<double> radii;
+    for (const std::size_t extent : mask.extents)
+      radii.push_back(static_cast<double>((std::min)(steps, extent - 1)));
+    const array_ref seeds = op.temporary(pixel_type::uint8, mask.extents);
+    filter_statistic({op, mask, seeds}, local_statistic::minimum, radii, connectivity::box, {});
+    const cl_uint highest = label_components(op, seeds, labels, connectivity::box);
+    grow_within(op, seeds, mask, labels);
+    number_by_first_pixel(op, labels, label_unseeded(op, mask, labels, highest));
+  });
 }
 
 }  // namespace clespan::detail

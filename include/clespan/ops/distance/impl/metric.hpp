@@ -16,13 +16,17 @@ namespace clespan::detail {
 /// Axes of one pixel are left out; the others are counted from x on.
 class integer_metric {
  public:
-  integer_metric(std::string_view operation, const dims& extents, const voxel_spacing& spacing);
+  /// Where weights must be rounded, the finest step has up to 2^`most_bits` units.
+  integer_metric(std::string_view operation, const dims& extents, const voxel_spacing& spacing,
+                 int most_bits);
 
   [[nodiscard]] std::size_t rank() const { return rank_; }
   [[nodiscard]] std::size_t extent(std::size_t axis) const { return extents_.at(axis); }
   [[nodiscard]] std::int64_t weight(std::size_t axis) const { return weights_.at(axis); }
   /// The distance whose cost is 1.
   [[nodiscard]] double unit() const { return unit_; }
+  /// The distance between opposite corners.
+  [[nodiscard]] double diagonal() const;
 
   /// The greatest cost in the array that is within `distance`, which may be infinite.
   [[nodiscard]] std::int64_t cost_within(double distance) const;

@@ -6,10 +6,10 @@
 #include <limits>
 #include <string_view>
 
+#include <clespan/frame/call.hpp>
 #include <clespan/kernels/distance.hpp>
-#include <clespan/launch/operation.hpp>
 #include <clespan/launch/typed_numbers.hpp>
-#include <clespan/ops/distance/metric.hpp>
+#include <clespan/ops/distance/impl/metric.hpp>
 
 namespace clespan::detail {
 
