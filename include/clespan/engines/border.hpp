@@ -4,6 +4,7 @@
 #include <span>
 
 #include <clespan/base/border.hpp>
+#include <clespan/kernels/preamble.hpp>
 #include <clespan/launch/operation.hpp>
 
 namespace clespan::detail {
