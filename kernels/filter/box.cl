@@ -151,6 +151,7 @@ KERNEL box_rows(global const PIXEL* restrict src, global PIXEL* restrict dst, in
 // For sweep.cl, which takes no means.
 #define SWEEP_SRC PIXEL
 #define SWEEP_DST PIXEL
+#define SWEEP_SETTLES 0
 #if PIXEL_IS_REAL
 #define CELL float
 #define NEUTRAL NAN

@@ -19,8 +19,8 @@ KERNEL clahe_bins(STENCIL_PARAMETERS, SRC origin, WORK least, WORK range) {
 KERNEL clahe_equalise(STENCIL_PARAMETERS, int side, WORK clip, WORK least, WORK range) {
   local uint counts[BINS_AT_ONCE][GROUP];
   FOR_CELLS(in, at) {
-    const int4 from = max(at - side / 2, (int4)(0));
-    const int4 extents = min(size - from, (int4)(side));
+    const int4 extents = min(size, (int4)(side));
+    const int4 from = clamp(at - side / 2, (int4)(0), size - extents);
     const WORK pixels = (WORK)extents.x * (WORK)extents.y * (WORK)extents.z;
     const WORK limit = clip * pixels;
     const int own = src[offset_of(in, at)];

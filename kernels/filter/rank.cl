@@ -1,7 +1,12 @@
 // The median and the mode of any footprint, found by counting: an item keeps no list of pixels.
-// Follows stencil.cl and order_keys.cl. A footprint is rows of (half width, dy, dz).
+// Follows stencil.cl and order_keys.cl.
 
-#define FOOTPRINT_PARAMETERS global const int4 *restrict rows, int row_count
+// A footprint is runs of offsets along x, each of which counts `times`.
+typedef struct {
+  int first, last, dy, dz, times;
+} offset_run;
+
+#define FOOTPRINT_PARAMETERS global const offset_run *restrict runs, int run_count
 
 // How a pivot divides the keys of a footprint.
 typedef struct {
@@ -21,13 +26,14 @@ INLINE void place_key(division* found, KEY key, KEY pivot) {
 INLINE division divide(const source* in, int4 at, FOOTPRINT_PARAMETERS, bool skips_outside,
                        KEY pivot) {
   division found = {0, 0, 0, LAST_KEY};
-  for (int i = 0; i < row_count; ++i) {
-    const int4 span = rows[i];
-    const place row = row_at(in, at.z + span.z, at.y + span.y);
+  for (int i = 0; i < run_count; ++i) {
+    const offset_run run = runs[i];
+    const place row = row_at(in, at.z + run.dz, at.y + run.dy);
     if (skips_outside && row.filled) continue;
-    const int first = skips_outside ? max(at.x - span.x, 0) : at.x - span.x;
-    const int last = skips_outside ? min(at.x + span.x, in->size.x - 1) : at.x + span.x;
+    const int first = skips_outside ? max(at.x + run.first, 0) : at.x + run.first;
+    const int last = skips_outside ? min(at.x + run.last, in->size.x - 1) : at.x + run.last;
     found.pixels += last - first + 1;
+    const uint before = found.up_to;
     if (!row.filled && first >= 0 && last < in->size.x) {
       global const SRC* pixels = in->pixels + row.offset + first;
       for (int x = 0; x <= last - first; ++x) place_key(&found, key_of(pixels[x]), pivot);
@@ -36,6 +42,7 @@ INLINE division divide(const source* in, int4 at, FOOTPRINT_PARAMETERS, bool ski
         place_key(&found, key_of(pixel_at(in, along(in, row, x))), pivot);
       }
     }
+    found.up_to = before + (found.up_to - before) * run.times;
   }
   return found;
 }
@@ -49,7 +56,7 @@ KERNEL median_by_counting(STENCIL_PARAMETERS, FOOTPRINT_PARAMETERS, uint pixels,
     uint count = pixels;
 #if SRC_IS_REAL
     if (skips_nan) {
-      const division numbers = divide(in, at, rows, row_count, false, LAST_KEY - 1);
+      const division numbers = divide(in, at, runs, run_count, false, LAST_KEY - 1);
       count = numbers.up_to;
       high = numbers.below;
       if (count == 0) low = high = LAST_KEY;
@@ -58,7 +65,7 @@ KERNEL median_by_counting(STENCIL_PARAMETERS, FOOTPRINT_PARAMETERS, uint pixels,
     const uint lower_half = (count + 1) / 2;
     KEY pivot = min(key_of(src[offset_of(in, at)]), high - 1);
     while (low < high) {
-      const division found = divide(in, at, rows, row_count, false, pivot);
+      const division found = divide(in, at, runs, run_count, false, pivot);
       if (found.up_to == lower_half) {
         low = found.below;
         high = count % 2 == 0 ? found.above : low;
@@ -87,7 +94,7 @@ KERNEL mode_by_counting(STENCIL_PARAMETERS, FOOTPRINT_PARAMETERS) {
     division found = {1, 0, 0, 0};
     while (found.pixels - found.up_to > most) {
       const uint before = found.up_to;
-      found = divide(in, at, rows, row_count, true, found.above);
+      found = divide(in, at, runs, run_count, true, found.above);
       if (found.up_to - before > most) {
         most = found.up_to - before;
         winner = found.below;

@@ -34,11 +34,44 @@
   }
 
 #define REAL16 JOIN(REAL, 16)
+
+// Rounding makes the mean of equal values miss them by a few units in the last place, whatever the
+// weights. So the last pass gives the original pixel for a sum that is within `slack` units of it.
+// Flat stays flat to the bit, and a plateau gets no rim. Other passes have a slack of 0.
+#if REAL_BYTES == 8
+#define WORD ulong
+#else
+#define WORD uint
+#endif
+#define IS_NEAR(W, a, b, slack) \
+  (JOIN(as_, W)(a) - JOIN(as_, W)(b) + (WORD)(slack) <= (WORD)(2 * (slack)))
+
+INLINE REAL settled(REAL sum, REAL original, int slack) {
+  return IS_NEAR(WORD, sum, original, slack) ? original : sum;
+}
+
+// After earlier passes the original is far away in memory, and is read only if the sum is near what
+// those made of it.
+INLINE REAL settled_later(REAL sum, REAL before, global const SRC* original, int slack) {
+  return IS_NEAR(WORD, sum, before, 2 * slack) ? settled(sum, *original, slack) : sum;
+}
+
+#if FOR_CPU
+INLINE REAL16 settled_later16(REAL16 sums, REAL16 before, global const SRC* originals, int slack) {
+  if (!any(IS_NEAR(JOIN(WORD, 16), sums, before, 2 * slack))) return sums;
+  const REAL16 pixels = JOIN(convert_, REAL16)(vload16(0, originals));
+  return IS_NEAR(JOIN(WORD, 16), sums, before, 2 * slack) &
+                 IS_NEAR(JOIN(WORD, 16), sums, pixels, slack)
+             ? pixels
+             : sums;
+}
+#endif
+
 #define OR_FILL(T, index, length, value) (IS_FILLED(index, length) ? (T)fill : (T)(value))
 
 // Along x, for any device and radius. A block is a stretch of one row.
 KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, int width,
-                   global const REAL* restrict weights, int radius, REAL fill) {
+                   global const REAL* restrict weights, int radius, REAL fill, int slack) {
   const uint blocks_per_row = (width - 1) / STRETCH + 1;
   const ulong row = (ulong)(BLOCK / blocks_per_row) * width;
   const int begin = BLOCK % blocks_per_row * STRETCH;
@@ -66,14 +99,14 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
       vstore16(left, 0, line + i);
       vstore16(right, 1, line + i);
     }
-    for (int x = begin; x < end; ++x) dst[x] = line[x - begin];
+    for (int x = begin; x < end; ++x) dst[x] = settled(line[x - begin], src[x], slack);
     return;
   }
 #endif
   for (int x = begin + ITEM; x < end; x += GROUP) {
     REAL sum = weights[0] * LOAD_PIXEL(x - radius);
     for (int k = 1; k <= 2 * radius; ++k) sum += weights[k] * LOAD_PIXEL(x - radius + k);
-    dst[x] = sum;
+    dst[x] = settled(sum, src[x], slack);
   }
 }
 
@@ -81,7 +114,8 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
 // stretch of columns. Blocks that share inputs are numbered in a row, to meet in the cache.
 KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst, int length,
                       ulong step, uint stretches, global const REAL* restrict weights,
-                      int first_weight, int radius, REAL fill) {
+                      int first_weight, int radius, REAL fill,
+                      global const SRC* restrict originals, int slack) {
   const uint spans = (length - 1) / SPAN + 1;
   const int first = BLOCK % spans * SPAN;
   const ulong begin = (ulong)(BLOCK / spans % stretches) * STRETCH;
@@ -95,14 +129,26 @@ KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst
   for (; column + 16 <= columns; column += 16) {
     FILTER_SPAN(REAL16, sums, weights, radius, LOAD_COLUMNS)
     UNROLL for (int u = 0; u < SPAN; ++u) {
-      if (first + u < length) vstore16(sums[u], 0, dst + origin + column + (first + u) * step);
+      const ulong at = origin + column + (first + u) * step;
+      if (first + u >= length) continue;
+      if (slack > 0) sums[u] = settled_later16(sums[u], vload16(0, src + at), originals + at, slack);
+      vstore16(sums[u], 0, dst + at);
     }
   }
 #endif
 #define LOAD_COLUMN(j) OR_FILL(REAL, first - radius + (j), length, src[ALONG(j)])
   for (; column < columns; column += GROUP) {
     FILTER_SPAN(REAL, sums, weights, radius, LOAD_COLUMN)
-    global REAL* out = dst + origin + column + (uint)first * step;
+    const ulong start = origin + column + (uint)first * step;
+    if (slack > 0) {
+      REAL before[SPAN];  // all loads go ahead of the first test, to be in flight together
+      UNROLL for (int u = 0; u < SPAN; ++u) before[u] = first + u < length ? src[start + u * step] : 0;
+      UNROLL for (int u = 0; u < SPAN; ++u) {
+        if (first + u >= length) continue;
+        sums[u] = settled_later(sums[u], before[u], originals + start + u * step, slack);
+      }
+    }
+    global REAL* out = dst + start;
     UNROLL for (int u = 0; u < SPAN; ++u, out += step) {
       if (first + u < length) *out = sums[u];
     }
@@ -114,7 +160,7 @@ KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst
 // that run down a column off each other's banks.
 KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, int width, int height,
                     global const REAL* restrict weights, int first_weight_y, int radius_y,
-                    int radius_x, REAL fill, local REAL* between) {
+                    int radius_x, REAL fill, int slack, local REAL* between) {
   local REAL result[TILE_HEIGHT][TILE_WIDTH + 1];
   const uint tiles_x = (width - 1) / TILE_WIDTH + 1;
   const uint tiles_y = (height - 1) / TILE_HEIGHT + 1;
@@ -153,9 +199,14 @@ KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, i
     const int y = task / TILE_WIDTH * SPAN;
     const int x = task % TILE_WIDTH;
     const int rows = x0 + x < width ? height - y0 - y : 0;
-    global REAL* out = dst + plane + (ulong)(y0 + y) * width + x0 + x;
+    const ulong start = plane + (ulong)(y0 + y) * width + x0 + x;
+    const int settling_rows = slack > 0 ? rows : 0;
+    SRC originals[SPAN];
+    global const SRC* from = src + start;
+    UNROLL for (int u = 0; u < SPAN; ++u, from += width) originals[u] = u < settling_rows ? *from : 0;
+    global REAL* out = dst + start;
     UNROLL for (int u = 0; u < SPAN; ++u, out += width) {
-      if (u < rows) *out = result[y + u][x];
+      if (u < rows) *out = settled(result[y + u][x], originals[u], slack);
     }
   }
 }
@@ -164,6 +215,7 @@ KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, i
 // For sweep.cl. Adding to -0 changes no number, not even a zero.
 #define SWEEP_SRC SRC
 #define SWEEP_DST REAL
+#define SWEEP_SETTLES 1
 #define CELL REAL
 #define TAP(partial, weight, value) fma(weight, value, partial)
 #define NEUTRAL (-0.0f)

@@ -3,7 +3,8 @@
 // memory and along x into registers, where the partial results of the next planes wait.
 //
 // The file before this one defines SWEEP_SRC and SWEEP_DST, the type CELL to work in,
-// TAP(partial, weight, value), and the NEUTRAL partial result.
+// TAP(partial, weight, value), and the NEUTRAL partial result. If SWEEP_SETTLES, results go through
+// its settled().
 
 #if SWEEP_WIDTH > 0
 
@@ -29,7 +30,7 @@ typedef struct {
 
 // `reach` is a constant that bounds the radii, and so the registers in use. The weights along z
 // are reversed.
-INLINE void sweep(const int reach, int3 radius, global const SWEEP_SRC* restrict src,
+INLINE void sweep(const int reach, int3 radius, int slack, global const SWEEP_SRC* restrict src,
                   global SWEEP_DST* restrict dst, int4 size, const tap_weights* along_x,
                   const tap_weights* along_y, const tap_weights* along_z, local CELL4* between) {
   const uint tiles_x = (size.x - 1) / SWEEP_WIDTH + 1;
@@ -98,35 +99,54 @@ INLINE void sweep(const int reach, int3 radius, global const SWEEP_SRC* restrict
       }
     }
 
-    if (z - radius.z >= z0 && x < size.x) {
-      UNROLL for (int row = 0; row < QUADS; ++row) {
-        const int y = y0 + first_row + row;
-        if (y >= size.y) continue;
-        global SWEEP_DST* const to = dst + (ulong)(z - radius.z) * plane + ((uint)y * size.x + x);
-#define RESULT(u) TAP(waiting[0][4 * row + (u)], along_z->at[0], values[4 * row + (u)])
-        if (size.x % 4 == 0) {
-          *(global JOIN(SWEEP_DST, 4)*)to =
-              (JOIN(SWEEP_DST, 4))(RESULT(0), RESULT(1), RESULT(2), RESULT(3));
-        } else {
-          UNROLL for (int u = 0; u < 4; ++u) {
-            if (x + u < size.x) to[u] = RESULT(u);
-          }
-        }
+#define FOR_QUADS(row) \
+  UNROLL for (int row = 0; row < QUADS; ++row) if (is_due && y0 + first_row + row < size.y)
+#define QUAD_AT(row) ((ulong)(z - radius.z) * plane + ((uint)(y0 + first_row + (row)) * size.x + x))
+    const bool is_due = z - radius.z >= z0 && x < size.x;
+#if SWEEP_SETTLES  // these come from the cache while the waiting results move on
+    SWEEP_SRC originals[4 * QUADS] = {0};
+    FOR_QUADS(row) {
+      global const SWEEP_SRC* const from = src + QUAD_AT(row);
+      if (size.x % 4 == 0) {
+        const JOIN(SWEEP_SRC, 4) quad = *(global const JOIN(SWEEP_SRC, 4)*)from;
+        originals[4 * row] = quad.s0;
+        originals[4 * row + 1] = quad.s1;
+        originals[4 * row + 2] = quad.s2;
+        originals[4 * row + 3] = quad.s3;
+      } else {
+        UNROLL for (int u = 0; u < 4; ++u) originals[4 * row + u] = x + u < size.x ? from[u] : 0;
       }
     }
+#define RESULT(u) settled(results[4 * row + (u)], originals[4 * row + (u)], slack)
+#else
+#define RESULT(u) results[4 * row + (u)]
+#endif
+    CELL results[4 * QUADS];
+    FOR_VALUES(u) results[u] = TAP(waiting[0][u], along_z->at[0], values[u]);
     FOR_LATER_TAPS(k, radius.z) {
       FOR_VALUES(u) waiting[k - 1][u] = TAP(waiting[k][u], along_z->at[k], values[u]);
+    }
+    FOR_QUADS(row) {
+      global SWEEP_DST* const to = dst + QUAD_AT(row);
+      if (size.x % 4 == 0) {
+        *(global JOIN(SWEEP_DST, 4)*)to =
+            (JOIN(SWEEP_DST, 4))(RESULT(0), RESULT(1), RESULT(2), RESULT(3));
+      } else {
+        UNROLL for (int u = 0; u < 4; ++u) {
+          if (x + u < size.x) to[u] = RESULT(u);
+        }
+      }
     }
   }
 }
 
-// size.w is the number of planes that a work-group writes.
+// size.w is the number of planes that a work-group writes, and radius.w the slack.
 #define SWEEP_PARAMETERS                                                                        \
   global const SWEEP_SRC *restrict src, global SWEEP_DST *restrict dst, int4 size, int4 radius, \
       tap_weights along_x, tap_weights along_y, tap_weights along_z
 #define SWEEP(reach, radii)             \
   local CELL4 between[2 * PLANE_QUADS]; \
-  sweep(reach, radii, src, dst, size, &along_x, &along_y, &along_z, between)
+  sweep(reach, radii, radius.w, src, dst, size, &along_x, &along_y, &along_z, between)
 
 KERNEL sweep_within_4(SWEEP_PARAMETERS) { SWEEP(4, radius.xyz); }
 #if SWEEP_REACH == 8  // tests between so many taps would cost all that the sweep gains

@@ -8,19 +8,6 @@ KERNEL mark_edges(STENCIL_PARAMETERS, int4 reach) {
   }
 }
 
-KERNEL mark_extrema(STENCIL_PARAMETERS, int4 reach, int greatest) {
-  FOR_CELLS(in, at) {
-    const SRC centre = src[offset_of(in, at)];
-    bool stands_out = centre == centre;
-    FOR_NEIGHBORS(reach, dz, dy, dx) {
-      const place there = beside(in, at, dz, dy, dx);
-      const SRC other = src[there.offset];
-      stands_out &= there.filled || !(greatest ? other >= centre : other <= centre);
-    }
-    dst[offset_of(in, at)] = stands_out;
-  }
-}
-
 // The planes through a 3x3x3 cube, one octal digit to a row. The first four cut the middle slice in
 // the lines through a 3x3 square.
 constant uint planes[9] = {0070070070, 0222222222, 0421421421, 0124124124, 0000777000,

@@ -25,4 +25,6 @@ INLINE int border_index(int index, int length) {
 #endif
 }
 
-#define IS_FILLED(index, length) (BORDER == BORDER_CONSTANT && (uint)(index) >= (uint)(length))
+// An axis of length 1 does not count, and so has no outside.
+#define IS_FILLED(index, length) \
+  (BORDER == BORDER_CONSTANT && (uint)(index) >= (uint)(length) && (length) > 1)

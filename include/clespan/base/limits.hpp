@@ -8,6 +8,10 @@ namespace clespan::detail::limit {
 
 inline constexpr double radius = 1e6;
 inline constexpr double sigma = 1e6;
+inline constexpr double hessian_sigma = 1000;
+inline constexpr double ridge_scales = 1000;
+/// Of a sphere's mean or variance, unless the image has a longer axis.
+inline constexpr int sphere_radius_beyond_image = 256;
 inline constexpr std::uint64_t window_pixels = std::uint64_t{1} << 22U;
 inline constexpr std::uint64_t histogram_bins = std::uint64_t{1} << 24U;
 

@@ -34,8 +34,6 @@ class box_passes {
            double summed, double divide_by) const;
 
  private:
-  static constexpr std::size_t lines_per_item = 4;
-
   static std::size_t tile_pixels(const operation& op, pixel_type type);
 
   static double neutral_value(pixel_type type, box_statistic statistic);
@@ -54,7 +52,8 @@ class box_passes {
 };
 
 /// The statistic of the box with `radii` (along x, y and z) around each pixel of the plain buffer
-/// `src`, into any array of its shape. Extremes skip NaN; a mean is rounded once, at the end.
+/// `src`, into any array of its shape. Extremes skip NaN, and a mean if the options say so;
+/// it is rounded once, at the end.
 void filter_box(const operation& op, const array_ref& src, const array_ref& dst,
                 box_statistic statistic, std::array<cl_int, 3> radii,
                 const filter_options& options);

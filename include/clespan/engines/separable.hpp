@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -27,13 +26,18 @@ struct separable_weights {
   /// into those: a huge filter costs no more than the extent.
   separable_weights(const std::array<axis_weights, 3>& along, const triple& extents, border mode);
 
-  /// Whether an axis needs a pass.
-  [[nodiscard]] bool changes(std::size_t axis) const {
-    return radius[axis] > 0 || std::abs(total[axis] - 1) > 1e-12;
+  [[nodiscard]] std::uint64_t taps(std::size_t axis) const {
+    return (2 * static_cast<std::uint64_t>(radius[axis])) + 1;
   }
 
- private:
-  static std::int64_t period_of(border mode, std::int64_t length);
+  /// Whether an axis needs a pass.
+  [[nodiscard]] bool changes(std::size_t axis) const {
+    return radius[axis] > 0 || total[axis] != 1;
+  }
+
+  /// If all weights are positive and sum to 1, by how many units in the last place the rounding of
+  /// the passes can miss the value of a flat image; else 0.
+  [[nodiscard]] cl_int flat_slack() const;
 };
 
 /// The passes of a separable filter over one array, in real arithmetic.
@@ -46,9 +50,6 @@ class separable_filter {
   void run(const array_ref& dst);
 
  private:
-  static constexpr std::size_t tile_width = 128;
-  static constexpr std::size_t tile_height = 32;
-
   [[nodiscard]] compiled_program& build() const;
 
   void sweep(const array_ref& dst) const;
@@ -64,11 +65,13 @@ class separable_filter {
 
   [[nodiscard]] argument fill_before(std::size_t axis) const;
 
-  void filter_plane(const array_ref& dst) const;
+  // `slack` is 0 for all passes but the last.
+  void filter_plane(const array_ref& dst, cl_int slack) const;
 
-  void filter_rows(const array_ref& dst) const;
+  void filter_rows(const array_ref& dst, cl_int slack) const;
 
-  void filter_columns(const array_ref& src, const array_ref& dst, std::size_t axis) const;
+  void filter_columns(const array_ref& src, const array_ref& dst, std::size_t axis,
+                      cl_int slack) const;
 
   const operation* op_;
   const array_ref* src_;
@@ -78,12 +81,15 @@ class separable_filter {
   volume_extents size_;
   std::size_t span_;     // outputs along the filtered axis for each item
   std::size_t stretch_;  // pixels along x for each work-group
+  std::size_t tile_width_;
+  std::size_t tile_height_;
   volume_sweep sweep_;
   compiled_program* program_;
   array_ref table_;
 };
 
 /// Filters the plain buffer `src` into any array of its shape, rounding once, at the end.
+/// Positive weights that sum to 1 keep a flat image to the bit, and only those can skip NaN.
 void filter_separably(const operation& op, const array_ref& src, const array_ref& dst,
                       const std::array<axis_weights, 3>& along_xyz, const filter_options& options);
 

@@ -44,7 +44,6 @@ class stencil {
   static constexpr cell tall_cell{1, 4};  // CELL_ROWS in stencil.cl
 
   /// `cost` is about the most pixels that are read for one cell.
-
   void run(std::string_view kernel, const array_ref& dst, std::uint64_t cost,
            std::initializer_list<argument> parameters = {}, cell each = {1, 1}) const;
 

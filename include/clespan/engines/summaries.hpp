@@ -5,13 +5,11 @@
 #include <span>
 #include <vector>
 
+#include <clespan/base/local_statistic.hpp>
 #include <clespan/engines/box.hpp>
 #include <clespan/engines/footprint.hpp>
 
 namespace clespan::detail {
-
-/// In the order of summaries.cl.
-enum class local_statistic : std::uint8_t { minimum, maximum, mean, variance, deviation };
 
 /// The passes that put a footprint's summary together from those of its parts, in two buffers.
 /// A box takes one for each axis. A ball keeps the summary of a line, which grows to each width
@@ -31,8 +29,10 @@ class summary_plan {
     }
   };
 
-  summary_plan(const operation& op, const footprint& area);
+  /// Throws argument_error for a ball that takes far more work than the image can need.
+  summary_plan(const filter_call& call, const footprint& area, bool selects, border mode);
 
+  /// Each is (dx, dy, dz, how often it counts).
   [[nodiscard]] const std::vector<int4>& taps() const { return taps_; }
   [[nodiscard]] const std::vector<pass>& passes() const { return passes_; }
   [[nodiscard]] std::uint64_t pixels() const { return pixels_; }
@@ -41,7 +41,7 @@ class summary_plan {
   std::uint64_t end_pass(std::size_t from, std::size_t into, std::uint64_t added,
                          std::uint64_t held);
 
-  void plan_box(const footprint& area);
+  void plan_box(const footprint& area, const triple& extents, border mode);
 
   void plan_ball(std::vector<int4> rows);
 
@@ -59,11 +59,11 @@ void merge_summaries(const filter_call& call, local_statistic statistic, const f
 void filter_summaries(const filter_call& call, local_statistic statistic, const footprint& area,
                       const filter_options& options);
 
-/// As above, from the radii that a user gave.
+/// As above, from radii for the axes of the call's `src`.
 inline void filter_statistic(const filter_call& call, local_statistic statistic,
                              std::span<const double> radii, connectivity shape,
                              const filter_options& options) {
-  filter_summaries(call, statistic, footprint_of(call, radii, shape, options.border), options);
+  filter_summaries(call, statistic, footprint_of(call, radii, shape), options);
 }
 
 }  // namespace clespan::detail

@@ -24,10 +24,10 @@ class volume_sweep {
   /// Whether run() takes these radii, along x, y and z, and gains by it.
   [[nodiscard]] bool suits(const volume_extents& size, const std::array<cl_int, 3>& radii) const;
 
-  /// The weights along z are reversed.
+  /// The weights along z are reversed. `slack` is as in separable.cl.
   void run(compiled_program& program, const array_ref& src, const array_ref& dst,
-           const std::array<cl_int, 3>& radii,
-           const std::array<tap_weights, 3>& weights = {}) const;
+           const std::array<cl_int, 3>& radii, const std::array<tap_weights, 3>& weights = {},
+           cl_int slack = 0) const;
 
  private:
   static constexpr std::size_t results_per_item = 8;

@@ -8,11 +8,13 @@
 namespace clespan::detail {
 
 /// A user's array of weights, or footprint, as a plain buffer. Its element at extent / 2 lies on
-/// the pixel.
+/// the pixel. It keeps its planes along an axis on which the image has extent 1: all of them lie on
+/// the image's one, whatever the border.
 class window {
  public:
-  /// Throws shape_error if it is empty, and argument_error if it is too large.
-  window(const operation& op, std::string_view name, const array_ref& array);
+  /// Declares the reach of that many `steps` with it. Throws shape_error if it is empty, and
+  /// argument_error if it is too large.
+  window(call& user, std::string_view name, const term& values, border mode, int steps = 1);
 
   enum class facing : std::uint8_t { forward, mirrored };
 

@@ -52,6 +52,9 @@ array_ref squeezed(const array_ref& array);
 
 filter_call as_filter(call& user);
 
+/// As above, with all the user's axes: for a parameter that names one, or an array that has them.
+filter_call with_all_axes(call& user);
+
 }  // namespace clespan::detail
 
 #if CLESPAN_WITH_BODIES

@@ -42,11 +42,20 @@ struct kernel_tuning {
   std::size_t histogram_copies = for_cpu ? 4 : 32;  // in local memory, against contention
 
   // Stencils
+  std::uint64_t cheap_cell_reads = 256;
   int cheap_cells_per_item_log = for_cpu ? 5 : 2;
+  std::uint64_t one_pass_box = 27;    // the most pixels of a box that is not taken axis by axis
+  std::uint64_t one_pass_ball = 125;  // and of the box around a ball that is not taken by rows
+  std::size_t clahe_counters = 4096;  // in local memory
+  std::size_t eigenvalue_block = 1024;
 
   // Separable filters
   std::size_t separable_span = for_cpu ? 8 : 16;  // outputs along the filtered axis for an item
   std::size_t separable_stretch = for_cpu ? 1024 : group;  // pixels along x for a group
+  std::size_t plane_tile_width = 128;
+  std::size_t plane_tile_height = 32;
+  std::size_t box_lines_per_item = 4;
+  std::size_t box_tile_bytes = for_cpu ? 0 : 8192;
   std::size_t box_rounds = for_cpu ? 64 : 1;
   std::size_t box_load_bytes = for_cpu ? 16 : 8;
   // Of a tile of the one-pass filters; 0 if there are none.

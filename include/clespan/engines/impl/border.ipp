@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
+#include <clespan/base/limits.hpp>
 #include <clespan/engines/border.hpp>
 
 namespace clespan::detail {
@@ -19,13 +22,37 @@ CLESPAN_DECL std::array<cl_int, 3> checked_radii(const operation& op,
   std::array<cl_int, 3> xyz{};
   for (std::size_t axis = 0; axis < radii.size(); ++axis) {
     const double radius = radii[radii.size() - 1 - axis];
-    const bool valid = radius >= 0 && radius <= 1e6;
+    const bool valid = radius >= 0 && radius <= limit::radius;
     if (!valid) {
       fail<argument_error>({op.name(), ": radius is ", radius, ", but must be from 0 to 1000000"});
     }
     xyz[axis] = static_cast<cl_int>(radius);
   }
   return xyz;
+}
+
+// After how many pixels the extended axis repeats; 0 if it does not.
+CLESPAN_DECL std::int64_t border_period(std::int64_t length, border mode) {
+  if (length <= 1) return 1;
+  if (mode == border::reflect) return 2 * length;
+  if (mode == border::mirror) return 2 * (length - 1);
+  return mode == border::wrap ? length : 0;
+}
+
+CLESPAN_DECL std::int64_t folded_radius(std::int64_t radius, std::size_t extent, border mode) {
+  const auto length = static_cast<std::int64_t>(extent);
+  if (const std::int64_t period = border_period(length, mode); period > 0)
+    return (std::min)(radius, period / 2);
+  return (std::min)(radius, mode == border::constant ? length : length - 1);
+}
+
+CLESPAN_DECL std::int64_t folded_offset(std::int64_t offset, std::size_t extent, border mode) {
+  const std::int64_t period = border_period(static_cast<std::int64_t>(extent), mode);
+  const std::int64_t furthest = folded_radius(INT64_MAX, extent, mode);
+  if (period == 0) return std::clamp(offset, -furthest, furthest);
+  const std::int64_t phase = offset % period;
+  if (phase > furthest) return phase - period;
+  return phase < -furthest ? phase + period : phase;
 }
 
 }  // namespace clespan::detail

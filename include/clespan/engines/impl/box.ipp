@@ -9,6 +9,9 @@
 #include <utility>
 
 #include <clespan/engines/box.hpp>
+#include <clespan/engines/missing.hpp>
+#include <clespan/engines/separable.hpp>
+#include <clespan/frame/call.hpp>
 
 namespace clespan::detail {
 
@@ -34,16 +37,19 @@ CLESPAN_DECL void box_passes::run(const array_ref& src, const array_ref& dst, st
   if (axis == 0 && 2 * margin < tile_) {
     const std::size_t stretch = (std::min)(xyz[0], tile_ - margin);
     const std::size_t tile_rows = tile_ / (stretch + margin);
-    op_->run(*program_, "box_rows", divide_up(xyz[0], stretch) * divide_up(lines, tile_rows),
+    op_->run(*program_, "box_rows",
+             {divide_up(xyz[0], stretch) * divide_up(lines, tile_rows), 4 * tile_},
              {reads(src), writes(dst), length, lines, static_cast<cl_int>(stretch),
               static_cast<cl_int>(tile_rows), radius, neutral_, fill, divisor});
     return;
   }
   const std::uint64_t step = (axis > 0 ? xyz[0] : 1) * (axis > 1 ? xyz[1] : 1);
   const std::size_t lanes = step % lanes_ == 0 ? lanes_ : 1;
+  const std::size_t lines_per_group =
+      rounds_ * op_->tuning().box_lines_per_item * op_->tuning().group;
   op_->run(*program_, lanes > 1 ? "box_packed_lines" : "box_lines",
-           divide_up(xyz[axis], margin + 1) *
-               divide_up(lines / lanes, rounds_ * lines_per_item * op_->tuning().group),
+           {divide_up(xyz[axis], margin + 1) * divide_up(lines / lanes, lines_per_group),
+            lines_per_group * lanes * 2 * margin},
            {reads(src), writes(dst), length, std::uint64_t{step / lanes},
             std::uint64_t{lines / lanes}, radius, neutral_, fill, divisor});
 }
@@ -51,8 +57,8 @@ CLESPAN_DECL void box_passes::run(const array_ref& src, const array_ref& dst, st
 CLESPAN_DECL std::size_t box_passes::tile_pixels(const operation& op, pixel_type type) {
   const std::size_t room = std::bit_floor(op.device().info.local_memory_bytes / 3);
   const std::size_t pixels =
-      (std::min)(room, std::size_t{8192}) / (std::max)(facts(type).bytes, std::size_t{2});
-  return op.tuning().for_cpu || pixels < op.tuning().group ? 0 : pixels;
+      (std::min)(room, op.tuning().box_tile_bytes) / (std::max)(facts(type).bytes, std::size_t{2});
+  return pixels < op.tuning().group ? 0 : pixels;
 }
 
 // fmin and fmax skip NaN, and an infinity saturates to an integer's limit.
@@ -68,10 +74,73 @@ CLESPAN_DECL compiled_program& box_passes::build(pixel_type type, box_statistic 
   macros definitions = border_macros(mode);
   definitions.type("PIXEL", type).set("IS_MEAN", statistic == box_statistic::mean);
   definitions.set("IS_MAXIMUM", statistic == box_statistic::maximum);
-  definitions.set("LINES", lines_per_item).set("ROUNDS", rounds_).set("TILE", tile_);
+  definitions.set("LINES", op_->tuning().box_lines_per_item)
+      .set("ROUNDS", rounds_)
+      .set("TILE", tile_);
   definitions.set("LANES", lanes_);
   sweep_.define(definitions);
   return op_->build({&kernels::border_cl, &kernels::box_cl, &kernels::sweep_cl}, definitions);
+}
+
+// Between plain buffers, in the type of `dst`. Some radius is above 0.
+CLESPAN_DECL void run_box_passes(const operation& op, const array_ref& src, const array_ref& dst,
+                                 box_statistic statistic, const std::array<cl_int, 3>& radii,
+                                 const filter_options& options) {
+  const box_passes box(op, dst.type, statistic, options);
+  if (box.can_sweep(op.volume_of(src), radii)) {
+    box.sweep(src, dst, radii);
+    return;
+  }
+  // The passes alternate between two buffers, and must end in dst.
+  auto left = 3 - std::count(radii.begin(), radii.end(), 0);
+  const array_ref spare =
+      left > 1 || src.type != dst.type ? op.temporary(dst.type, src.extents) : dst;
+  const array_ref* next = left % 2 == 1 ? &dst : &spare;
+  const array_ref* other = left % 2 == 1 ? &spare : &dst;
+  const array_ref* from = &src;
+  if (src.type != dst.type) {
+    convert_pixels(op, src, *other, rounding::to_nearest);
+    from = other;
+  }
+  double summed = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (radii[axis] == 0) continue;
+    const double total = statistic == box_statistic::mean ? summed * ((2.0 * radii[axis]) + 1) : 1;
+    box.run(*from, *next, axis, radii[axis], summed, --left == 0 ? total : 1);
+    summed = total;
+    from = next;
+    std::swap(next, other);
+  }
+}
+
+// The order in which the passes add depends on a window's position. That shows in no result if the
+// sums are in a wider type; otherwise tiles would differ, and a flat image would be uneven.
+CLESPAN_DECL void average_box(const operation& op, const array_ref& src, const array_ref& dst,
+                              const std::array<cl_int, 3>& radii, const filter_options& options) {
+  const triple xyz = xyz_of(src.extents);
+  bool runs_sums = op.device().info.supports_double && src.pixel_bytes() < 8 &&
+                   !(facts(src.type).is_real && dst.type == pixel_type::float64);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    runs_sums =
+        runs_sums && static_cast<std::size_t>(radii[axis]) < xyz[axis];  // or folding is faster
+  }
+  if (runs_sums) {
+    const auto fill = [&](const array_ref& out) {
+      run_box_passes(op, src, out, box_statistic::mean, radii, options);
+    };
+    write_result(op, dst, pixel_type::float64, rounding::to_nearest, fill, {&src});
+    return;
+  }
+  std::array<axis_weights, 3> along;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::size_t side = (2 * static_cast<std::size_t>(radii[axis])) + 1;
+    along[axis].assign(side, 1 / static_cast<double>(side));
+  }
+  const pixel_type widest =
+      op.device().info.supports_double ? pixel_type::float64 : pixel_type::float32;
+  write_result(op, dst, widest, rounding::to_nearest,
+               [&](const array_ref& out) { filter_separably(op, src, out, along, options); },
+               {&src});
 }
 
 CLESPAN_DECL void filter_box(const operation& op, const array_ref& src, const array_ref& dst,
@@ -81,58 +150,27 @@ CLESPAN_DECL void filter_box(const operation& op, const array_ref& src, const ar
   const bool is_mean = statistic == box_statistic::mean;
   const volume_extents size = op.volume_of(src);
   const std::array<cl_int, 3> extents{size.width, size.height, size.depth};
-  std::size_t passes = 0;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (!is_mean) radii[axis] = (std::min)(radii[axis], extents[axis]);  // more adds nothing new
-    if (extents[axis] == 1 && options.border != border::constant) radii[axis] = 0;
-    if (radii[axis] > 0) ++passes;
+    if (extents[axis] == 1) radii[axis] = 0;
   }
-  const rounding last_step = is_mean ? rounding::to_nearest : rounding::toward_zero;
-  // The order of a window's sum depends on its position, which in float would make a flat image
-  // uneven.
-  const pixel_type real =
-      op.device().info.supports_double ? pixel_type::float64 : op.working_real(src.type, dst.type);
-  const pixel_type type = is_mean ? real : src.type;
-  // Sums of narrower pixels are mostly exact in double, and so the same in any tile of a volume.
-  const bool divides_once = type == pixel_type::float64 && src.type != type;
-  const box_passes box(op, type, statistic, options);
-  if (passes == 0) {
-    convert_pixels(op, src, dst, last_step);
-    return;
-  }
-
-  const auto fill = [&](const array_ref& out) {
-    if (box.can_sweep(size, radii)) {
-      box.sweep(src, out, radii);
-      return;
-    }
-    // The passes alternate between two buffers, and must end in `out`.
-    const array_ref spare = passes > 1 || src.type != type ? op.temporary(type, src.extents) : out;
-    const array_ref* next = passes % 2 == 1 ? &out : &spare;
-    const array_ref* other = passes % 2 == 1 ? &spare : &out;
-    const array_ref* from = &src;
-    if (src.type != type) {
-      convert_pixels(op, src, *other, rounding::to_nearest);
-      from = other;
-    }
-    double summed = 1;
-    for (std::size_t axis = 0, left = passes; axis < 3; ++axis) {
-      if (radii[axis] == 0) continue;
-      const double total = is_mean ? summed * ((2.0 * radii[axis]) + 1) : 1;
-      const bool divides = --left == 0 || !divides_once;
-      box.run(*from, *next, axis, radii[axis], summed, divides ? total : 1);
-      summed = divides ? 1 : total;
-      from = next;
-      std::swap(next, other);
-    }
+  const auto average = [&](const array_ref& from, const array_ref& into,
+                           const filter_options& edge) {
+    average_box(op, from, into, radii, edge);
   };
-  if (dst.type == type) {
-    op.write(dst, {&src}, fill);
-    return;
+  if (radii == std::array<cl_int, 3>{}) {
+    convert_pixels(op, src, dst, is_mean ? rounding::to_nearest : rounding::toward_zero);
+  } else if (!is_mean) {
+    const auto fill = [&](const array_ref& out) {
+      run_box_passes(op, src, out, statistic, radii, options);
+    };
+    write_result(op, dst, src.type, rounding::toward_zero, fill, {&src});
+  } else if (skips_nan(src, options)) {
+    store(op, average_without_nan(op, src, op.working_real(src.type, dst.type), options, average),
+          dst);
+  } else {
+    average(src, dst, options);
   }
-  const array_ref exact = op.temporary(type, dst.extents);
-  fill(exact);
-  convert_pixels(op, exact, dst, last_step);
 }
 
 }  // namespace clespan::detail

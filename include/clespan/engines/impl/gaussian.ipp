@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include <clespan/base/limits.hpp>
 #include <clespan/engines/gaussian.hpp>
@@ -27,6 +28,12 @@ CLESPAN_DECL axis_weights gaussian_weights(double sigma, std::size_t radius) {
   }
   for (double& weight : weights) weight /= total;
   return weights;
+}
+
+CLESPAN_DECL std::vector<double> blur_radii(const operation& op, std::span<const double> sigmas) {
+  std::vector<double> radii;
+  for (const double sigma : sigmas) radii.push_back(4 * checked_sigma(op, sigma));
+  return radii;
 }
 
 CLESPAN_DECL void blur(const operation& op, const array_ref& src, const array_ref& dst,

@@ -2,44 +2,53 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
+#include <span>
 #include <utility>
 
+#include <clespan/engines/missing.hpp>
 #include <clespan/engines/separable.hpp>
+#include <clespan/frame/call.hpp>
 
 namespace clespan::detail {
 
 CLESPAN_DECL separable_weights::separable_weights(const std::array<axis_weights, 3>& along,
                                                   const triple& extents, border mode) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const auto length = static_cast<std::int64_t>(extents[axis]);
     const auto reach = static_cast<std::int64_t>(along[axis].size() / 2);
-    const std::int64_t period = period_of(mode, length);
-    const std::int64_t limit =
-        period > 0 ? period / 2 : length - (mode != border::constant ? 1 : 0);
-    const std::int64_t kept = (std::min)(reach, limit);
+    const std::int64_t kept = folded_radius(reach, extents[axis], mode);
     const std::size_t start = values.size();
     values.resize(start + static_cast<std::size_t>((2 * kept) + 1));
     std::int64_t offset = -reach;
     for (const double weight : along[axis]) {
-      std::int64_t tap = period > 0 ? offset % period : std::clamp(offset, -kept, kept);
-      if (tap > kept) tap -= period;
-      if (tap < -kept) tap += period;
+      const std::int64_t tap = folded_offset(offset++, extents[axis], mode);
       values[start + static_cast<std::size_t>(tap + kept)] += weight;
-      total[axis] += weight;
-      ++offset;
+    }
+    const std::span own = std::span(values).subspan(start);
+    total[axis] = std::accumulate(own.begin(), own.end(), 0.0);
+    if (std::abs(total[axis] - 1) < 1e-9) {  // meant to be 1, but for the rounding of many terms
+      for (double& weight : own) weight /= total[axis];
+      total[axis] = 1;
     }
     first[axis] = static_cast<cl_int>(start);
     radius[axis] = static_cast<cl_int>(kept);
   }
 }
 
-// After how many pixels the extended axis repeats; 0 if it does not.
-CLESPAN_DECL std::int64_t separable_weights::period_of(border mode, std::int64_t length) {
-  if (mode == border::reflect) return length == 1 ? 1 : 2 * length;
-  if (mode == border::mirror) return length == 1 ? 1 : 2 * (length - 1);
-  return mode == border::wrap ? length : 0;
+// Each addition is off by up to half a unit, and by less while the sum is small. Equal weights
+// make the same error again and again, while those of others mostly cancel.
+CLESPAN_DECL cl_int separable_weights::flat_slack() const {
+  const auto is_negative = [](double weight) { return weight < 0; };
+  if (total != std::array{1.0, 1.0, 1.0} || std::any_of(values.begin(), values.end(), is_negative))
+    return 0;
+  const auto all = static_cast<double>(values.size());
+  const bool repeats = std::adjacent_find(values.begin(), values.end(), [](double a, double b) {
+                         return a == b && a < 1;
+                       }) != values.end();
+  return static_cast<cl_int>(4 + (repeats ? all / 2 : (2 * std::sqrt(all)) + (all / 64)));
 }
 
 CLESPAN_DECL separable_filter::separable_filter(const operation& op, const array_ref& src,
@@ -53,6 +62,8 @@ CLESPAN_DECL separable_filter::separable_filter(const operation& op, const array
       size_(op.volume_of(src)),
       span_(op.tuning().separable_span),
       stretch_(op.tuning().separable_stretch),
+      tile_width_(op.tuning().plane_tile_width),
+      tile_height_(op.tuning().plane_tile_height),
       sweep_(op, real, options.border, 8),
       program_(&build()) {}
 
@@ -69,23 +80,24 @@ CLESPAN_DECL void separable_filter::run(const array_ref& dst) {
   const array_ref spare = along_y || along_z ? op_->temporary(real_, dst.extents) : dst;
   const array_ref* filled = along_y != along_z ? &spare : &dst;
   const array_ref* next = along_y != along_z ? &dst : &spare;
+  const cl_int slack = weights_->flat_slack();
   if (tiled) {
-    filter_plane(*filled);
+    filter_plane(*filled, along_z ? 0 : slack);
   } else {
-    filter_rows(*filled);
+    filter_rows(*filled, along_y || along_z ? 0 : slack);
   }
   if (along_y) {
-    filter_columns(*filled, *next, 1);
+    filter_columns(*filled, *next, 1, along_z ? 0 : slack);
     std::swap(filled, next);
   }
-  if (along_z) filter_columns(*filled, *next, 2);
+  if (along_z) filter_columns(*filled, *next, 2, slack);
 }
 
 CLESPAN_DECL compiled_program& separable_filter::build() const {
   macros definitions = border_macros(options_.border);
   definitions.type("SRC", src_->type).type("REAL", real_);
   definitions.set("SPAN", span_).set("STRETCH", stretch_).set("HAS_TILES", has_tiles(0));
-  definitions.set("TILE_WIDTH", tile_width).set("TILE_HEIGHT", tile_height);
+  definitions.set("TILE_WIDTH", tile_width_).set("TILE_HEIGHT", tile_height_);
   sweep_.define(definitions);
   return op_->build({&kernels::border_cl, &kernels::separable_cl, &kernels::sweep_cl}, definitions);
 }
@@ -99,11 +111,11 @@ CLESPAN_DECL void separable_filter::sweep(const array_ref& dst) const {
       taps[axis][axis == 2 ? last - k : k] = static_cast<float>(weights_->values[first + k]);
     }
   }
-  sweep_.run(*program_, *src_, dst, weights_->radius, taps);
+  sweep_.run(*program_, *src_, dst, weights_->radius, taps, weights_->flat_slack());
 }
 
 CLESPAN_DECL std::size_t separable_filter::tile_bytes(cl_int radius) const {
-  return tile_height * (tile_width + (2 * static_cast<std::size_t>(radius)) + 1) *
+  return tile_height_ * (tile_width_ + (2 * static_cast<std::size_t>(radius)) + 1) *
          facts(real_).bytes;
 }
 
@@ -119,32 +131,38 @@ CLESPAN_DECL argument separable_filter::fill_before(std::size_t axis) const {
   return pixel_argument(real_, fill);
 }
 
-CLESPAN_DECL void separable_filter::filter_plane(const array_ref& dst) const {
+CLESPAN_DECL void separable_filter::filter_plane(const array_ref& dst, cl_int slack) const {
   const triple xyz = xyz_of(dst.extents);
+  const std::uint64_t steps =
+      tile_height_ *
+      (((tile_width_ + weights_->taps(0)) * weights_->taps(1)) + (tile_width_ * weights_->taps(0)));
   op_->run(*program_, "filter_plane",
-           divide_up(xyz[0], tile_width) * divide_up(xyz[1], tile_height) * xyz[2],
+           {divide_up(xyz[0], tile_width_) * divide_up(xyz[1], tile_height_) * xyz[2], steps},
            {reads(*src_), writes(dst), size_.width, size_.height, reads(table_), weights_->first[1],
-            weights_->radius[1], weights_->radius[0], fill_before(0),
+            weights_->radius[1], weights_->radius[0], fill_before(0), slack,
             argument::of_local_memory(tile_bytes(weights_->radius[0]))});
 }
 
-CLESPAN_DECL void separable_filter::filter_rows(const array_ref& dst) const {
+CLESPAN_DECL void separable_filter::filter_rows(const array_ref& dst, cl_int slack) const {
   const triple xyz = xyz_of(dst.extents);
-  op_->run(
-      *program_, "filter_rows", divide_up(xyz[0], stretch_) * xyz[1] * xyz[2],
-      {reads(*src_), writes(dst), size_.width, reads(table_), weights_->radius[0], fill_before(0)});
+  op_->run(*program_, "filter_rows",
+           {divide_up(xyz[0], stretch_) * xyz[1] * xyz[2],
+            (std::min)(stretch_, xyz[0]) * weights_->taps(0)},
+           {reads(*src_), writes(dst), size_.width, reads(table_), weights_->radius[0],
+            fill_before(0), slack});
 }
 
 CLESPAN_DECL void separable_filter::filter_columns(const array_ref& src, const array_ref& dst,
-                                                   std::size_t axis) const {
+                                                   std::size_t axis, cl_int slack) const {
   const triple xyz = xyz_of(dst.extents);
   const std::uint64_t step = axis == 1 ? xyz[0] : xyz[0] * xyz[1];
   const std::size_t stretches = divide_up(step, stretch_);
   op_->run(*program_, "filter_columns",
-           divide_up(xyz[axis], span_) * stretches * (axis == 1 ? xyz[2] : 1),
+           {divide_up(xyz[axis], span_) * stretches * (axis == 1 ? xyz[2] : 1),
+            span_ * stretch_ * weights_->taps(axis)},
            {reads(src), writes(dst), static_cast<cl_int>(xyz[axis]), step,
             static_cast<cl_uint>(stretches), reads(table_), weights_->first[axis],
-            weights_->radius[axis], fill_before(axis)});
+            weights_->radius[axis], fill_before(axis), reads(*src_), slack});
 }
 
 CLESPAN_DECL void filter_separably(const operation& op, const array_ref& src, const array_ref& dst,
@@ -158,14 +176,16 @@ CLESPAN_DECL void filter_separably(const operation& op, const array_ref& src, co
     return;
   }
   const pixel_type real = op.working_real(src.type, dst.type);
-  separable_filter filter(op, src, real, weights, options);
-  if (dst.type == real) {
-    op.write(dst, {&src}, [&](const array_ref& out) { filter.run(out); });
+  const auto filter = [&](const array_ref& from, const array_ref& into,
+                          const filter_options& edge) {
+    separable_filter(op, from, real, weights, edge).run(into);
+  };
+  if (skips_nan(src, options)) {
+    store(op, average_without_nan(op, src, real, options, filter), dst);
     return;
   }
-  const array_ref exact = op.temporary(real, dst.extents);
-  filter.run(exact);
-  convert_pixels(op, exact, dst, rounding::to_nearest);
+  write_result(op, dst, real, rounding::to_nearest,
+               [&](const array_ref& out) { filter(src, out, options); }, {&src});
 }
 
 }  // namespace clespan::detail

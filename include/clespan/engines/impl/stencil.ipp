@@ -67,7 +67,8 @@ CLESPAN_DECL compiled_program& stencil::build(const stencil_program& program, bo
 CLESPAN_DECL int4 stencil::tile_shifts(const int4& cells, std::uint64_t cost) const {
   const std::size_t group = (std::max)(op_->tuning().group, std::size_t{32});
   const int all =
-      std::countr_zero(group) + (cost > 256 ? 0 : op_->tuning().cheap_cells_per_item_log);
+      std::countr_zero(group) +
+      (cost > op_->tuning().cheap_cell_reads ? 0 : op_->tuning().cheap_cells_per_item_log);
   const auto enough_for = [&](std::size_t axis) {
     return static_cast<int>(std::bit_width(static_cast<unsigned>(cells[axis] - 1)));
   };

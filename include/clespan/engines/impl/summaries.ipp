@@ -6,20 +6,34 @@
 #include <cstdint>
 #include <vector>
 
+#include <clespan/base/limits.hpp>
+#include <clespan/engines/missing.hpp>
 #include <clespan/engines/summaries.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL summary_plan::summary_plan(const operation& op, const footprint& area) {
-  constexpr std::uint64_t most_in_one_pass = 125;  // of the box around the footprint
-  if (area.side(0) * area.side(1) * area.side(2) <= (area.is_box ? 27 : most_in_one_pass)) {
+CLESPAN_DECL summary_plan::summary_plan(const filter_call& call, const footprint& area,
+                                        bool selects, border mode) {
+  const operation& op = call.op;
+  const triple extents = xyz_of(call.src.extents);
+  if (area.side(0) * area.side(1) * area.side(2) <=
+      (area.is_box ? op.tuning().one_pass_box : op.tuning().one_pass_ball)) {
     for (const int4& row : rows_of(op, area)) {
-      for (cl_int dx = -row[0]; dx <= row[0]; ++dx) taps_.push_back({dx, row[1], row[2], 0});
+      for (cl_int dx = -row[0]; dx <= row[0]; ++dx) taps_.push_back({dx, row[1], row[2], 1});
     }
     end_pass(0, 0, 1, 0);
   } else if (area.is_box) {
-    plan_box(area);
+    plan_box(area, extents, mode);
+  } else if (selects) {
+    plan_ball(rows_within(op, area, call.src));
   } else {
+    const cl_int radius = *std::max_element(area.radii.begin(), area.radii.end());
+    const std::size_t longest = *std::max_element(extents.begin(), extents.end());
+    if (radius > limit::sphere_radius_beyond_image && static_cast<std::size_t>(radius) > longest) {
+      fail<argument_error>({op.name(), ": radius is ", radius, ", but a sphere's may be only ",
+                            limit::sphere_radius_beyond_image,
+                            ", or else the longest extent of the image, which is ", longest});
+    }
     plan_ball(rows_of(op, area));
   }
 }
@@ -29,16 +43,23 @@ CLESPAN_DECL std::uint64_t summary_plan::end_pass(std::size_t from, std::size_t 
                                                   std::uint64_t added, std::uint64_t held) {
   const cl_int first = passes_.empty() ? 0 : passes_.back().last_tap;
   passes_.push_back({from, into, added, held, first, static_cast<cl_int>(taps_.size())});
-  return pixels_ = held + (added * passes_.back().taps());
+  pixels_ = held;
+  for (auto tap = taps_.begin() + first; tap != taps_.end(); ++tap)
+    pixels_ += added * static_cast<std::uint64_t>((*tap)[3]);
+  return pixels_;
 }
 
-CLESPAN_DECL void summary_plan::plan_box(const footprint& area) {
+CLESPAN_DECL void summary_plan::plan_box(const footprint& area, const triple& extents,
+                                         border mode) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (area.radii[axis] == 0) continue;
+    const cl_int radius = area.radii[axis];
+    if (radius == 0) continue;
+    const auto kept = static_cast<cl_int>(folded_radius(radius, extents[axis], mode));
     int4 tap{};
-    for (tap[axis] = -area.radii[axis]; tap[axis] <= area.radii[axis]; ++tap[axis]) {
-      taps_.push_back(tap);
-    }
+    for (tap[axis] = -kept; tap[axis] <= kept; ++tap[axis]) taps_.push_back(tap);
+    const auto middle = taps_.end() - kept - 1;
+    for (cl_int offset = -radius; offset <= radius; ++offset)
+      ++middle[folded_offset(offset, extents[axis], mode)][3];
     const std::size_t into = passes_.size() % 2;
     end_pass(1 - into, into, pixels_, 0);
   }
@@ -52,12 +73,12 @@ CLESPAN_DECL void summary_plan::plan_ball(std::vector<int4> rows) {
   for (auto row = rows.begin(); row != rows.end();) {
     const cl_int half_width = (*row)[0];
     while (half_width > 0 && reached < half_width) {
-      taps_.push_back({++reached, 0, 0, 0});
-      if (reached > 0) taps_.push_back({-reached, 0, 0, 0});
+      taps_.push_back({++reached, 0, 0, 1});
+      if (reached > 0) taps_.push_back({-reached, 0, 0, 1});
     }
     if (half_width > 0) in_line = end_pass(0, 0, 1, in_line);
     for (; row != rows.end() && (*row)[0] == half_width; ++row) {
-      taps_.push_back({0, (*row)[1], (*row)[2], 0});
+      taps_.push_back({0, (*row)[1], (*row)[2], 1});
     }
     in_ball = end_pass(0, 1, half_width > 0 ? in_line : 1, in_ball);
   }
@@ -67,16 +88,22 @@ CLESPAN_DECL void merge_summaries(const filter_call& call, local_statistic stati
                                   const footprint& area, const filter_options& options) {
   const operation& op = call.op;
   const array_ref& src = call.src;
-  const summary_plan plan(op, area);
+  if (src.size() == 0) return;
   const bool selects = statistic < local_statistic::mean;
+  const bool spreads = statistic > local_statistic::mean;
+  const bool counts = spreads && skips_nan(src, options);
+  const summary_plan plan(call, area, selects, options.border);
   const bool sums_exactly = statistic == local_statistic::mean && !facts(src.type).is_real &&
                             src.pixel_bytes() < 8 && plan.pixels() <= INT32_MAX &&
                             options.border != border::constant;
   stencil_program program{&kernels::summaries_cl, selects ? src.type : call.real_type()};
-  if (!selects) program.work = sums_exactly ? pixel_type::int64 : program.result;
-  program.definitions.set("STATISTIC", static_cast<int>(statistic));
+  if (!selects) program.work = program.result;
+  if (statistic == local_statistic::mean && op.device().info.supports_double)
+    program.work = pixel_type::float64;
+  if (sums_exactly) program.work = pixel_type::int64;
+  program.definitions.set("STATISTIC", static_cast<int>(statistic)).set("SKIPS_NAN", counts);
   const pixel_type summary_type = selects ? src.type : program.work;
-  const dims summary_extents{src.size(), statistic > local_statistic::mean ? 2U : 1U};
+  const dims summary_extents{src.size(), counts ? 4U : spreads ? 2U : 1U};
 
   const auto fill = [&](const array_ref& out) {
     const stencil engine(op, src, program, options);
@@ -102,6 +129,15 @@ CLESPAN_DECL void filter_summaries(const filter_call& call, local_statistic stat
                                 box_statistic::mean};
     filter_box(call.op, call.src, call.dst, as_box[static_cast<std::size_t>(statistic)], area.radii,
                options);
+    return;
+  }
+  if (statistic == local_statistic::mean && skips_nan(call.src, options)) {
+    const auto average = [&](const array_ref& from, const array_ref& into,
+                             const filter_options& edge) {
+      merge_summaries({call.op, from, into}, statistic, area, edge);
+    };
+    store(call.op, average_without_nan(call.op, call.src, call.real_type(), options, average),
+          call.dst);
     return;
   }
   merge_summaries(call, statistic, area, options);

@@ -25,7 +25,7 @@ CLESPAN_DECL bool volume_sweep::suits(const volume_extents& size,
 
 CLESPAN_DECL void volume_sweep::run(compiled_program& program, const array_ref& src,
                                     const array_ref& dst, const std::array<cl_int, 3>& radii,
-                                    const std::array<tap_weights, 3>& weights) const {
+                                    const std::array<tap_weights, 3>& weights, cl_int slack) const {
   const volume_extents size = op_->volume_of(src);
   const triple xyz = xyz_of(src.extents);
   const std::size_t height = results_per_item * op_->tuning().group / width_;
@@ -33,17 +33,19 @@ CLESPAN_DECL void volume_sweep::run(compiled_program& program, const array_ref& 
   const cl_int radius = widest(radii);
   const std::size_t planes = planes_per_group(tiles, xyz[2], static_cast<std::size_t>(radii[2]));
   const char* narrow = radius <= 2 && reach_ == 4 ? "sweep_within_2" : "sweep_within_4";
-  op_->run(program, radius <= 4 ? narrow : "sweep_at_8", tiles * divide_up(xyz[2], planes),
+  const auto taps = (2 * static_cast<std::uint64_t>(radius)) + 1;
+  const std::uint64_t steps = width_ * height * (planes + taps) * 3 * taps;
+  op_->run(program, radius <= 4 ? narrow : "sweep_at_8", {tiles * divide_up(xyz[2], planes), steps},
            {reads(src), writes(dst),
             vector_argument(
                 std::array{size.width, size.height, size.depth, static_cast<cl_int>(planes)}),
-            vector_argument(std::array{radii[0], radii[1], radii[2], cl_int{0}}),
+            vector_argument(std::array{radii[0], radii[1], radii[2], slack}),
             vector_argument(weights[0]), vector_argument(weights[1]), vector_argument(weights[2])});
 }
 
 CLESPAN_DECL std::size_t volume_sweep::planes_per_group(std::size_t tiles, std::size_t depth,
                                                         std::size_t radius) const {
-  const std::size_t at_once = op_->device().info.compute_units;
+  const std::size_t at_once = op_->tuning().compute_units;
   std::size_t best = depth;
   std::size_t least_time = SIZE_MAX;
   for (std::size_t cuts = 1; cuts <= (std::min)(depth, 4 * at_once); ++cuts) {

@@ -1,17 +1,26 @@
 #pragma once
 
+#include <cmath>
+#include <cstddef>
 #include <string_view>
+#include <vector>
 
 #include <clespan/engines/window.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL window::window(const operation& op, std::string_view name, const array_ref& array)
-    : weights_(op.input(name, array)), size_(op.volume_of(array)) {
-  if (array.size() == 0) {
-    fail<shape_error>({op.name(), ": ", name, " of shape ", array.extents, " has no pixels"});
+CLESPAN_DECL window::window(call& user, std::string_view name, const term& values, border mode,
+                            int steps)
+    : weights_(user.input(name, values)), size_(user.op.volume_of(weights_)) {
+  if (weights_.size() == 0) {
+    fail<shape_error>(
+        {user.op.name(), ": ", name, " of shape ", weights_.extents, " has no pixels"});
   }
-  require_few(op, array.size(), "pixels");
+  require_few(user.op, weights_.size(), "pixels");
+  std::vector<double> reach;
+  for (const std::size_t extent : weights_.extents)
+    reach.push_back(steps * std::floor(static_cast<double>(extent) / 2));
+  user.reaches(reach, mode);
 }
 
 CLESPAN_DECL stencil_program window::program(pixel_type result, pixel_type work) const {

@@ -52,4 +52,9 @@ CLESPAN_DECL filter_call as_filter(call& user) {
   return {user.op, squeezed(user.src()), dst, &user};
 }
 
+CLESPAN_DECL filter_call with_all_axes(call& user) {
+  const array_ref dst = user.dst();
+  return {user.op, user.src(), dst};
+}
+
 }  // namespace clespan::detail

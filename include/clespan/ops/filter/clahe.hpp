@@ -2,9 +2,8 @@
 
 #include <optional>
 
-#include <clespan/engines/footprint.hpp>
-#include <clespan/engines/range.hpp>
-#include <clespan/launch/typed_numbers.hpp>
+#include <clespan/base/border.hpp>
+#include <clespan/frame/declare.hpp>
 
 namespace clespan {
 
@@ -20,46 +19,15 @@ struct clahe_options {
 };
 
 namespace detail {
-
-/// The bins start at `origin + least`. `origin` is a pixel, so that wide integers lose nothing.
-struct clahe_range {
-  argument origin;
-  double origin_value;
-  double least;
-  double width;
-};
-
-template <class T>
-clahe_range clahe_range_of(const filter_call& call, const clahe_options& options) {
-  const bool is_given = options.minimum_intensity && options.maximum_intensity;
-  const auto found = is_given ? value_range{0, 0} : finite_range_of(call.op, call.src);
-  const auto origin = found.least.real;
-  const double least = options.minimum_intensity.value_or(origin);
-  const double greatest = options.maximum_intensity.value_or(found.greatest.real);
-  return {found.least.as<T>(), origin, least - origin, greatest - least};
-}
-
-void filter_clahe(const filter_call& call, const clahe_range& range, const clahe_options& options);
-
+void clahe(const filter_call& call, const clahe_options& options);
 }  // namespace detail
 
 /// Contrast-limited histogram equalisation. Each pixel goes through the cumulative histogram, of
-/// 256 bins, of the window around it; what a bin holds beyond the limit is first spread over all
-/// bins. NaN counts as the least intensity. Throws shape_error if the shapes differ, and
-/// argument_error for bad options.
-template <readable Src, writable Dst>
-void clahe(const Src& src, Dst&& dst, const clahe_options& options = {}) {
-  const detail::filter_call call = detail::begin_filter("clahe", src, dst);
-  detail::filter_clahe(call, detail::clahe_range_of<detail::pixel_of<Src>>(call, options), options);
-}
-
-/// As above, into a new array of float, or of double for double pixels.
-template <readable Src>
-[[nodiscard]] auto clahe(const Src& src, const clahe_options& options = {}) {
-  auto dst = detail::create_result<detail::real_for<Src>>("clahe", src);
-  clespan::clahe(src, dst, options);
-  return dst;
-}
+/// 256 bins, of the window around it, which moves inward at the edges; what a bin holds beyond
+/// the limit is first spread over all bins. NaN counts as the least intensity. The result is
+/// real. Throws argument_error for bad options.
+CLESPAN_OPERATION(clahe, (const Src& src), (const clahe_options& options = {}),
+                  returns<real_for<Src>>, detail::clahe, src, options);
 
 }  // namespace clespan
 

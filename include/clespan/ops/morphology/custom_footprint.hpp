@@ -1,81 +1,44 @@
 #pragma once
 
-#include <clespan/ops/morphology/steps.hpp>
+#include <clespan/base/border.hpp>
+#include <clespan/base/local_statistic.hpp>
+#include <clespan/frame/declare.hpp>
 
 namespace clespan {
 
-/// The least of the pixel and those under the nonzero elements of `footprint`, whose element at
-/// extent / 2 lies on the pixel. NaN is skipped. Throws shape_error if `src` and `dst` differ in
-/// shape or the footprint is empty, and argument_error if it has more than 2^22 pixels.
-template <readable Src, readable Footprint, writable Dst>
-void erosion(const Src& src, const Footprint& footprint, Dst&& dst,
-             const filter_options& options = {}) {
-  detail::require_same_rank<Src, Footprint>();
-  detail::morph_by_array(detail::begin_filter("erosion", src, dst), detail::morphology::erode,
-                         detail::ref_of(footprint), options);
-}
+namespace detail {
+void morphology_by_array(call& user, morphology what, const term& footprint,
+                         const filter_options& options);
+}  // namespace detail
 
-/// As above, into a new array of the same pixel type.
-template <readable Src, readable Footprint>
-[[nodiscard]] auto erosion(const Src& src, const Footprint& footprint,
-                           const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::pixel_of<Src>>("erosion", src);
-  clespan::erosion(src, footprint, dst, options);
-  return dst;
-}
+/// The least of the pixel and those under the nonzero elements of `footprint`, whose element at
+/// extent / 2 lies on the pixel. The result has the input's type, and NaN is skipped. Throws
+/// shape_error if the footprint is empty, and argument_error if it has more than 2^22 pixels.
+CLESPAN_OPERATION(erosion, (const Src& src, const readable auto& footprint),
+                  (const filter_options& options = {}), returns<pixel_of<Src>>,
+                  detail::morphology_by_array, spatial(src), morphology::erode,
+                  of_rank_of<Src>(footprint), options);
 
 /// The greatest of the pixels that erosion() looks at; the footprint is not mirrored.
-template <readable Src, readable Footprint, writable Dst>
-void dilation(const Src& src, const Footprint& footprint, Dst&& dst,
-              const filter_options& options = {}) {
-  detail::require_same_rank<Src, Footprint>();
-  detail::morph_by_array(detail::begin_filter("dilation", src, dst), detail::morphology::dilate,
-                         detail::ref_of(footprint), options);
-}
-
-/// As above, into a new array of the same pixel type.
-template <readable Src, readable Footprint>
-[[nodiscard]] auto dilation(const Src& src, const Footprint& footprint,
-                            const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::pixel_of<Src>>("dilation", src);
-  clespan::dilation(src, footprint, dst, options);
-  return dst;
-}
+CLESPAN_OPERATION(dilation, (const Src& src, const readable auto& footprint),
+                  (const filter_options& options = {}), returns<pixel_of<Src>>,
+                  detail::morphology_by_array, spatial(src), morphology::dilate,
+                  of_rank_of<Src>(footprint), options);
 
 /// erosion(), then dilation() with the footprint mirrored.
-template <readable Src, readable Footprint, writable Dst>
-void opening(const Src& src, const Footprint& footprint, Dst&& dst,
-             const filter_options& options = {}) {
-  detail::require_same_rank<Src, Footprint>();
-  detail::morph_by_array(detail::begin_filter("opening", src, dst), detail::morphology::open,
-                         detail::ref_of(footprint), options);
-}
-
-/// As above, into a new array of the same pixel type.
-template <readable Src, readable Footprint>
-[[nodiscard]] auto opening(const Src& src, const Footprint& footprint,
-                           const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::pixel_of<Src>>("opening", src);
-  clespan::opening(src, footprint, dst, options);
-  return dst;
-}
+CLESPAN_OPERATION(opening, (const Src& src, const readable auto& footprint),
+                  (const filter_options& options = {}), returns<pixel_of<Src>>,
+                  detail::morphology_by_array, spatial(src), morphology::open,
+                  of_rank_of<Src>(footprint), options);
 
 /// dilation(), then erosion() with the footprint mirrored.
-template <readable Src, readable Footprint, writable Dst>
-void closing(const Src& src, const Footprint& footprint, Dst&& dst,
-             const filter_options& options = {}) {
-  detail::require_same_rank<Src, Footprint>();
-  detail::morph_by_array(detail::begin_filter("closing", src, dst), detail::morphology::close,
-                         detail::ref_of(footprint), options);
-}
-
-/// As above, into a new array of the same pixel type.
-template <readable Src, readable Footprint>
-[[nodiscard]] auto closing(const Src& src, const Footprint& footprint,
-                           const filter_options& options = {}) {
-  auto dst = detail::create_result<detail::pixel_of<Src>>("closing", src);
-  clespan::closing(src, footprint, dst, options);
-  return dst;
-}
+CLESPAN_OPERATION(closing, (const Src& src, const readable auto& footprint),
+                  (const filter_options& options = {}), returns<pixel_of<Src>>,
+                  detail::morphology_by_array, spatial(src), morphology::close,
+                  of_rank_of<Src>(footprint), options);
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/ops/morphology/impl/custom_footprint.ipp>
+#endif

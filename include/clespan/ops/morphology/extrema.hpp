@@ -1,55 +1,41 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
-#include <clespan/engines/summaries.hpp>
-#include <clespan/kernels/morphology.hpp>
+#include <clespan/base/border.hpp>
+#include <clespan/base/local_statistic.hpp>
+#include <clespan/frame/declare.hpp>
 
 namespace clespan {
+
+/// The choices of detect_maxima() and detect_minima().
+struct extrema_options {
+  /// Whether equal neighbours can be a peak together. If not, the call never waits for the device.
+  bool plateaus = true;
+};
+
 namespace detail {
-
-void mark_extrema(const filter_call& call, local_statistic which, std::span<const double> radii,
-                  connectivity shape);
-
+void detect_extrema(const filter_call& call, local_statistic which, axis_values radius,
+                    connectivity shape, const extrema_options& options);
 }  // namespace detail
 
-/// 1 where a pixel is greater than all of its 8 or 26 neighbours inside the image, else 0; a
-/// plateau has no maximum. `radius` and `footprint` only choose a mean_filter() that comes first.
-/// NaN is no maximum, and hides none. Throws shape_error if the shapes differ, and argument_error
-/// for a negative or NaN radius.
-template <readable Src, writable Dst>
-void detect_maxima(const Src& src, Dst&& dst, const per_axis<double, Src::rank()>& radius = 0,
-                   connectivity footprint = connectivity::box) {
-  detail::mark_extrema(detail::begin_filter("detect_maxima", src, dst),
-                       detail::local_statistic::maximum, radius.values(), footprint);
-}
+/// A mask of the peaks: the pixels than which none is greater in a box or ellipsoid that reaches
+/// floor(radius) pixels to each side. Equal neighbours are one peak if that holds for them all, and
+/// the one nearest their middle is marked. A flat image has none. A radius of 0 on every axis means
+/// the 8 or 26 neighbours. NaN is no peak, and hides none. Throws argument_error for a negative or
+/// NaN radius.
+CLESPAN_OPERATION(detect_maxima, (const Src& src),
+                  (const per_axis<double, Src::rank()>& radius = 1,
+                   connectivity footprint = connectivity::box, const extrema_options& options = {}),
+                  returns<std::uint8_t>, detail::detect_extrema, src, local_statistic::maximum,
+                  radius, footprint, options);
 
-/// As above, into a new array of uint8.
-template <readable Src>
-[[nodiscard]] auto detect_maxima(const Src& src, const per_axis<double, Src::rank()>& radius = 0,
-                                 connectivity footprint = connectivity::box) {
-  auto dst = detail::create_result<std::uint8_t>("detect_maxima", src);
-  clespan::detect_maxima(src, dst, radius, footprint);
-  return dst;
-}
-
-/// As detect_maxima(), for pixels that are less than their neighbours.
-template <readable Src, writable Dst>
-void detect_minima(const Src& src, Dst&& dst, const per_axis<double, Src::rank()>& radius = 0,
-                   connectivity footprint = connectivity::box) {
-  detail::mark_extrema(detail::begin_filter("detect_minima", src, dst),
-                       detail::local_statistic::minimum, radius.values(), footprint);
-}
-
-/// As above, into a new array of uint8.
-template <readable Src>
-[[nodiscard]] auto detect_minima(const Src& src, const per_axis<double, Src::rank()>& radius = 0,
-                                 connectivity footprint = connectivity::box) {
-  auto dst = detail::create_result<std::uint8_t>("detect_minima", src);
-  clespan::detect_minima(src, dst, radius, footprint);
-  return dst;
-}
+/// As detect_maxima(), for pixels that are less than those around them.
+CLESPAN_OPERATION(detect_minima, (const Src& src),
+                  (const per_axis<double, Src::rank()>& radius = 1,
+                   connectivity footprint = connectivity::box, const extrema_options& options = {}),
+                  returns<std::uint8_t>, detail::detect_extrema, src, local_statistic::minimum,
+                  radius, footprint, options);
 
 }  // namespace clespan
 

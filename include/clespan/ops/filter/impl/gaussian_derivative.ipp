@@ -1,47 +1,47 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstddef>
-#include <span>
+#include <utility>
+#include <vector>
 
 #include <clespan/ops/filter/gaussian_derivative.hpp>
+#include <clespan/ops/filter/impl/derivative_weights.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL axis_weights derivative_weights(double sigma, int order, derivative_scale scale) {
-  if (sigma == 0) return {1.0};
-  const bool per_pixel = scale == derivative_scale::per_pixel;
-  const auto width = static_cast<std::size_t>(std::lround(per_pixel ? 4 * sigma : 8 * sigma));
-  const std::size_t radius = per_pixel || width == 0 ? width : (width - 1) / 2;
-  axis_weights weights = gaussian_weights(sigma, radius);
-  const double peak = weights[radius];
-  double magnitudes = 0;
-  double offset = -static_cast<double>(radius);
-  for (double& weight : weights) {
-    const double distance = offset / sigma;
-    if (order == 1) weight *= distance / sigma;
-    if (order == 2) weight *= ((distance * distance) - 1) / (sigma * sigma);
-    magnitudes += weight == 0 ? peak : std::abs(weight);
-    offset += 1;
-  }
-  for (double& weight : weights) weight /= per_pixel ? 1 : magnitudes;
-  return weights;
-}
-
-CLESPAN_DECL void gaussian_derivative(const filter_call& call, std::span<const double> sigmas,
-                                      std::span<const double> orders,
+CLESPAN_DECL void gaussian_derivative(const filter_call& call, axis_values sigma, axis_values order,
                                       const derivative_options& options) {
+  const bool names_axes =
+      std::adjacent_find(order.begin(), order.end(), std::not_equal_to()) != order.end();
   std::array<axis_weights, 3> along{{{1.0}, {1.0}, {1.0}}};
-  for (std::size_t axis = 0; axis < sigmas.size(); ++axis) {
-    const double order = orders[axis];
-    if (order != 0 && order != 1 && order != 2) {
-      fail<argument_error>({call.op.name(), ": order is ", order, ", but must be 0, 1 or 2"});
+  std::array<double, 3> sigmas{};
+  std::size_t from_x = call.src.extents.size();
+  const dims kept = call.kept_axes();
+  std::vector<double> reach;
+  bool is_zero = false;
+  for (std::size_t axis = 0; axis < sigma.size(); ++axis) {
+    if (order[axis] != 0 && order[axis] != 1 && order[axis] != 2) {
+      fail<argument_error>({call.op.name(), ": order is ", order[axis], ", but must be 0, 1 or 2"});
     }
-    along[sigmas.size() - 1 - axis] = derivative_weights(checked_sigma(call.op, sigmas[axis]),
-                                                         static_cast<int>(order), options.scale);
+    axis_weights weights = derivative_weights(checked_sigma(call.op, sigma[axis]),
+                                              static_cast<int>(order[axis]), options.scale);
+    reach.push_back(derivative_reach(weights, options));
+    if (std::find(kept.begin(), kept.end(), axis) != kept.end()) {
+      along[--from_x] = std::move(weights);
+      sigmas[from_x] = sigma[axis];
+    } else if (names_axes && order[axis] > 0 && sigma[axis] > 0) {
+      is_zero = true;  // asked for along an axis of extent 1, on which nothing changes
+    }
   }
-  filter_separably(call.op, call.src, call.dst, along, {options.border, options.constant});
+  call.user->reaches(reach, options.border);
+  if (is_zero) {
+    store(call.op, 0, call.dst);
+    return;
+  }
+  filter_separably(call.op, without_gaps(call, sigmas, along, options), call.dst, along,
+                   {options.border, options.constant});
 }
 
 }  // namespace clespan::detail

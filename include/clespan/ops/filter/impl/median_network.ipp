@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include <clespan/ops/filter/median_network.hpp>
+#include <clespan/ops/filter/impl/median_network.hpp>
 
 namespace clespan::detail {
 

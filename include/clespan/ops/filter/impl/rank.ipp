@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <span>
+#include <map>
 #include <string>
 #include <vector>
 
+#include <clespan/engines/footprint.hpp>
+#include <clespan/ops/filter/impl/median_network.hpp>
 #include <clespan/ops/filter/rank.hpp>
 
 namespace clespan::detail {
@@ -21,49 +24,112 @@ CLESPAN_DECL const std::string* network_for(const footprint& area) {
   return &(*networks)[z == 1 ? 2 : x == 2 ? 1 : 0];
 }
 
-CLESPAN_DECL void filter_median(const filter_call& call, std::span<const double> radii,
-                                connectivity shape, const median_options& options) {
+/// Offsets along x that each count `times`, as in rank.cl.
+struct offset_run {
+  cl_int first;
+  cl_int last;
+  cl_int dy;
+  cl_int dz;
+  cl_int times;
+};
+
+CLESPAN_DECL std::vector<offset_run> runs_of(const std::vector<int4>& rows) {
+  std::vector<offset_run> runs;
+  runs.reserve(rows.size());
+  for (const int4& row : rows) runs.push_back({-row[0], row[0], row[1], row[2], 1});
+  return runs;
+}
+
+/// As above, but what reaches past the image is folded into it.
+CLESPAN_DECL std::vector<offset_run> folded_runs_of(const std::vector<int4>& rows,
+                                                    const footprint& area, const triple& extents,
+                                                    border mode) {
+  const auto fold = [&](cl_int offset, std::size_t axis) {
+    return static_cast<cl_int>(folded_offset(offset, extents[axis], mode));
+  };
+  footprint kept = area;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    kept.radii[axis] = static_cast<cl_int>(folded_radius(area.radii[axis], extents[axis], mode));
+  }
+  if (kept.radii == area.radii) return runs_of(rows);
+  const cl_int half_width = kept.radii[0];
+  std::map<std::array<cl_int, 2>, std::vector<cl_int>> counts_by_row;
+  for (const int4& row : rows) {
+    std::vector<cl_int>& counts = counts_by_row[{fold(row[2], 2), fold(row[1], 1)}];
+    counts.resize(kept.side(0));
+    const auto middle = counts.begin() + half_width;
+    for (cl_int dx = -row[0]; dx <= row[0]; ++dx) ++middle[fold(dx, 0)];
+  }
+  std::vector<offset_run> runs;
+  for (const auto& [zy, counts] : counts_by_row) {
+    cl_int dx = -half_width;
+    cl_int before = 0;
+    for (const cl_int times : counts) {
+      if (times > 0 && times != before) runs.push_back({dx, dx, zy[1], zy[0], times});
+      if (times > 0) runs.back().last = dx;
+      before = times;
+      ++dx;
+    }
+  }
+  return runs;
+}
+
+CLESPAN_DECL std::uint64_t reads_in(const std::vector<offset_run>& runs) {
+  std::uint64_t count = 0;
+  for (const offset_run& run : runs) count += static_cast<std::uint64_t>(run.last - run.first) + 1;
+  return count;
+}
+
+CLESPAN_DECL array_ref upload_runs(const operation& op, const std::vector<offset_run>& runs) {
+  return upload(op.line(), pixel_type::int32, runs.data(),
+                runs.size() * sizeof(offset_run) / sizeof(cl_int), op.name());
+}
+
+CLESPAN_DECL stencil_program ranks_of(pixel_type type) {
+  return {&kernels::rank_cl, type, pixel_type::float32, &kernels::order_keys_cl};
+}
+
+CLESPAN_DECL void median(const filter_call& call, axis_values radius, connectivity shape,
+                         const filter_options& options) {
   const operation& op = call.op;
-  const footprint area = footprint_of(call, radii, shape, options.border);
-  const filter_options edge{options.border, options.constant};
-  const bool skips_nan = options.skip_nan && facts(call.src.type).is_real;
+  const footprint area = declared_footprint(call, radius, shape, options.border);
+  const bool skips = options.skip_nan && facts(call.src.type).is_real;
   call.write_as(call.src.type, rounding::toward_zero, [&](const array_ref& out) {
-    stencil_program program{&kernels::rank_cl, out.type, pixel_type::float32,
-                            &kernels::order_keys_cl};
-    if (const std::string* network = network_for(area); network != nullptr && !skips_nan) {
+    stencil_program program = ranks_of(out.type);
+    if (const std::string* network = network_for(area); network != nullptr && !skips) {
       program.kernels = &kernels::median_network_cl;
       program.definitions.set("RADIUS", area.radii[0]).set("RADIUS_Z", area.radii[2]);
       program.definitions.set("NETWORK", *network);
-      stencil(op, call.src, program, edge).run("median_by_network", out, 128, {}, {2, 2});
+      stencil(op, call.src, program, options).run("median_by_network", out, 128, {}, {2, 2});
       return;
     }
     const std::vector<int4> rows = rows_of(op, area);
     const std::uint64_t pixels = pixels_in(rows);
     require_few(op, pixels, "pixels");
-    const array_ref table = upload_offsets(op, rows);
+    const std::vector<offset_run> runs =
+        folded_runs_of(rows, area, xyz_of(out.extents), options.border);
+    const array_ref table = upload_runs(op, runs);
     const std::uint64_t steps = (std::min)(pixels, std::uint64_t{8 * out.pixel_bytes()}) + 2;
-    stencil(op, call.src, program, edge)
-        .run("median_by_counting", out, pixels * steps,
-             {reads(table), static_cast<cl_int>(rows.size()), static_cast<cl_uint>(pixels),
-              cl_int{skips_nan}});
+    stencil(op, call.src, program, options)
+        .run("median_by_counting", out, reads_in(runs) * steps,
+             {reads(table), static_cast<cl_int>(runs.size()), static_cast<cl_uint>(pixels),
+              cl_int{skips}});
   });
 }
 
-CLESPAN_DECL void filter_mode(const filter_call& call, std::span<const double> radii,
-                              connectivity shape) {
+CLESPAN_DECL void mode(const filter_call& call, axis_values radius, connectivity shape) {
   const operation& op = call.op;
-  const std::vector<int4> rows = rows_of(op, footprint_of(call, radii, shape, border::nearest));
-  const std::uint64_t pixels = pixels_in(rows);
-  require_few(op, pixels, "pixels");
+  const footprint area = declared_footprint(call, radius, shape, border::nearest);
   call.write_as(call.src.type, rounding::toward_zero, [&](const array_ref& out) {
-    const array_ref table = upload_offsets(op, rows);
+    const std::vector<offset_run> runs = runs_of(rows_within(op, area, call.src));
+    const std::uint64_t pixels = reads_in(runs);
+    require_few(op, pixels, "pixels");
+    const array_ref table = upload_runs(op, runs);
     const std::uint64_t steps =
         out.pixel_bytes() == 1 ? (std::min)(pixels, std::uint64_t{256}) : pixels;
-    stencil(op, call.src,
-            {&kernels::rank_cl, out.type, pixel_type::float32, &kernels::order_keys_cl},
-            {border::constant})
+    stencil(op, call.src, ranks_of(out.type), {border::constant})
         .run("mode_by_counting", out, pixels * steps,
-             {reads(table), static_cast<cl_int>(rows.size())});
+             {reads(table), static_cast<cl_int>(runs.size())});
   });
 }
 

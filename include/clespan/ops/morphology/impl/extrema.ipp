@@ -1,35 +1,116 @@
 #pragma once
 
 #include <array>
-#include <span>
+#include <cstddef>
+#include <vector>
 
+#include <clespan/engines/components.hpp>
+#include <clespan/engines/range.hpp>
+#include <clespan/engines/summaries.hpp>
+#include <clespan/kernels/morphology.hpp>
 #include <clespan/ops/morphology/extrema.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL void mark_extrema(const filter_call& call, local_statistic which,
-                               std::span<const double> radii, connectivity shape) {
-  const footprint area = footprint_of(call, radii, shape, border::nearest);
-  filter_call smoothed = call;
-  // Not filter_box(): rounding errors that vary with the position would be extrema on a plateau.
-  const auto smooth = [&](const footprint& part) {
-    if (part.radii == std::array<cl_int, 3>{}) return;
-    const array_ref means =
-        call.op.temporary(call.op.working_real(call.src.type, call.src.type), call.src.extents);
-    merge_summaries({call.op, smoothed.src, means}, local_statistic::mean, part, {});
-    smoothed.src = means;
-  };
-  if (area.is_box) {  // one axis at a time, which settles near ties as clEsperanto does
-    smooth(footprint{{area.radii[0], 0, 0}, true});
-    smooth(footprint{{0, area.radii[1], 0}, true});
-    smooth(footprint{{0, 0, area.radii[2]}, true});
-  } else {
-    smooth(area);
+/// The launches of plateaus.cl over a call's input.
+class peak_finder {
+ public:
+  peak_finder(const filter_call& call, const footprint& area);
+
+  /// Fills a plain buffer of uint8.
+  void mark(const array_ref& out, local_statistic which, bool keeps_plateaus) const;
+
+  /// How far the plateaus that were marked go on along x, y and z. Waits for the device.
+  [[nodiscard]] std::array<cl_uint, 3> plateau_lengths() const;
+
+ private:
+  void mark_plateaus(const stencil& engine, const array_ref& mask, const array_ref& out) const;
+
+  const filter_call* call_;
+  footprint area_;
+  int4 reach_{};
+  int4 gaps_{};
+  dims spaced_extents_;
+  array_ref status_;
+};
+
+CLESPAN_DECL peak_finder::peak_finder(const filter_call& call, const footprint& area)
+    : call_(&call),
+      area_(area),
+      spaced_extents_(call.src.extents),
+      status_(call.op.zeros(pixel_type::uint32, 4)) {
+  reach_[3] = area.is_box ? 3 : 1;
+  for (std::size_t axis = 0; axis < spaced_extents_.size(); ++axis) {
+    if (area.radii[axis] > 0) {
+      reach_[axis] = 1;
+    } else {
+      gaps_[axis] = 1;
+      spaced_extents_[spaced_extents_.size() - 1 - axis] *= 2;
+    }
   }
-  filter_neighbors(
-      smoothed, {&kernels::neighbor_rules_cl, pixel_type::uint8}, "mark_extrema",
-      rounding::toward_zero, {border::constant},
-      {neighbors_in(call.src, connectivity::box), cl_int{which == local_statistic::maximum}});
+}
+
+CLESPAN_DECL void peak_finder::mark(const array_ref& out, local_statistic which,
+                                    bool keeps_plateaus) const {
+  const operation& op = call_->op;
+  const array_ref& src = call_->src;
+  const stencil engine(op, src, {&kernels::plateaus_cl, pixel_type::uint8}, {border::constant});
+  const array_ref mask =
+      op.temporary(pixel_type::uint8, keeps_plateaus ? spaced_extents_ : dims{1});
+  fill_with_zeros(op.line(), mask);
+  {
+    const array_ref extremes = op.temporary(src.type, src.extents);
+    filter_summaries({op, src, extremes}, which, area_, {});
+    engine.run("mark_tops", out, 27,
+               {reads(extremes), vector_argument(reach_), vector_argument(gaps_),
+                cl_int{keeps_plateaus}, writes(mask), writes(status_)});
+  }
+  if (keeps_plateaus && download<cl_uint>(op.line(), status_).front() != 0)
+    mark_plateaus(engine, mask, out);
+}
+
+CLESPAN_DECL void peak_finder::mark_plateaus(const stencil& engine, const array_ref& mask,
+                                             const array_ref& out) const {
+  constexpr std::size_t plateau_words = 11;
+  const operation& op = call_->op;
+  const array_ref labels = op.temporary(pixel_type::uint32, mask.extents);
+  label_components(op, mask, labels, area_.is_box ? connectivity::box : connectivity::sphere);
+  const array_ref table =
+      op.zeros(pixel_type::uint32, plateau_words * range_of(op, labels).greatest.as<std::size_t>());
+  engine.run("measure_plateaus", out, 54,
+             {reads(labels), vector_argument(reach_), vector_argument(gaps_), writes(table)});
+  for (auto axis = static_cast<cl_int>(out.extents.size()) - 1; axis >= -1; --axis) {
+    engine.run("center_plateaus", out, 8,
+               {reads(labels), vector_argument(gaps_), axis, writes(table), writes(status_)});
+  }
+}
+
+CLESPAN_DECL std::array<cl_uint, 3> peak_finder::plateau_lengths() const {
+  const std::vector<cl_uint> status = download<cl_uint>(call_->op.line(), status_);
+  return {status[1], status[2], status[3]};
+}
+
+CLESPAN_DECL void detect_extrema(const filter_call& call, local_statistic which, axis_values radius,
+                                 connectivity shape, const extrema_options& options) {
+  footprint area = declared_footprint(call, radius, shape, border::nearest);
+  std::vector<double> reach(radius.begin(), radius.end());
+  if (area.radii == std::array<cl_int, 3>{}) {
+    reach.assign(reach.size(), 1);
+    area = declared_footprint(call, reach, connectivity::box, border::nearest);
+  }
+  const peak_finder peaks(call, area);
+  call.write_as(pixel_type::uint8, rounding::toward_zero,
+                [&](const array_ref& out) { peaks.mark(out, which, options.plateaus); });
+  if (!options.plateaus || reach_observer::current() == nullptr) return;
+
+  // A tile must hold all of each plateau, the pixels next to it, and the footprints of those.
+  const std::array<cl_uint, 3> lengths = peaks.plateau_lengths();
+  const dims axes = call.kept_axes();
+  for (std::size_t from_x = 0; from_x < axes.size(); ++from_x) {
+    if (area.radii[from_x] == 0 || lengths == std::array<cl_uint, 3>{}) continue;
+    reach[axes[axes.size() - 1 - from_x]] += lengths[from_x] + 1.0;
+  }
+  call.user->reaches(reach);
 }
 
 }  // namespace clespan::detail

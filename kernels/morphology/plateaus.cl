@@ -1,0 +1,108 @@
+// The peaks of detect_maxima() and detect_minima(). Follows stencil.cl, with a constant border.
+// A top is a pixel that equals the extreme of its footprint. Without an equal neighbour it is a
+// peak. The other tops go into a mask, whose connected parts, the plateaus, are then numbered.
+
+// The mask and the numbers have a gap after each pixel along the axes that are not compared.
+INLINE ulong spaced(int4 at, int4 size, int4 gaps) {
+  const ulong4 place = convert_ulong4(at) * convert_ulong4(gaps + 1);
+  const ulong4 extents = convert_ulong4(size) * convert_ulong4(gaps + 1);
+  return (place.z * extents.y + place.y) * extents.x + place.x;
+}
+
+// Runs the statement that follows with each neighbour inside the image as `other`.
+#define FOR_OTHERS(in, at, reach, other)                                                       \
+  FOR_NEIGHBORS(reach, dz, dy, dx) if (there = beside(in, at, dz, dy, dx),                     \
+                                       other = src[there.offset], !there.filled && other == other)
+
+// status[0] becomes 1 if a plateau could be a peak. Without `keeps_plateaus` there is no mask.
+KERNEL mark_tops(STENCIL_PARAMETERS, global const SRC* restrict extremes, int4 reach, int4 gaps,
+                 int keeps_plateaus, global uchar* mask, global uint* status) {
+  FOR_CELLS(in, at) {
+    const ulong here = offset_of(in, at);
+    const SRC centre = src[here];
+    const bool is_top = centre == extremes[here];
+    bool has_equal = false;
+    bool has_edge = false;
+    if (is_top) {
+      place there;
+      SRC other;
+      FOR_OTHERS(in, at, reach, other) {
+        has_equal |= other == centre;
+        has_edge |= other != centre;
+      }
+    }
+    dst[here] = is_top && !has_equal;
+    if (keeps_plateaus && has_equal) {
+      mask[spaced(at, size, gaps)] = 1;
+      if (has_edge && PEEK(status) == 0) POKE(status, 1U);
+    }
+  }
+}
+
+// What is known of a plateau. It starts as zeros and only rises, so minima are kept inverted.
+#define HAS_EDGE 0
+#define GOES_ON 1  // to an equal pixel that is no top: it is a shoulder of something higher
+#define LOWEST 2   // these have a word for each of x, y and z
+#define HIGHEST 5
+#define NEAREST 8
+#define PLATEAU_WORDS 11
+
+INLINE void raise_word(global uint* word, uint value) {
+  if (PEEK(word) < value) atomic_max(word, value);
+}
+
+KERNEL measure_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, int4 reach,
+                        int4 gaps, global uint* table) {
+  FOR_CELLS(in, at) {
+    const uint label = labels[spaced(at, size, gaps)];
+    if (label == 0) continue;
+    global uint* const plateau = table + (ulong)(label - 1) * PLATEAU_WORDS;
+    if (GLANCE(plateau + GOES_ON) != 0) continue;
+    const SRC centre = src[offset_of(in, at)];
+    bool has_edge = false;
+    bool goes_on = false;
+    place there;
+    SRC other;
+    FOR_OTHERS(in, at, reach, other) {
+      has_edge |= other != centre;
+      goes_on |= other == centre && labels[spaced(at + (int4)(dx, dy, dz, 0), size, gaps)] == 0;
+    }
+    raise_word(plateau + HAS_EDGE, has_edge);
+    raise_word(plateau + GOES_ON, goes_on);
+    const uint position[3] = {at.x, at.y, at.z};
+    for (int axis = 0; axis < 3; ++axis) {
+      raise_word(plateau + LOWEST + axis, ~position[axis]);
+      raise_word(plateau + HIGHEST + axis, position[axis]);
+    }
+  }
+}
+
+// Chooses the pixel of each plateau that is nearest the middle of its bounds along z, of those the
+// nearest along y, and then along x: one launch for each `axis`. That with -1 marks the pixels, and
+// raises status[1] to status[3] to the lengths of the plateaus along x, y and z.
+KERNEL center_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, int4 gaps, int axis,
+                       global uint* table, global uint* status) {
+  FOR_CELLS(in, at) {
+    const uint label = labels[spaced(at, size, gaps)];
+    if (label == 0) continue;
+    global uint* const plateau = table + (ulong)(label - 1) * PLATEAU_WORDS;
+    if (plateau[HAS_EDGE] == 0 || plateau[GOES_ON] != 0) continue;
+    const uint position[3] = {at.x, at.y, at.z};
+    bool is_nearest = true;
+    for (int k = 2; k >= max(axis, 0) && is_nearest; --k) {
+      if (~plateau[LOWEST + k] == plateau[HIGHEST + k]) continue;
+      const uint middle = (~plateau[LOWEST + k] + plateau[HIGHEST + k]) / 2;
+      const uint nearness = ~(2 * abs_diff(position[k], middle) + (position[k] > middle));
+      if (k == axis) {
+        raise_word(plateau + NEAREST + k, nearness);
+      } else {
+        is_nearest = nearness == plateau[NEAREST + k];
+      }
+    }
+    if (axis >= 0 || !is_nearest) continue;
+    dst[offset_of(in, at)] = 1;
+    for (int k = 0; k < 3; ++k) {
+      raise_word(status + 1 + k, plateau[HIGHEST + k] - ~plateau[LOWEST + k]);
+    }
+  }
+}
