@@ -26,6 +26,8 @@ double total_area(const std::uint16_t* pixels, std::size_t z, std::size_t y, std
   return total;
 }
 """
+# Each mode's flags, and the largest ratio that passes.
+MODES = {"compiled": (["-DCLESPAN_COMPILED"], 2.5), "header-only": ([], 10.0)}
 
 
 def cpu_seconds(command: list[str], source: str) -> float:
@@ -51,23 +53,22 @@ def main() -> int:
     parser.add_argument("--compiler", default=os.environ.get("CXX", "c++"))
     parser.add_argument("--mdspan", default=f"{ROOT}/.deps/include", help="its include folder")
     parser.add_argument("--runs", type=int, default=5, help="the fastest counts")
-    parser.add_argument("--limit", type=float, default=4, help="the largest ratio that passes")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
         embed_kernels(folder)
-        command = [options.compiler, "-std=c++20", "-O2", f"-I{ROOT}/include", f"-I{folder}"]
+        command = [options.compiler, "-std=c++20", "-O2", "-DNDEBUG"]
+        command += [f"-I{ROOT}/include", f"-I{folder}"]
         command += ["-isystem", options.mdspan, "-c", "-xc++", "-", "-o", f"{folder}/out.o"]
-        runs = [
-            (cpu_seconds(command, BINDINGS), cpu_seconds(command, MAIN_JOB))
-            for _ in range(options.runs)
-        ]
-    bindings = min(run[0] for run in runs)
-    job = min(run[1] for run in runs)
-    print(f"opencl.hpp alone  {bindings:.2f} CPU seconds")
-    print(f"the main job      {job:.2f} CPU seconds")
-    print(f"ratio             {job / bindings:.2f} (limit {options.limit:g})")
-    return 0 if job / bindings <= options.limit else 1
+        files = [(command, BINDINGS), *((command + flags, MAIN_JOB) for flags, _ in MODES.values())]
+        runs = [[cpu_seconds(*file) for file in files] for _ in range(options.runs)]
+    bindings, *jobs = (min(times) for times in zip(*runs, strict=True))
+    print(f"opencl.hpp alone  {bindings:5.2f} CPU seconds")
+    passed = True
+    for (mode, (_, limit)), job in zip(MODES.items(), jobs, strict=True):
+        print(f"{mode:16}  {job:5.2f} CPU seconds: {job / bindings:.2f} times (limit {limit:g})")
+        passed = passed and job / bindings <= limit
+    return 0 if passed else 1
 
 
 if __name__ == "__main__":

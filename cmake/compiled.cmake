@@ -1,7 +1,8 @@
 # Defines clespan::compiled. The user's own build makes it, with that build's compiler and flags, and
 # only if something links it. An installed copy includes this file too.
 function(clespan_add_compiled include_dir)
-  if(TARGET clespan::compiled)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if(TARGET clespan::compiled OR NOT CXX IN_LIST languages)
     return()
   endif()
   add_library(clespan_compiled STATIC EXCLUDE_FROM_ALL "${include_dir}/clespan/compiled.cpp")

@@ -7,11 +7,14 @@ if(NOT MSVC)
 endif()
 
 add_library(clespan_development INTERFACE)
-target_link_libraries(clespan_development INTERFACE clespan::clespan)
+target_link_libraries(clespan_development INTERFACE clespan_warnings clespan::compiled)
+
+add_library(clespan_warnings INTERFACE)
+target_link_libraries(clespan_compiled PRIVATE clespan_warnings)
 if(MSVC)
-  target_compile_options(clespan_development INTERFACE
+  target_compile_options(clespan_warnings INTERFACE
                          /W4 $<$<BOOL:${CLESPAN_WARNINGS_AS_ERRORS}>:/WX>)
 else()
-  target_compile_options(clespan_development INTERFACE -Wall -Wextra -Wpedantic -Wconversion
+  target_compile_options(clespan_warnings INTERFACE -Wall -Wextra -Wpedantic -Wconversion
                          $<$<BOOL:${CLESPAN_WARNINGS_AS_ERRORS}>:-Werror>)
 endif()

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include <clespan/array/transfer.hpp>
+#include <clespan/runtime/device_state.hpp>
 
 #include "host_views.hpp"
 

@@ -9,6 +9,7 @@
 
 #include <clespan/clij/registry.hpp>
 #include <clespan/core.hpp>
+#include <clespan/launch/user_kernel.hpp>
 
 #include "support/support.hpp"
 

@@ -1,10 +1,11 @@
 clespan_add_python_test(layers)
 
 # Two users of clespan with different settings of OpenCL-CLHPP: as shared libraries that hide their
-# symbols, and as object files in either order, since the linker keeps the first inline function.
+# symbols, and as object files in either order, since the linker keeps the first inline function. They are
+# header-only, and meet the compiled mode in the program that calls them.
 foreach(module throwing plain)
   add_library(${module}_objects OBJECT ${module}_module.cpp)
-  target_link_libraries(${module}_objects PRIVATE clespan_development)
+  target_link_libraries(${module}_objects PRIVATE clespan::clespan clespan_warnings)
   set_target_properties(${module}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endforeach()

@@ -4,7 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include <clespan/clespan.hpp>
+#include <clespan/core.hpp>
+#include <clespan/ops/pointwise.hpp>
 
 /// Calls into one of two separately compiled users of clespan.
 struct module_calls {

@@ -40,6 +40,19 @@ TEST_CASE("two modules share one clespan") {
     CHECK(device.programs().loaded == before.loaded);
   }
 
+  SECTION("the compiled mode shares the pool and the programs of the header-only mode") {
+    const auto array = first.make(1001, 1.0F);
+    first.add(array, 1.0F);
+    const auto programs = device.programs();
+    const auto used = device.memory().used_bytes;
+    const auto sum = cle::add_image_and_scalar(array, 1.0F);
+    CHECK(support::values_of(cle::pull(sum)) == std::vector(1001, 2.0F));
+    CHECK(sum.stream() == array.stream());
+    CHECK(second.default_device().memory().used_bytes > used);
+    CHECK(device.programs().compiled + device.programs().loaded ==
+          programs.compiled + programs.loaded);
+  }
+
   SECTION("a failure is clespan's error, whatever the bindings were told") {
     REQUIRE_FAILS(first.fail_in_driver(), cle::device_error, "creating a stream");
   }

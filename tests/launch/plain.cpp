@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <clespan/core.hpp>
+#include <clespan/runtime/device_state.hpp>
 
 #include "launch/pixels.hpp"
 #include "support/support.hpp"

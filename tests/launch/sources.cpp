@@ -8,7 +8,9 @@
 #include <string>
 #include <vector>
 
+#include <clespan/base/file.hpp>
 #include <clespan/core.hpp>
+#include <clespan/launch/user_source.hpp>
 #include <test_kernels/registry.hpp>
 
 #include "launch/pixels.hpp"

@@ -37,7 +37,9 @@ configure_clespan() {
 
 route_subdirectory() {
   cmake -S "$consumer" -B defaults -DCLESPAN_CHECKOUT="$source" -DUSE_CLIJ=OFF
-  consume -DCLESPAN_CHECKOUT="$source"
+  consume -DCLESPAN_CHECKOUT="$source" -DUSE_TARGET=clespan::clespan
+  if find build -name 'libclespan_compiled*' | grep .; then false; fi
+  consume -DUSE_TARGET=clespan::compiled
   cmake --install build --prefix prefix
   [[ ! -e prefix ]]
 }
@@ -77,6 +79,9 @@ route_archive() {
   ls unpacked/share/licenses/clespan/LICENSE{,.clij-opencl-kernels,.mdspan}
   c++ -std=c++20 -DWITH_CLIJ -Iunpacked/include "$consumer/main.cpp" -lOpenCL -o direct
   expect_steps 2 ./direct
+  c++ -std=c++20 -DWITH_CLIJ -DCLESPAN_COMPILED -Iunpacked/include "$consumer/main.cpp" \
+    unpacked/include/clespan/compiled.cpp -lOpenCL -o compiled
+  expect_steps 2 ./compiled
   CMAKE_PREFIX_PATH=$PWD/unpacked cmake -S "$consumer" -B build \
     -DCMAKE_DISABLE_FIND_PACKAGE_mdspan=ON
 }

@@ -5,6 +5,7 @@
 
 #include <clespan/core.hpp>
 #include <clespan/ops/pointwise/arithmetic.hpp>
+#include <clespan/runtime/device_list.hpp>
 
 namespace {
 

@@ -6,7 +6,10 @@
 #include <cmath>
 #include <sstream>
 
+#include <clespan/base/file.hpp>
 #include <clespan/core.hpp>
+#include <clespan/runtime/profile_clock.hpp>
+#include <clespan/runtime/profile_trace.hpp>
 
 #if __has_include(<nlohmann/json.hpp>)
 #include <nlohmann/json.hpp>

@@ -9,6 +9,9 @@ clespan_add_test_run(runtime/second-device test_runtime_devices ARGUMENTS [secon
 clespan_add_test_run(runtime/unknown-device test_runtime_devices ARGUMENTS [unknown]
                      ENVIRONMENT CLESPAN_DEVICE=abacus)
 
+clespan_add_test_run(runtime/address-limit test_runtime_devices ARGUMENTS [address-limit]
+                     LABELS no_sanitizer)
+
 clespan_add_test(streams)
 # A GPU stages dense transfers too, on background threads.
 clespan_add_test_run(runtime/streams-as-gpu test_runtime_streams LABELS threads

@@ -1,6 +1,7 @@
 #include <support/support.hpp>
 
 #include <clespan/core.hpp>
+#include <clespan/expr/operators.hpp>
 
 using support::values_of;
 
@@ -108,4 +109,30 @@ TEST_CASE("handles that do not suit are refused") {
                                    &status);
   if (status != CL_SUCCESS) SKIP("the device has no out-of-order queues");
   REQUIRE_FAILS(cle::borrow_stream(unordered), cle::argument_error, "out of order");
+}
+
+TEST_CASE("read-only memory is borrowed only as such") {
+  const own_objects own;
+  const cle::stream line = cle::borrow_stream(own.queue);
+  std::vector pixels{1, 2, 3};
+  const cl::Buffer guarded(own.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, 12, pixels.data());
+  REQUIRE_FAILS(cle::borrow_buffer<int>(guarded, cle::shape{3}, line), cle::argument_error,
+                "borrow_buffer: the memory is read-only");
+  const auto view = cle::borrow_buffer<const int>(guarded, cle::shape{3}, line);
+  STATIC_REQUIRE(!cle::writable<decltype(view)>);
+  CHECK(values_of(cle::pull(view)) == pixels);
+  if (!line.device().info().supports_images) return;
+  const cl::Image2D image(own.context, CL_MEM_READ_ONLY, {CL_R, CL_FLOAT}, 3, 2);
+  REQUIRE_FAILS(cle::borrow_image<float>(image, line), cle::argument_error, "read-only");
+  CHECK(cle::borrow_image<const float>(image, line).shape() == cle::shape{2, 3});
+}
+
+TEST_CASE("no kernel is given write-only memory, which it might read") {
+  const own_objects own;
+  const cl::Buffer output(own.context, CL_MEM_WRITE_ONLY, 12);
+  auto array = cle::borrow_buffer<int>(output, cle::shape{3}, cle::borrow_stream(own.queue));
+  CHECK_FALSE(cle::detail::ref_of(array).is_plain());
+  cle::push(std::vector{1, 2, 3}, array);
+  array *= 2;
+  CHECK(values_of(cle::pull(array)) == std::vector{2, 4, 6});
 }

@@ -2,6 +2,13 @@
 
 #include <sstream>
 
+#ifdef __linux__
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
+
+#include <fstream>
+
 #include <clespan/core.hpp>
 
 using cle::detail::text;
@@ -214,3 +221,24 @@ TEST_CASE("memory passes to another stream only once its own stream is gone") {
   }
   CHECK(bytes(mebibyte, second).native_handle() == handle);
 }
+
+#ifdef __linux__
+TEST_CASE("past a limit on the address space, a CPU's array is out_of_memory",
+          "[.][address-limit]") {
+  if (cle::default_device().info().type != cle::device_type::cpu) SKIP("the device is no CPU");
+  const auto small = cle::push(std::vector{1, 2, 3});
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  limit.rlim_cur = (pages * static_cast<std::size_t>(getpagesize())) + (std::size_t{600} << 20U);
+  REQUIRE(setrlimit(RLIMIT_AS, &limit) == 0);
+  const auto fill = [](std::size_t mebibytes) {
+    auto array = cle::create<std::uint8_t>(cle::shape{mebibytes << 20U});
+    cle::push(std::vector<std::uint8_t>{7}, array.region({0}, {1}));
+    return cle::pull(array.region({0}, {1}))[0];
+  };
+  REQUIRE_THROWS_AS(fill(700), cle::out_of_memory);
+  CHECK(fill(100) == 7);
+}
+#endif

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include <clespan/core.hpp>
+#include <clespan/runtime/device_state.hpp>
 
 #include <array/host_views.hpp>
 

@@ -12,7 +12,9 @@
 #include <malloc.h>
 #endif
 
+#include <clespan/base/file.hpp>
 #include <clespan/core.hpp>
+#include <clespan/runtime/device_list.hpp>
 #include <clespan/tiles/apply.hpp>
 
 #include "jobs.hpp"

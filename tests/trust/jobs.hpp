@@ -4,6 +4,7 @@
 #include <string>
 
 #include <clespan/base/pixel.hpp>
+#include <clespan/runtime/device_state.hpp>
 #include <clespan/runtime/stream.hpp>
 
 /// Small jobs that know their own answer, and return whether they got it. They live in a shared

@@ -15,6 +15,8 @@
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): POSIX has no header for it
 
+#include <clespan/base/file.hpp>
+
 namespace fs = std::filesystem;
 
 namespace {

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include <clespan/clespan.hpp>
+#include <clespan/runtime/device_list.hpp>
 
 #include "jobs.hpp"
 #include "scoped_variable.hpp"

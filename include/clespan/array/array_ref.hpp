@@ -46,7 +46,7 @@ struct array_ref {
   /// Whether the pixels lie one after another in a buffer, from `offset` on.
   [[nodiscard]] bool is_contiguous() const noexcept;
   /// Whether a kernel can take the handle as a pointer to the pixels.
-  [[nodiscard]] bool is_plain() const { return is_contiguous() && offset == 0; }
+  [[nodiscard]] bool is_plain() const;
   [[nodiscard]] stream home() const;
 };
 

@@ -30,6 +30,7 @@ class storage {
   [[nodiscard]] cl_mem handle() const { return block_ ? block_->handle() : nullptr; }
   [[nodiscard]] std::size_t bytes() const { return block_ ? block_->bytes : 0; }
   [[nodiscard]] bool borrowed() const { return block_ && block_->borrowed; }
+  [[nodiscard]] bool is_write_only() const { return block_ && block_->is_write_only; }
   [[nodiscard]] bool is_image() const { return !image_extents_.empty(); }
   [[nodiscard]] const dims& image_extents() const { return image_extents_; }
 

@@ -18,6 +18,7 @@ struct memory_block {
   std::size_t bytes = 0;
   bool reusable = false;  // a buffer of ours; images and borrowed memory are not
   bool borrowed = false;
+  bool is_write_only = false;  // kernels may not read it, though copies may
   queue_uses uses;
   std::shared_ptr<memory_allowance> charged_to;
   std::unique_ptr<memory_block> next_idle;
@@ -39,9 +40,9 @@ class memory_pool {
   block_holder take_buffer(cl_context context, const queue_state& queue, std::size_t bytes,
                            std::string_view purpose);
 
-  /// Accounts for memory that `create` allocates.
+  /// Accounts for memory that `create` allocates with the flags that it is given.
   block_holder take_new(std::size_t bytes, std::string_view purpose,
-                        function_ref<cl_mem(cl_int*)> create);
+                        function_ref<cl_mem(cl_mem_flags, cl_int*)> create);
 
   void give_back(block_holder& held) noexcept;
 

@@ -54,9 +54,8 @@ CLESPAN_DECL block_holder take_image(device_state& owner, pixel_type type, const
   description.image_height = height;
   description.image_depth = depth;
   cl_context context = owner.context()();
-  return owner.pool.take_new(bytes, purpose, [&](cl_int* status) {
-    cl_mem image =
-        clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, status);
+  return owner.pool.take_new(bytes, purpose, [&](cl_mem_flags flags, cl_int* status) {
+    cl_mem image = clCreateImage(context, flags, &format, &description, nullptr, status);
     if (*status == CL_IMAGE_FORMAT_NOT_SUPPORTED) refuse();
     return image;
   });

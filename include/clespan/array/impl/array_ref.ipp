@@ -26,6 +26,10 @@ CLESPAN_DECL array_ref::~array_ref() = default;
 
 CLESPAN_DECL bool array_ref::is_image() const { return memory && memory->is_image(); }
 
+CLESPAN_DECL bool array_ref::is_plain() const {
+  return is_contiguous() && offset == 0 && !(memory && memory->is_write_only());
+}
+
 CLESPAN_DECL std::size_t array_ref::size() const noexcept {
   std::size_t count = memory ? 1 : 0;
   for (const std::size_t extent : extents) count *= extent;

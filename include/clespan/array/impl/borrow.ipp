@@ -33,7 +33,8 @@ CLESPAN_DECL void require_member(cl_context context, cl_device_id id) {
 }
 
 CLESPAN_DECL block_holder borrow_block(cl_mem handle, const stream& line,
-                                       cl_mem_object_type expected, std::string_view operation) {
+                                       cl_mem_object_type expected, std::string_view operation,
+                                       bool only_reads) {
   require_handle(handle, operation);
   const auto property = [handle]<class T>(T /*type*/, cl_mem_info key) {
     return query<T>(clGetMemObjectInfo, handle, key);
@@ -47,6 +48,12 @@ CLESPAN_DECL block_holder borrow_block(cl_mem handle, const stream& line,
     fail<argument_error>({operation, ": the memory is not ",
                           expected == CL_MEM_OBJECT_BUFFER ? "a buffer" : "an image of this rank"});
   }
+  const cl_mem_flags flags = property(cl_mem_flags{}, CL_MEM_FLAGS);
+  if ((flags & CL_MEM_READ_ONLY) != 0 && !only_reads) {
+    fail<argument_error>(
+        {operation,
+         ": the memory is read-only (CL_MEM_READ_ONLY); borrow it with a const pixel type"});
+  }
   constexpr std::uintptr_t vector_bytes = 16;  // kernels load this many at once
   void* const on_host = property(static_cast<void*>(nullptr), CL_MEM_HOST_PTR);
   if (reinterpret_cast<std::uintptr_t>(on_host) % vector_bytes != 0) {
@@ -56,6 +63,7 @@ CLESPAN_DECL block_holder borrow_block(cl_mem handle, const stream& line,
   auto block = std::make_unique<memory_block>();
   block->bytes = property(std::size_t{}, CL_MEM_SIZE);
   block->borrowed = true;
+  block->is_write_only = (flags & CL_MEM_WRITE_ONLY) != 0;
   // Whatever the caller queued on this stream comes before uses on any other.
   block->uses.order(queue_of(line), true);
   check(clRetainMemObject(handle), operation);
@@ -64,10 +72,10 @@ CLESPAN_DECL block_holder borrow_block(cl_mem handle, const stream& line,
 }
 
 CLESPAN_DECL array_ref borrow_buffer(cl_mem buffer, pixel_type type, const dims& extents,
-                                     const stream& line) {
+                                     const stream& line, bool only_reads) {
   const std::size_t bytes = dense_bytes(extents, facts(type).bytes);
-  auto memory =
-      make_storage(line, borrow_block(buffer, line, CL_MEM_OBJECT_BUFFER, "borrow_buffer"));
+  auto memory = make_storage(
+      line, borrow_block(buffer, line, CL_MEM_OBJECT_BUFFER, "borrow_buffer", only_reads));
   if (bytes > memory->bytes()) {
     fail<shape_error>({"borrow_buffer: ", name_of(type), " pixels of shape ", extents, " need ",
                        bytes, " bytes, but the buffer has ", memory->bytes()});
@@ -76,9 +84,10 @@ CLESPAN_DECL array_ref borrow_buffer(cl_mem buffer, pixel_type type, const dims&
 }
 
 CLESPAN_DECL array_ref borrow_image(cl_mem image, pixel_type type, std::size_t rank,
-                                    const stream& line) {
-  block_holder block = borrow_block(
-      image, line, rank == 3 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D, "borrow_image");
+                                    const stream& line, bool only_reads) {
+  block_holder block =
+      borrow_block(image, line, rank == 3 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
+                   "borrow_image", only_reads);
   const auto format = query<cl_image_format>(clGetImageInfo, image, cl_image_info{CL_IMAGE_FORMAT});
   if (format.image_channel_order != CL_R ||
       format.image_channel_data_type != image_channel_type(type)) {

@@ -6,12 +6,25 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <new>
 #include <string_view>
 #include <utility>
 
 #include <clespan/runtime/memory_pool.hpp>
 
 namespace clespan::detail {
+
+/// Whether the process could have `bytes` more, and still run a driver's compiler and its threads,
+/// which end the process when they get no memory. Nothing is touched, so this costs no pages.
+CLESPAN_DECL bool leaves_room_on_host(std::size_t bytes) {
+  constexpr std::size_t small = std::size_t{4} << 20U;
+  constexpr std::size_t headroom = std::size_t{256} << 20U;
+  if (bytes < small) return true;
+  void* const trial = ::operator new(bytes + headroom, std::nothrow);
+  const bool granted = trial != nullptr;
+  ::operator delete(trial);
+  return granted;
+}
 
 CLESPAN_DECL std::size_t memory_pool::size_class(std::size_t bytes) const {
   const std::size_t step = (std::max)(std::size_t{256}, std::bit_floor(bytes) / 16);
@@ -23,24 +36,33 @@ CLESPAN_DECL block_holder memory_pool::take_buffer(cl_context context, const que
   const std::size_t wanted = size_class(bytes);
   block_holder taken = take_cached(queue, wanted);
   if (taken) return taken;
-  taken = take_new(wanted, purpose, [&](cl_int* status) {
-    return clCreateBuffer(context, CL_MEM_READ_WRITE, wanted, nullptr, status);
+  taken = take_new(wanted, purpose, [&](cl_mem_flags flags, cl_int* status) {
+    return clCreateBuffer(context, flags, wanted, nullptr, status);
   });
   taken->reusable = true;
   return taken;
 }
 
-CLESPAN_DECL block_holder memory_pool::take_new(std::size_t bytes, std::string_view purpose,
-                                                function_ref<cl_mem(cl_int*)> create) {
+CLESPAN_DECL block_holder
+memory_pool::take_new(std::size_t bytes, std::string_view purpose,
+                      function_ref<cl_mem(cl_mem_flags, cl_int*)> create) {
   auto taken = std::make_unique<memory_block>();
   const std::lock_guard lock(mutex_);
   require_room(bytes, purpose);
   evict(room() - bytes);
   cl_int status = CL_SUCCESS;
-  cl_mem handle = create(&status);
+  // A CPU's driver may otherwise allocate at first use, where it can only abort if the host
+  // refuses.
+  const bool is_cpu = info_->type == device_type::cpu;
+  const auto attempt = [&]() -> cl_mem {
+    status = CL_OUT_OF_HOST_MEMORY;
+    if (is_cpu && !leaves_room_on_host(bytes)) return nullptr;
+    return create(CL_MEM_READ_WRITE | (is_cpu ? CL_MEM_ALLOC_HOST_PTR : 0), &status);
+  };
+  cl_mem handle = attempt();
   if (status != CL_SUCCESS && report_.cached_bytes > 0) {
     evict(0);
-    handle = create(&status);
+    handle = attempt();
   }
   if (status != CL_SUCCESS) {
     fail_driver(status, text({purpose, ": allocating ", bytes, " bytes"}));
