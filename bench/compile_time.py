@@ -57,7 +57,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as folder:
         embed_kernels(folder)
-        command = [options.compiler, "-std=c++20", "-O2", "-DNDEBUG"]
+        command = [options.compiler, "-std=c++20", "-O2"]
         command += [f"-I{ROOT}/include", f"-I{folder}"]
         command += ["-isystem", options.mdspan, "-c", "-xc++", "-", "-o", f"{folder}/out.o"]
         files = [(command, BINDINGS), *((command + flags, MAIN_JOB) for flags, _ in MODES.values())]
