@@ -1,12 +1,21 @@
-# Compiles SOURCE with COMMAND, and fails unless each of its "// error:" comments is reported.
+# Compiles SOURCE with COMMAND, and fails unless each of its "// error:" comments is reported, and
+# no call is left to the compiler's own list of candidates.
 execute_process(COMMAND ${COMMAND} "${SOURCE}" OUTPUT_VARIABLE log ERROR_VARIABLE log)
 file(STRINGS "${SOURCE}" comments REGEX "// error: ")
 if(NOT comments)
   message(FATAL_ERROR "${SOURCE} expects no error")
 endif()
+set(unmatched "${log}")
 foreach(comment IN LISTS comments)
   string(REGEX REPLACE ".*// error: " "" words "${comment}")
-  if(NOT log MATCHES "error[^\n]*clespan: ${words}")
-    message(FATAL_ERROR "${log}\nThe compiler did not say: ${words}")
+  if(NOT unmatched MATCHES "error[^\n]*clespan: ${words}(.*)")
+    message(FATAL_ERROR "${log}\nThe compiler did not say, or not often enough: ${words}")
   endif()
+  # Each report answers for one comment.
+  string(FIND "${unmatched}" "${CMAKE_MATCH_0}" start)
+  string(SUBSTRING "${unmatched}" 0 ${start} before)
+  set(unmatched "${before}${CMAKE_MATCH_1}")
 endforeach()
+if(log MATCHES "error[^\n]*(no matching function|ambiguous)")
+  message(FATAL_ERROR "${log}\nA mistake has no explanation")
+endif()

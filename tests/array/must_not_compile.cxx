@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <clespan/array/transfer.hpp>
+#include <clespan/ops/filter/gaussian.hpp>
 #include <clespan/ops/measure/statistics.hpp>
 
 namespace cle = clespan;
@@ -37,4 +38,27 @@ void swapped(const cle::device_array<std::uint32_t, 2>& labels,
   static_cast<void>(cle::labels_statistics(reals, labels));
   // error: the labels and the intensity look swapped
   static_cast<void>(cle::labels_statistics(words, labels));
+}
+
+void first_steps(cle::device_array<float, 2>& image, cle::device_array<float, 2>& out,
+                 cle::host_array<float, 2>& host, const cle::host_array<std::uint8_t, 3>& stack,
+                 const std::vector<float>& values) {
+  // error: operations take arrays on the device
+  cle::gaussian_blur(host, 2);
+  // error: operations take arrays on the device
+  cle::gaussian_blur(stack, {1, 2, 2.5});
+  // error: operations take arrays on the device
+  cle::gaussian_blur(host.view(), out, {1, 2});
+  // error: operations take arrays on the device
+  cle::gaussian_blur(values, 2);
+  // error: operations take arrays on the device
+  cle::gaussian_blur(image, host, 2);
+  // error: a border goes among the options
+  cle::gaussian_blur(image, cle::border::reflect);
+  // error: a border goes among the options
+  cle::gaussian_blur(image, {1, 2.5}, cle::border::reflect);
+  // error: a border goes among the options
+  cle::gaussian_blur(image, out, 2, cle::border::reflect);
+  // error: a border goes among the options
+  cle::gaussian_blur(image, out, 1, 2, cle::border::reflect);
 }

@@ -1,56 +1,78 @@
 #pragma once
 
 // Overloads that only a mistaken call can choose, so that the compiler can say what to do about it.
+// They are templates that take every argument through a constructor, which is the worst match that
+// there is: any other function of the name that can take the call wins, a user's own included.
 
-#include <type_traits>
+#include <concepts>
 
+#include <clespan/array/device_array.hpp>
 #include <clespan/base/border.hpp>
 #include <clespan/base/host_view.hpp>
 
 namespace clespan::detail {
 
-/// Takes any argument, and is a worse match for it than a parameter of its own type.
+template <auto, class>
+inline constexpr bool never = false;
+
+// A default argument of one of these types makes the message the first that the compiler gives. In
+// the body of a function, it would come after all the errors that follow from the mistake.
+
+template <int Place, class Host>
+struct explain_host_pixels {
+  static_assert(never<Place, Host>,
+                "clespan: operations take arrays on the device; push() the host's pixels first, "
+                "and pull() the result");
+};
+
+template <int Place, class Border>
+struct explain_bare_border {
+  static_assert(never<Place, Border>,
+                "clespan: a border goes among the options, as in {.border = border::reflect}");
+};
+
 struct any_argument {
   template <class... Parts>
   any_argument(const Parts&... /*parts*/) {}
 };
 
-template <class>
-inline constexpr bool never = false;
-
-struct host_pixels_as_input {
-  template <host_data Host>
-  host_pixels_as_input(const Host& /*host*/) {
-    static_assert(never<Host>,
-                  "clespan: operations take arrays on the device; push() the host's pixels first");
-  }
+struct any_device_array {
+  template <readable Array>
+  any_device_array(const Array& /*array*/) {}
 };
 
-template <class... Arguments>
-concept has_bare_border = (std::is_same_v<Arguments, border> || ...);
+/// What cannot be right as the argument at `Place`, which counts from 1.
+template <int Place>
+struct wrong_argument {
+  template <host_data Host>
+    requires(Place == 1 || (Place == 2 && !is_shapeless<Host>))
+  wrong_argument(const Host& /*host*/, const explain_host_pixels<Place, Host>& /*why*/ = {}) {}
 
-/// What such an overload returns, so that the message is not followed by others.
+  template <std::same_as<border> Border>
+    requires(Place > 1)
+  wrong_argument(Border /*bare*/, const explain_bare_border<Place, Border>& /*why*/ = {}) {}
+};
+
+/// What such an overload returns.
 struct mistake {};
-
-template <class... Arguments>
-mistake explain_bare_border() {
-  static_assert(!has_bare_border<Arguments...>,
-                "clespan: a border goes among the options, as in {.border = border::reflect}");
-  return {};
-}
 
 }  // namespace clespan::detail
 
-/// Explains host pixels as the first input of the function `name`, and a border without braces.
-#define CLESPAN_EXPLAIN_MISTAKES(name)                                                    \
-  template <int = 0>                                                                      \
-  detail::mistake name(detail::host_pixels_as_input, detail::any_argument = {},           \
-                       detail::any_argument = {}, detail::any_argument = {},              \
-                       detail::any_argument = {});                                        \
-  template <readable Src, class A = detail::any_argument, class B = detail::any_argument, \
-            class C = detail::any_argument, class D = detail::any_argument>               \
-    requires detail::has_bare_border<A, B, C, D>                                          \
-  auto name(const Src&, const A& = {}, const B& = {}, const C& = {}, const D& = {}) {     \
-    return detail::explain_bare_border<A, B, C, D>();                                     \
-  }                                                                                       \
-  static_assert(true)
+/// Explains host pixels given to the function `name`, and a border without braces.
+#define CLESPAN_EXPLAIN_MISTAKES(name)                                                             \
+  template <int = 0>                                                                               \
+  detail::mistake name(detail::wrong_argument<1>, detail::any_argument = {},                       \
+                       detail::any_argument = {}, detail::any_argument = {},                       \
+                       detail::any_argument = {});                                                 \
+  template <int = 0>                                                                               \
+  detail::mistake name(detail::any_device_array, detail::wrong_argument<2>,                        \
+                       detail::any_argument = {}, detail::any_argument = {},                       \
+                       detail::any_argument = {});                                                 \
+  template <int = 0>                                                                               \
+  detail::mistake name(detail::any_device_array, detail::any_argument, detail::wrong_argument<3>); \
+  template <int = 0>                                                                               \
+  detail::mistake name(detail::any_device_array, detail::any_argument, detail::any_argument,       \
+                       detail::wrong_argument<4>);                                                 \
+  template <int = 0>                                                                               \
+  detail::mistake name(detail::any_device_array, detail::any_argument, detail::any_argument,       \
+                       detail::any_argument, detail::wrong_argument<5>)
