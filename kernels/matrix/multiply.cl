@@ -8,18 +8,44 @@
 #define FOR_PATCH(i, j) \
   UNROLL for (int i = 0; i < PATCH; ++i) UNROLL for (int j = 0; j < PATCH; ++j)
 
-#if SUM_IS_REAL
+#if !MAY_OVERFLOW
+typedef SUM a_entry;
+typedef SUM b_entry;
 typedef SUM total;
+#define PRODUCT(a, b) ((a) * (b))
+#define PLUS(a, b) ((a) + (b))
+#if SUM_IS_REAL
 #define STORED(sum) ROUND_TO(DST, sum)
-#else  // which wraps, so that only the result must fit
-typedef ulong total;
-#define STORED(sum) TRUNCATE_TO(DST, (SUM)(sum))
+#else
+#define STORED(sum) TRUNCATE_TO(DST, sum)
+#endif
+#else  // in 192 bits, low word first, so that only the result saturates
+typedef A a_entry;
+typedef B b_entry;
+typedef ulong3 total;
+INLINE total PRODUCT(A a, B b) {
+  const ulong sign = a != 0 && b != 0 && (a < 0) != (b < 0) ? ULONG_MAX : 0;
+  const ulong high = A_BYTES < 8 && B_BYTES < 8 ? sign
+                                                : mul_hi((ulong)a, (ulong)b) -
+                                                      (a < 0 ? (ulong)b : 0) - (b < 0 ? (ulong)a : 0);
+  return (total)((ulong)a * (ulong)b, high, sign);
+}
+INLINE total PLUS(total a, total b) {
+  const total sum = a + b;
+  const ulong middle = sum.y + (sum.x < a.x);
+  return (total)(sum.x, middle, sum.z + (sum.y < a.y) + (middle < sum.y));
+}
+INLINE DST STORED(total sum) {
+  if ((long)sum.z >= 0) return TRUNCATE_TO(DST, (sum.y | sum.z) == 0 ? sum.x : ULONG_MAX);
+  const bool fits = (sum.y & sum.z) == ULONG_MAX && (long)sum.x < 0;
+  return TRUNCATE_TO(DST, fits ? (long)sum.x : LONG_MIN);
+}
 #endif
 
 KERNEL multiply_tiles(global const A* restrict a, global const B* restrict b,
                       global DST* restrict dst, int rows, int depth, int columns) {
-  local total a_slab[SLAB][TILE + 1];
-  local total b_slab[SLAB][TILE];
+  local a_entry a_slab[SLAB][TILE + 1];
+  local b_entry b_slab[SLAB][TILE];
   const uint tiles_across = (columns + TILE - 1) / TILE;
   const int top = BLOCK / tiles_across * TILE;
   const int left = BLOCK % tiles_across * TILE;
@@ -43,10 +69,11 @@ KERNEL multiply_tiles(global const A* restrict a, global const B* restrict b,
       FOR_PATCH(i, j) sums[i][j] = 0;
       for (int k = 0; k < SLAB; ++k) {
         FOR_PATCH(i, j) {
-          sums[i][j] += a_slab[k][patch / SIDE + i * SIDE] * b_slab[k][patch % SIDE + j * SIDE];
+          sums[i][j] = PLUS(sums[i][j], PRODUCT(a_slab[k][patch / SIDE + i * SIDE],
+                                                b_slab[k][patch % SIDE + j * SIDE]));
         }
       }
-      FOR_PATCH(i, j) totals[p][i][j] += sums[i][j];
+      FOR_PATCH(i, j) totals[p][i][j] = PLUS(totals[p][i][j], sums[i][j]);
     }
     SYNC_GROUP();
   }

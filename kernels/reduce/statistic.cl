@@ -36,11 +36,7 @@ typedef EXPR state;
 INLINE state started(EXPR first) { return first; }
 INLINE state merged(state a, state b) { return BEATS(b, a) ? b : a; }
 INLINE state taken(state s, EXPR value, ulong place) { return merged(s, value); }
-#if EXPR_IS_REAL
-FINISH { *dst = ROUND_TO(DST, s); }
-#else
 FINISH { *dst = TRUNCATE_TO(DST, s); }
-#endif
 
 #elif IS_MINIMUM_POSITION || IS_MAXIMUM_POSITION
 

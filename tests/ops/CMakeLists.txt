@@ -1,5 +1,5 @@
 # The second run of each program tests the GPU's kernels on a machine with only a CPU.
-foreach(name pointwise expressions named_pointwise reduce projection threshold_matrix layout
+foreach(name pointwise expressions named_pointwise reduce projection threshold_matrix matrix layout
              transform filter label label_edit label_maps measure stencils morphology distance
              growth flood neighbours every_kernel)
   clespan_add_test(${name})

@@ -48,6 +48,34 @@ std::size_t programs_built() {
   return report.compiled + report.loaded;
 }
 
+// A user's own functions keep their calls, though argument-dependent lookup finds the library's.
+namespace own {
+struct width {
+  width(double /*pixels*/) {}
+};
+struct answer {};
+[[maybe_unused]] answer gaussian_blur(const cle::device_array<float, 2>& /*a*/, double /*sigma*/,
+                                      cle::border /*mode*/) {
+  return {};
+}
+[[maybe_unused]] answer gaussian_blur(const cle::device_view<const float, 2>& /*a*/,
+                                      width /*sigma*/, std::optional<cle::border> /*mode*/) {
+  return {};
+}
+[[maybe_unused]] answer normalize(std::span<const float> /*values*/) { return {}; }
+template <class T>
+answer clip(const cle::host_array<T, 2>& /*a*/, width /*low*/, width /*high*/) {
+  return {};
+}
+
+using namespace cle;  // NOLINT(google-build-using-namespace)
+#define IS_OWN(...) static_assert(std::is_same_v<decltype(__VA_ARGS__), answer>)
+IS_OWN(gaussian_blur(an<float>, 2, border::reflect));
+IS_OWN(gaussian_blur(device_view<float, 2>(), 2, border::reflect));
+IS_OWN(normalize(host_array<float, 2>()));
+IS_OWN(clip(host_array<float, 2>(), 0, 1));
+}  // namespace own
+
 }  // namespace
 
 TEST_CASE("a chain matches the host at any size, and other sizes and scalars compile nothing") {
@@ -140,6 +168,44 @@ TEST_CASE("integers compare exactly with any scalar") {
     }
   });
   CHECK(computed(row_of<std::int32_t>({16777216, 16777217}) == 16777217) == bytes{0, 1});
+}
+
+TEST_CASE("integers compare exactly with an array of reals") {
+  const auto order = [](const auto& a, const auto& b) {
+    return computed((a < b) + (b < a) * 2 + (a == b) * 4);
+  };
+  using codes = std::vector<std::int64_t>;
+  CHECK(order(row_of<std::int32_t>({16777217, 16777216, -16777217, INT32_MAX, INT32_MIN, 3, 0}),
+              row_of<float>({0x1p24F, 0x1p24F, -0x1p24F, 0x1p31F, -0x1p31F, 2.5F, nan_value})) ==
+        codes{2, 4, 1, 1, 4, 2, 0});
+  CHECK(order(row_of<std::uint64_t>({UINT64_MAX, (1ULL << 63U) + 1, 0}),
+              row_of<float>({0x1p64F, 0x1p63F, -0.5F})) == codes{1, 2, 2});
+}
+
+TEST_CASE("an expression is assigned to an array") {
+  using floats = std::vector<float>;
+  auto f = row_of<float>({1, 2, 3});
+  const auto before = f.view();
+  f.device().reset_peak_memory();
+  const std::size_t peak = f.device().memory().peak_bytes;
+  f = f * 2;
+  CHECK(f.device().memory().peak_bytes == peak);
+  CHECK(pulled(before) == floats{2, 4, 6});
+
+  f = f.region({1}, {2}) * 2;
+  CHECK(pulled(f) == floats{8, 12});
+  CHECK(pulled(before) == floats{2, 4, 6});
+
+  cle::device_array<std::uint8_t, 1> narrow;
+  narrow = row_of<float>({0.25F, 0.75F, 1.4F, -1, 200, nan_value}) * 2;
+  CHECK(pulled(narrow) == bytes{0, 2, 3, 0, 255, 0});
+
+  f = cle::device_array<float, 1>() * 2;
+  CHECK(f.empty());
+  f = before * 2;
+  CHECK(pulled(f) == floats{4, 8, 12});
+  REQUIRE_FAILS(f = cle::pointwise_function("missing")(narrow), cle::build_error, "missing");
+  CHECK(pulled(f) == floats{4, 8, 12});
 }
 
 TEST_CASE("storing rounds to even, and a cast truncates") {

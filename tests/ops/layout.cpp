@@ -180,6 +180,27 @@ TEST_CASE("an output may be the input, a box, an image or of another type") {
   CHECK(pulled(reals) == std::vector<float>{0, 2, 255, -0.5F});
 }
 
+TEST_CASE("a reduced stack has only planes that exist") {
+  const auto planes = row_of({0, 1, 2, 3, 4, 5}).reshape(cle::shape{6, 1, 1});
+  CHECK(pulled(cle::reduce_stack(planes, 2, {.offset = 3})) == row{3, 5});
+}
+
+TEST_CASE("a count, index or offset may be any whole number, and no other") {
+  const auto src = row_of({1, 2, 3, 4});
+  CHECK(pulled(cle::circular_shift(src, 2.0)) == row{3, 4, 1, 2});
+  CHECK(pulled(cle::crop(src, std::size_t{1} - 2, {3})) == row{1, 1, 2});
+  auto stack = speckles(cle::shape{3, 5, 7});
+  CHECK(cle::sub_stack(stack, 1.0F, 2L).extent(0) == 2);
+  REQUIRE_FAILS(cle::circular_shift(src, 1.7), cle::argument_error, "circular_shift: 1.7 is given");
+  REQUIRE_FAILS(cle::crop(stack, {0, -0.5, 1}, {1, 1, 1}), cle::argument_error, "crop: -0.5");
+  REQUIRE_FAILS(cle::paste(stack, std::array{0.0, 1.0, 2.5}), cle::argument_error, "paste: 2.5");
+  REQUIRE_FAILS(cle::copy_slice(stack, 1.5), cle::argument_error, "copy_slice: 1.5");
+  REQUIRE_FAILS(cle::reduce_stack(stack, NAN), cle::argument_error, "whole number");
+  REQUIRE_FAILS(cle::circular_shift(src, 0x1p63), cle::argument_error, "whole number");
+  REQUIRE_FAILS(cle::whole<int>(std::int64_t{1} << 32).value("f"), cle::argument_error, "f: ");
+  REQUIRE_FAILS(cle::whole<std::size_t>(-1).value("f"), cle::argument_error, "f: -1");
+}
+
 TEST_CASE("layout operations refuse what has no result") {
   const auto src = speckles(cle::shape{3, 5, 7});
   auto other = speckles(cle::shape{3, 5, 8});

@@ -30,6 +30,36 @@ TEST_CASE("NaN, infinities and values out of range follow the stated rules") {
   REQUIRE_FAILS(cle::normalize(a, 80, 20), cle::argument_error, "percentiles are 80 and 20");
 }
 
+TEST_CASE("an undefined pixel spoils no other, and can be replaced") {
+  const auto a = row_of({1.0F, infinity, 2.0F, nan_value, 5.0F, -infinity});
+  const auto is = [](const auto& got, const std::vector<double>& expected) {
+    return first_difference(pulled(got), expected, 1e-5) == -1;
+  };
+  CHECK(is(cle::normalize(a), {0, 1, 0.25, nan_value, 1, 0}));
+  CHECK(is(cle::normalize(a, 1, 99), {0, 1, 0.25, nan_value, 1, 0}));
+  CHECK(is(cle::normalize(a, 50), {0, 1, 0, nan_value, 1, 0}));
+  CHECK(is(cle::gamma_correction(a, 2), {0.2, infinity, 0.8, nan_value, 5, infinity}));
+  CHECK(pulled(cle::replace_value(a, nan_value, 7)) == floats{1, infinity, 2, 7, 5, -infinity});
+}
+
+TEST_CASE("large integers keep their differences in a real result") {
+  if (!cle::default_device().info().supports_double) SKIP("needs double precision");
+  const auto a = row_of<std::uint32_t>({4000000001, 4000000002, 4000000005});
+  const auto b = row_of<std::uint32_t>({4000000000, 4000000003, 4000000005});
+  CHECK(pulled(cle::subtract_images(a, b)) == floats{1, -1, 0});
+  CHECK(pulled(cle::add_image_and_scalar(a, -4e9)) == floats{1, 2, 5});
+  CHECK(pulled(cle::normalize(a)) == floats{0, 0.25F, 1});
+}
+
+TEST_CASE("a selected real truncates in an integer output") {
+  auto dst = junk<std::int16_t>(cle::shape{3});
+  using shorts = std::vector<std::int16_t>;
+  cle::maximum_image_and_scalar(row_of<float>({-9, 2.75F, 1e9F}), dst, -1.75);
+  CHECK(pulled(dst) == shorts{-1, 2, INT16_MAX});
+  cle::minimum_image_and_scalar(dst, dst, 1.75);
+  CHECK(pulled(dst) == shorts{-1, 1, 1});
+}
+
 TEST_CASE("an integer output is rounded once and saturated, and large integers stay exact") {
   const auto small = row_of<std::uint8_t>({1, 3, 5, 200});
   auto narrow = cle::create_like(small);

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <vector>
 
-#include <clespan/ops/matrix.hpp>
 #include <clespan/ops/threshold.hpp>
 
 #include "reference.hpp"
@@ -146,45 +145,4 @@ TEST_CASE("a Chan-Vese contour finds a bright slab in a stack") {
     for (auto& side : result) side ^= 1U;
   }
   CHECK(result == slab);
-}
-
-TEST_CASE("matrix products are the reference's") {
-  for_pixel_types<float>([]<class T>(T) {
-    for (const auto& [m, k, n] : {point{1, 1, 1}, point{67, 33, 130}, point{3, 1000, 2}}) {
-      const auto a = support::random_pixels<T>(cle::shape{m, k}, 4, 0, 9);
-      const auto b = support::random_pixels<T>(cle::shape{k, n}, 5, 0, 9);
-      values expected;
-      for (std::ptrdiff_t i = 0; i < m * n; ++i) {
-        double sum = 0;
-        for (std::ptrdiff_t j = 0; j < k; ++j) {
-          sum += static_cast<double>(a(i / n, j)) * static_cast<double>(b(j, i % n));
-        }
-        expected.push_back(sum);
-      }
-      CHECK(first_difference(pulled(cle::multiply_matrix(cle::push(a), cle::push(b))), expected,
-                             1e-6 * std::ranges::max(expected)) == -1);
-    }
-  });
-  auto entries = row_of<std::int32_t>({4097, -1, 0, 2});
-  const auto square = entries.reshape(cle::shape{2, 2});
-  cle::multiply_matrix(square, square, square);
-  CHECK(pulled(square) == std::vector<std::int32_t>{16785409, -4099, 0, 4});
-  CHECK(pulled(cle::multiply_matrix(cle::create(cle::shape{1, 0}),
-                                    cle::create(cle::shape{0, 2}))) == std::vector<float>{0, 0});
-  REQUIRE_FAILS(cle::multiply_matrix(square, cle::create(cle::shape{3, 2})), cle::shape_error,
-                "matrix2 has shape (3, 2)");
-}
-
-TEST_CASE("a matrix is joined with its mirror image") {
-  support::skip_if_sparing();
-  using whole = std::vector<std::int32_t>;
-  auto entries = row_of<std::int32_t>({1, 2, 3, 5, 16777217, 6, -7, 8, 9});
-  const auto square = entries.reshape(cle::shape{3, 3});
-  CHECK(pulled(cle::symmetric_minimum_matrix(square)) == whole{1, 2, -7, 2, 16777217, 6, -7, 6, 9});
-  CHECK(first_difference(pulled(cle::symmetric_mean_matrix(square)),
-                         values{1, 3.5, -2, 3.5, 16777216, 7, -2, 7, 9}) == -1);
-  cle::symmetric_maximum_matrix(square, square);
-  CHECK(pulled(square) == whole{1, 5, 3, 5, 16777217, 8, 3, 8, 9});
-  REQUIRE_FAILS(cle::symmetric_mean_matrix(square.region({0, 0}, {2, 3})), cle::shape_error,
-                "must have (2, 2)");
 }

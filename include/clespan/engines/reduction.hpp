@@ -4,24 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <clespan/base/statistic.hpp>
 #include <clespan/expr/expression.hpp>
 #include <clespan/expr/store.hpp>
 #include <clespan/kernels/reduce.hpp>
 
 namespace clespan::detail {
-
-/// In the order of statistic.cl.
-enum class statistic : std::uint8_t {
-  minimum,
-  maximum,
-  minimum_position,
-  maximum_position,
-  range,
-  sum,
-  mean,
-  variance,
-  deviation
-};
 
 void require_pixels(const operation& op, const dims& extents);
 

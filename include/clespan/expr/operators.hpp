@@ -85,7 +85,7 @@ auto operator||(const A& a, const B& b) {
   return detail::combined<detail::binary::either>(a, b);
 }
 
-/// Comparisons give 1 or 0 as uint8, and are exact between integers of any types.
+/// Comparisons give 1 or 0 as uint8, and integer pixels compare exactly with anything.
 template <class A, class B>
   requires operands<A, B>
 auto operator<(const A& a, const B& b) {

@@ -61,6 +61,22 @@ CLESPAN_DECL term compare_with_scalar(binary op, const term& x, const scalar& wi
                   constant_term(x.type(), none ? 0 : last.low)});
 }
 
+/// Whether `real` lacks values of the integer array `x`.
+CLESPAN_DECL bool is_rounded_by(const term& x, pixel_type real) {
+  return !is_real(x.type()) && facts(x.type()).bytes >= facts(real).bytes;
+}
+
+/// -1, 0 or 1 as `integer` is below, at or above `real`, or NaN. Rounding keeps the order, and
+/// where it makes the two equal, the real is whole: a value of the integer's type, or just beyond
+/// it.
+CLESPAN_DECL term exact_order(const term& integer, const term& real) {
+  const term beyond = convert(highest_whole(integer.type()).low, real.type());  // rounds up
+  return formula(pixel_type::float32,
+                 "c < b || b >= e ? -1 : c > b ? 1 : c == b ? (a > d) - (a < d) : NAN",
+                 {integer, real, convert(integer, real.type()),
+                  convert(real, integer.type(), rounding::toward_zero), beyond});
+}
+
 CLESPAN_DECL term compare(binary op, const term& a, const term& b) {
   if (b.is_scalar() && !is_real(a.type())) return compare_with_scalar(op, a, b.node().value);
   if (a.is_scalar() && !is_real(b.type())) {
@@ -71,6 +87,10 @@ CLESPAN_DECL term compare(binary op, const term& a, const term& b) {
     return compare_with_scalar(mirrored[which], b, a.node().value);
   }
   const pixel_type type = common_type(a.operand(), b.operand());
+  if (is_real(type) && !a.is_scalar() && !b.is_scalar()) {
+    if (is_rounded_by(a, type)) return compare(op, exact_order(a, b), 0);
+    if (is_rounded_by(b, type)) return compare(op, 0, exact_order(b, a));
+  }
   if (type == pixel_type::int64 &&
       (a.type() == pixel_type::uint64 || b.type() == pixel_type::uint64)) {
     const term order = exact_formula(type, "exact_difference(EXACT(a), EXACT(b))", {a, b});

@@ -75,8 +75,8 @@ CLESPAN_OPERATION(sub_stack, (const Src& src),
                   (whole<std::int64_t> start_z, whole<std::int64_t> end_z), returns<pixel_of<Src>>,
                   detail::sub_stack, as_stack(src), start_z, end_z);
 
-/// Keeps floor(depth / reduction_factor) planes, `reduction_factor` apart; past the end, the last
-/// plane repeats. Throws argument_error for a factor below 1, and shape_error.
+/// Keeps floor(depth / reduction_factor) planes, `reduction_factor` apart, or as many as
+/// there are from the offset on. Throws argument_error for a factor below 1, and shape_error.
 CLESPAN_OPERATION(reduce_stack, (const Src& src),
                   (whole<std::int64_t> reduction_factor = 2,
                    const reduce_stack_options& options = {}),

@@ -14,8 +14,8 @@ const Array& as_matrix(const Array& array) {
 }
 }  // namespace detail
 
-/// The matrix product. Integers into an integer `dst` are exact wherever the result fits in 64
-/// bits. Throws shape_error unless the shapes are (m, k), (k, n) and (m, n).
+/// The matrix product. Integers into an integer `dst` are exact, and only the result
+/// saturates. Throws shape_error unless the shapes are (m, k), (k, n) and (m, n).
 /// A new array is float, or double if either matrix is.
 CLESPAN_OPERATION(multiply_matrix, (const Src& matrix1, const readable auto& matrix2), (),
                   returns<real_for<Src, decltype(matrix2)>>, detail::multiply_matrix,

@@ -4,23 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
-#include <clespan/engines/reduction.hpp>
+#include <clespan/base/statistic.hpp>
+#include <clespan/frame/declare.hpp>
 #include <clespan/ops/reduce/deviation_options.hpp>
 
 namespace clespan {
+
 namespace detail {
-
-/// `extents` without an axis that counts from x. An axis that they lack changes nothing, and a row
-/// becomes one pixel.
-dims projected_extents(dims extents, std::size_t from_x);
-
-constexpr std::size_t projected_rank(std::size_t rank, std::size_t from_x) {
-  return from_x < rank && rank > 1 ? rank - 1 : rank;
-}
-
-void project(const operation& op, const term& src, const array_ref& dst, statistic kind,
-             std::size_t from_x, std::size_t ddof = 0);
+void project(call& user, statistic kind, std::size_t from_x, std::size_t ddof);
 
 template <statistic Kind, class T>
 auto statistic_type() {
@@ -29,7 +22,7 @@ auto statistic_type() {
   } else if constexpr (Kind == statistic::minimum_position || Kind == statistic::maximum_position) {
     return std::uint32_t{};
   } else if constexpr (Kind == statistic::sum && std::integral<T>) {
-    return whole_sum_of<T>{};
+    return std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>{};
   } else {
     return real_of<T>{};
   }
@@ -48,51 +41,43 @@ class projection {
  public:
   constexpr explicit projection(std::string_view name) : name_(name) {}
 
-  /// Into `dst`. An integer `dst` is rounded once, at the end, and saturates.
+  /// Into `dst`. An integer `dst` saturates. It gets an extreme as by copy(), and the rest rounded
+  /// once, at the end.
   template <readable Src, writable Dst>
   void operator()(const Src& src, Dst&& dst) const {
-    write(src, dst, 0);
+    run(src, dst, 0);
   }
 
   /// Into a new array. Sums of reals, means and deviations are float, or double for double pixels.
   template <readable Src>
   [[nodiscard]] auto operator()(const Src& src) const {
-    return created(src, 0);
+    return run(src, detail::new_array(), 0);
   }
 
   /// A variance or deviation. Throws argument_error unless `ddof` is less than the axis's extent.
   template <readable Src, writable Dst>
     requires(Kind >= detail::statistic::variance)
   void operator()(const Src& src, Dst&& dst, const deviation_options& options) const {
-    write(src, dst, options.ddof);
+    run(src, dst, options.ddof);
   }
 
   /// As above, into a new array.
   template <readable Src>
     requires(Kind >= detail::statistic::variance)
   [[nodiscard]] auto operator()(const Src& src, const deviation_options& options) const {
-    return created(src, options.ddof);
+    return run(src, detail::new_array(), options.ddof);
   }
+
+  detail::mistake operator()(detail::wrong_argument<1>, detail::any_argument = {}) const;
 
  private:
   template <class Src, class Dst>
-  void write(const Src& src, const Dst& dst, std::size_t ddof) const {
-    detail::require_spatial<Src>();
-    static_assert(Dst::rank() == detail::projected_rank(Src::rank(), AxisFromX),
-                  "clespan: the output of a projection has the input's axes without the one named");
-    const detail::array_ref& out = detail::ref_of(dst);
-    detail::project(detail::operation(name_, out), detail::term_of(src), out, Kind, AxisFromX,
-                    ddof);
-  }
-
-  template <class Src>
-  [[nodiscard]] auto created(const Src& src, std::size_t ddof) const {
+  auto run(const Src& src, const Dst& dst, std::size_t ddof) const {
     using type = decltype(detail::statistic_type<Kind, detail::pixel_of<Src>>());
-    const detail::term values = detail::term_of(src);
-    auto dst = detail::create_result<type, detail::projected_rank(Src::rank(), AxisFromX)>(
-        name_, values.anchor(), detail::projected_extents(values.extents(), AxisFromX));
-    write(src, dst, ddof);
-    return dst;
+    constexpr std::size_t rank =
+        AxisFromX < Src::rank() && Src::rank() > 1 ? Src::rank() - 1 : Src::rank();
+    return detail::run_operation(name_, dst, detail::returns<type, rank>, detail::project,
+                                 detail::spatial(src), Kind, AxisFromX, ddof);
   }
 
   std::string_view name_;

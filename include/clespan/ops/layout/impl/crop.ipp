@@ -97,7 +97,9 @@ CLESPAN_DECL void reduce_stack(call& user, std::int64_t factor,
     fail<argument_error>({"reduce_stack: reduction_factor is ", factor, ", but must be positive"});
   }
   if (options.offset != 0) require_plane(user.op.name(), "offset", options.offset, extents, 0);
-  map.axes[0] = {0, extents[0] / static_cast<std::size_t>(factor), options.offset, factor};
+  const auto step = static_cast<std::size_t>(factor);
+  const std::size_t within = divide_up(extents[0] - static_cast<std::size_t>(options.offset), step);
+  map.axes[0] = {0, (std::min)(extents[0] / step, within), options.offset, factor};
   remap(user, map);
 }
 

@@ -23,7 +23,7 @@ CLESPAN_DECL void multiply_matrix(call& user, const term& matrix2) {
   }
   const volume_extents left = op.volume_of(a);
   const volume_extents right = op.volume_of(b);
-  pixel_type sum = integer_type(8, facts(a.type).is_signed || facts(b.type).is_signed);
+  pixel_type sum = pixel_type::int64;
   if (is_real(a.type) || is_real(b.type) || is_real(dst.type)) {
     sum = op.working_real(real_type({a.type, b.type}), dst.type);
   }
@@ -31,6 +31,8 @@ CLESPAN_DECL void multiply_matrix(call& user, const term& matrix2) {
   constexpr std::size_t tile = 16 * patch;
   macros definitions;
   definitions.type("A", a.type).type("B", b.type).type("DST", dst.type).type("SUM", sum);
+  // A sum of 2^31 products of 16-bit integers fits in 64 bits.
+  definitions.set("MAY_OVERFLOW", !is_real(sum) && a.pixel_bytes() + b.pixel_bytes() > 4);
   compiled_program& program = op.build({&kernels::multiply_cl}, definitions.set("PATCH", patch));
 
   const std::size_t tiles = divide_up(dst.extents[0], tile) * divide_up(dst.extents[1], tile);

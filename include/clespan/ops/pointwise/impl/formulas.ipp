@@ -19,7 +19,15 @@ CLESPAN_DECL const term& second_input(const call& user, const term& other) {
 }
 
 CLESPAN_DECL pixel_type working_real(const call& user, const term& other) {
-  return user.op.working_real(real_type({user.values().type(), other.type()}), user.dst_type());
+  const auto is_wide = [](const term& x) {
+    return !x.extents().empty() && !is_real(x.type()) && facts(x.type()).bytes >= 4;
+  };
+  // Rounded to float first, two large integers would lose their difference.
+  const bool wide =
+      (is_wide(user.values()) || is_wide(other)) && user.op.device().info.supports_double;
+  return wide ? pixel_type::float64
+              : user.op.working_real(real_type({user.values().type(), other.type()}),
+                                     user.dst_type());
 }
 
 /// `exact_code` of integer arrays and any scalars, or `real` if a scalar has a fraction. The kernel
@@ -43,7 +51,8 @@ CLESPAN_DECL void calculate(call& user, std::initializer_list<term> others,
   std::vector<term> operands{user.values()};
   operands.insert(operands.end(), others);
   const pixel_type dst = user.dst_type();
-  const pixel_type type = working_real(user, operands[others.size() > 0 ? 1 : 0]);
+  const pixel_type type = others.size() > 0 ? working_real(user, operands[1])
+                                            : user.op.working_real(operands[0].type(), dst);
   bool exact = !exact_code.empty() && !is_real(dst);
   // Float holds one sum or product of small integers wherever a small dst does.
   bool float_suffices = operands.size() <= 2 && facts(dst).bytes <= 2;

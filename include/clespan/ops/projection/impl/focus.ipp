@@ -2,9 +2,15 @@
 
 #include <array>
 #include <cstddef>
-#include <string_view>
+#include <vector>
 
+#include <clespan/engines/gaussian.hpp>
+#include <clespan/engines/reduction.hpp>
+#include <clespan/engines/summaries.hpp>
+#include <clespan/frame/filter_call.hpp>
+#include <clespan/kernels/projection.hpp>
 #include <clespan/ops/projection/focus.hpp>
+#include <clespan/ops/projection/height_map.hpp>
 
 namespace clespan::detail {
 
@@ -18,24 +24,36 @@ CLESPAN_DECL void sobel_in_planes(const operation& op, const array_ref& src, con
           block_width});
 }
 
-CLESPAN_DECL void project_focus(std::string_view name, const array_ref& src, const array_ref& dst,
-                                const std::array<double, 2>* radii, double sigma) {
-  const operation op(name, dst);
-  require_shape(name, "dst", dst.extents, projected_extents(src.extents, 2));
+/// Picks the plane with the greatest score, which `rate` writes for each pixel, after a blur.
+CLESPAN_DECL void pick_sharpest(call& user, double sigma,
+                                function_ref<void(const array_ref&)> rate) {
+  user.needs_whole_image();
+  const operation& op = user.op;
+  checked_sigma(op, sigma);
+  const array_ref& dst = user.dst({user.extents()[1], user.extents()[2]});
   if (dst.size() == 0) return;
-  require_pixels(op, src.extents);
-  const array_ref in = op.input("src", src);
-  const array_ref score = op.temporary(real_type({in.type}), in.extents);
-  if (radii != nullptr) {
-    filter_statistic({op, in, score}, local_statistic::variance,
-                     std::array{0.0, (*radii)[0], (*radii)[1]}, connectivity::sphere, {});
-  } else {
-    sobel_in_planes(op, in, score);
-  }
+  require_pixels(op, user.extents());
+  const array_ref score = op.temporary(real_type({user.values().type()}), user.extents());
+  rate(score);
   blur(op, score, score, std::array{0.0, sigma, sigma});
   const array_ref heights = op.temporary(pixel_type::uint32, dst.extents);
-  project(op, score, heights, statistic::maximum_position, 2);
-  pick_planes(op, in, heights, dst);
+  reduction(op, score, statistic::maximum_position, 0, 1).into(heights);
+  pick_planes(user, heights);
+}
+
+CLESPAN_DECL void focus_by_sobel(call& user, double sigma) {
+  pick_sharpest(user, sigma,
+                [&](const array_ref& score) { sobel_in_planes(user.op, user.src(), score); });
+}
+
+CLESPAN_DECL void focus_by_variance(call& user, axis_values radius, double sigma) {
+  pick_sharpest(user, sigma, [&](const array_ref& score) {
+    const std::array all{0.0, radius[0], radius[1]};
+    std::vector<double> radii;
+    for (const std::size_t axis : axes_that_count(score.extents)) radii.push_back(all[axis]);
+    filter_statistic({user.op, squeezed(user.src()), squeezed(score)}, local_statistic::variance,
+                     radii, connectivity::sphere, {});
+  });
 }
 
 }  // namespace clespan::detail
