@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include <clespan/frame/call.hpp>
@@ -24,11 +22,10 @@ enum class outside_rule : std::uint8_t { nearest, wrap, constant };
 /// A layout operation: where each pixel of the result comes from.
 struct index_map {
   /// The map that changes nothing. `extents` may have more leading ones than the array has.
-  index_map(std::string_view operation_name, dims extents);
+  explicit index_map(dims extents);
 
   [[nodiscard]] dims result() const;
 
-  std::string_view name;
   dims source;
   std::vector<axis_map> axes;
   axis_map dropped;  // if its count is 1, an axis that the result lacks
@@ -39,37 +36,14 @@ struct index_map {
 /// `extents` with leading ones, up to `rank` axes.
 dims with_rank(dims extents, std::size_t rank);
 
-/// The plain buffer `src` with pixels of `type`, converted as by copy().
-array_ref with_pixel_type(const operation& op, const array_ref& src, pixel_type type);
-
 /// Fills `dst`, which may be any array of the map's result shape, from the plain buffer `src`.
 void remap(const operation& op, array_ref src, const array_ref& dst, index_map map);
 
 /// The first input of `user` into its output, with the pixels moved.
 void remap(call& user, const index_map& map);
 
-/// Extends an array to `result` with the map's `value`: at the end, or with `center` half of the
-/// new pixels, rounded up, at the start. Throws shape_error.
-index_map pad_map(const dims& extents, const dims& result, bool center);
-
-/// Undoes pad_map().
-index_map unpad_map(const dims& extents, const dims& result, bool center);
-
 /// Swaps two axes.
 index_map transpose_map(const dims& extents, std::size_t axis, std::size_t other);
-
-/// The shape of an array that a spatial operation takes, with leading ones up to `Rank`.
-template <std::size_t Rank = 0, class Src>
-dims spatial_extents(const Src& src) {
-  require_spatial<Src>();
-  return with_rank(dims_of(src.shape()), (std::max)(Rank, Src::rank()));
-}
-
-template <class Src>
-dims stack_extents(const Src& src) {
-  static_assert(Src::rank() == 3, "clespan: this operation takes a stack: an array of rank 3");
-  return dims_of(src.shape());
-}
 
 }  // namespace clespan::detail
 

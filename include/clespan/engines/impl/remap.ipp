@@ -4,9 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
-#include <string_view>
 #include <utility>
 
 #include <clespan/engines/remap.hpp>
@@ -14,8 +12,7 @@
 
 namespace clespan::detail {
 
-CLESPAN_DECL index_map::index_map(std::string_view operation_name, dims extents)
-    : name(operation_name), source(std::move(extents)), axes(source.size()) {
+CLESPAN_DECL index_map::index_map(dims extents) : source(std::move(extents)), axes(source.size()) {
   for (std::size_t axis = 0; axis < source.size(); ++axis) axes[axis] = {axis, source[axis]};
 }
 
@@ -182,6 +179,7 @@ CLESPAN_DECL std::size_t remap_launch::blocks(const int4& shift) const {
   return count;
 }
 
+/// The plain buffer `src` with pixels of `type`, converted as by copy().
 CLESPAN_DECL array_ref with_pixel_type(const operation& op, const array_ref& src, pixel_type type) {
   if (src.type == type) return src;
   array_ref converted = op.temporary(type, src.extents);
@@ -216,33 +214,8 @@ CLESPAN_DECL void remap(call& user, const index_map& map) {
   remap(user.op, user.src(), dst, map);
 }
 
-CLESPAN_DECL index_map pad_map(const dims& extents, const dims& result, bool center) {
-  index_map map("pad", extents);
-  map.outside = outside_rule::constant;
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    if (result[axis] < extents[axis]) {
-      fail<shape_error>({"pad: size ", result, " cannot hold src, of shape ", extents});
-    }
-    const std::size_t before = center ? divide_up(result[axis] - extents[axis], 2) : 0;
-    map.axes[axis] = {axis, result[axis], -static_cast<std::int64_t>(before)};
-  }
-  return map;
-}
-
-CLESPAN_DECL index_map unpad_map(const dims& extents, const dims& result, bool center) {
-  index_map map("unpad", extents);
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    if (result[axis] > extents[axis]) {
-      fail<shape_error>({"unpad: size ", result, " is larger than src, of shape ", extents});
-    }
-    const std::size_t before = center ? divide_up(extents[axis] - result[axis], 2) : 0;
-    map.axes[axis] = {axis, result[axis], static_cast<std::int64_t>(before)};
-  }
-  return map;
-}
-
 CLESPAN_DECL index_map transpose_map(const dims& extents, std::size_t axis, std::size_t other) {
-  index_map map("transpose", extents);
+  index_map map(extents);
   std::swap(map.axes[axis], map.axes[other]);
   return map;
 }

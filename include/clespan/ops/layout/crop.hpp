@@ -35,8 +35,8 @@ struct axis_range {
 namespace detail {
 void crop(call& user, std::span<const std::int64_t> start, const dims& result);
 void crop_border(call& user, std::span<const std::int64_t> border);
-void pad(call& user, const dims& size, const pad_options& options);
-void unpad(call& user, const dims& size, const unpad_options& options);
+void pad(call& user, const dims& result, const pad_options& options);
+void unpad(call& user, const dims& result, const unpad_options& options);
 void take_ranges(call& user, std::span<const axis_range> ranges);
 void sub_stack(call& user, std::int64_t start_z, std::int64_t end_z);
 void reduce_stack(call& user, std::int64_t factor, const reduce_stack_options& options);

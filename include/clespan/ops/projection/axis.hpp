@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <type_traits>
 
 #include <clespan/base/statistic.hpp>
 #include <clespan/frame/declare.hpp>
@@ -22,7 +21,7 @@ auto statistic_type() {
   } else if constexpr (Kind == statistic::minimum_position || Kind == statistic::maximum_position) {
     return std::uint32_t{};
   } else if constexpr (Kind == statistic::sum && std::integral<T>) {
-    return std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>{};
+    return whole_sum_of<T>{};
   } else {
     return real_of<T>{};
   }

@@ -50,7 +50,7 @@ CLESPAN_DECL void repeat_pixel(const operation& op, const array_ref& pixel, cons
     store(op, pixel, box);
     return;
   }
-  index_map map(op.name(), with_rank({1}, rank));
+  index_map map(with_rank({1}, rank));
   for (std::size_t axis = 0; axis < rank; ++axis) map.axes[axis] = {axis, box.extents[axis], 0, 0};
   remap(op, pixel, box, map);
 }

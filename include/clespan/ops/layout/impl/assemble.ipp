@@ -13,7 +13,7 @@ namespace clespan::detail {
 
 CLESPAN_DECL void paste(call& user, std::span<const std::int64_t> destination) {
   user.depends_on_position();
-  index_map map(user.op.name(), user.extents());
+  index_map map(user.extents());
   if (!user.is_dst_given()) {
     map.outside = outside_rule::constant;
     for (axis_map& axis : map.axes) axis.start = -bounded_offset(destination[axis.source_axis]);
@@ -54,7 +54,7 @@ CLESPAN_DECL void join_arrays(call& user, const term& src1, std::size_t rank, st
   dims origin(rank);
   const auto append = [&](const array_ref& part) {
     const dims extents = with_rank(part.extents, rank);
-    remap(op, part, box_of(dst, origin, extents, op.name()), index_map(op.name(), extents));
+    remap(op, part, box_of(dst, origin, extents, op.name()), index_map(extents));
     origin[axis] += extents[axis];
   };
   append(head);
@@ -79,7 +79,7 @@ CLESPAN_DECL void concatenate_along(call& user, const term& src1, std::size_t fr
 CLESPAN_DECL index_map plane_map(std::string_view name, const dims& extents, std::size_t axis,
                                  std::int64_t index) {
   require_plane(name, "slice_index", index, extents, axis);
-  index_map map(name, extents);
+  index_map map(extents);
   map.axes.erase(map.axes.begin() + static_cast<std::ptrdiff_t>(axis));
   map.dropped = {axis, 1, index};
   return map;
@@ -95,7 +95,7 @@ CLESPAN_DECL void copy_plane(call& user, std::size_t axis, std::int64_t index) {
   const array_ref& dst = user.given_dst();
   require_shape(name, "src", user.extents(), plane_map(name, dst.extents, axis, index).result());
   remap(user.op, user.src(), slice_of(dst, axis, static_cast<std::size_t>(index)),
-        index_map(name, user.extents()));
+        index_map(user.extents()));
 }
 
 }  // namespace clespan::detail

@@ -26,7 +26,7 @@ CLESPAN_DECL void cut_out(call& user, const index_map& map) {
 
 CLESPAN_DECL void crop(call& user, std::span<const std::int64_t> start, const dims& result) {
   const dims& extents = user.extents();
-  index_map map("crop", extents);
+  index_map map(extents);
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     map.axes[axis] = {axis, result[axis], bounded_offset(start[axis])};
   }
@@ -35,7 +35,7 @@ CLESPAN_DECL void crop(call& user, std::span<const std::int64_t> start, const di
 
 CLESPAN_DECL void crop_border(call& user, std::span<const std::int64_t> border) {
   const dims& extents = user.extents();
-  index_map map("crop_border", extents);
+  index_map map(extents);
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     const auto width = static_cast<std::size_t>(border[axis]);
     if (border[axis] < 0 || width > extents[axis] / 2) {
@@ -47,19 +47,37 @@ CLESPAN_DECL void crop_border(call& user, std::span<const std::int64_t> border) 
   cut_out(user, map);
 }
 
-CLESPAN_DECL void pad(call& user, const dims& size, const pad_options& options) {
-  index_map map = pad_map(user.extents(), size, options.center);
+CLESPAN_DECL void pad(call& user, const dims& result, const pad_options& options) {
+  const dims& extents = user.extents();
+  index_map map(extents);
+  map.outside = outside_rule::constant;
   map.value = options.value;
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    if (result[axis] < extents[axis]) {
+      fail<shape_error>({"pad: size ", result, " cannot hold src, of shape ", extents});
+    }
+    const std::size_t before = options.center ? divide_up(result[axis] - extents[axis], 2) : 0;
+    map.axes[axis] = {axis, result[axis], -static_cast<std::int64_t>(before)};
+  }
   remap(user, map);
 }
 
-CLESPAN_DECL void unpad(call& user, const dims& size, const unpad_options& options) {
-  cut_out(user, unpad_map(user.extents(), size, options.center));
+CLESPAN_DECL void unpad(call& user, const dims& result, const unpad_options& options) {
+  const dims& extents = user.extents();
+  index_map map(extents);
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    if (result[axis] > extents[axis]) {
+      fail<shape_error>({"unpad: size ", result, " is larger than src, of shape ", extents});
+    }
+    const std::size_t before = options.center ? divide_up(extents[axis] - result[axis], 2) : 0;
+    map.axes[axis] = {axis, result[axis], static_cast<std::int64_t>(before)};
+  }
+  cut_out(user, map);
 }
 
 CLESPAN_DECL void take_ranges(call& user, std::span<const axis_range> ranges) {
   const dims& extents = user.extents();
-  index_map map("range", extents);
+  index_map map(extents);
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     const auto extent = static_cast<std::int64_t>(extents[axis]);
     if (ranges[axis].step == 0) fail<argument_error>({"range: step is 0 on axis ", axis});
@@ -79,7 +97,7 @@ CLESPAN_DECL void take_ranges(call& user, std::span<const axis_range> ranges) {
 
 CLESPAN_DECL void sub_stack(call& user, std::int64_t start_z, std::int64_t end_z) {
   const dims& extents = user.extents();
-  index_map map("sub_stack", extents);
+  index_map map(extents);
   require_plane(user.op.name(), "start_z", start_z, extents, 0);
   require_plane(user.op.name(), "end_z", end_z, extents, 0);
   if (end_z < start_z) {
@@ -92,7 +110,7 @@ CLESPAN_DECL void sub_stack(call& user, std::int64_t start_z, std::int64_t end_z
 CLESPAN_DECL void reduce_stack(call& user, std::int64_t factor,
                                const reduce_stack_options& options) {
   const dims& extents = user.extents();
-  index_map map("reduce_stack", extents);
+  index_map map(extents);
   if (factor < 1) {
     fail<argument_error>({"reduce_stack: reduction_factor is ", factor, ", but must be positive"});
   }

@@ -12,7 +12,7 @@ namespace clespan::detail {
 
 CLESPAN_DECL void flip(call& user, std::span<const bool> axes) {
   const dims& extents = user.extents();
-  index_map map("flip", extents);
+  index_map map(extents);
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     if (!axes[axis]) continue;
     map.axes[axis].start = static_cast<std::int64_t>(extents[axis]) - 1;
@@ -23,7 +23,7 @@ CLESPAN_DECL void flip(call& user, std::span<const bool> axes) {
 
 CLESPAN_DECL void circular_shift(call& user, std::span<const std::int64_t> shift) {
   const dims& extents = user.extents();
-  index_map map("circular_shift", extents);
+  index_map map(extents);
   map.outside = outside_rule::wrap;
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     const auto extent = static_cast<std::int64_t>(extents[axis]);
