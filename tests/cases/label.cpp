@@ -20,6 +20,14 @@ constexpr input<std::uint32_t> sparse_cells{
     [](const scene& s) { return each_pixel(cells.make(s), [](double id) { return 3 * id; }); }};
 constexpr input<std::uint8_t> dots{
     [](const scene& s) { return each_pixel(spots.make(s), [](double id) { return id != 0; }); }};
+/// Two classes far apart, so that after a slight blur Otsu's split does not depend on any bins.
+constexpr input<any> stained{[](const scene& s) {
+                               return each_pixel(mask.make(s), noise(s.extents, s.seed),
+                                                 [](double inside, double dither) {
+                                                   return (0.85 * inside) + (0.15 * dither);
+                                                 });
+                             },
+                             role::intensity, 5, 120};
 /// 0 or 1 for each id of `cells`.
 constexpr input<std::uint32_t, 1> flags{[](const scene& s) {
   return each_pixel(values.make(s), [](double value) { return value > 4; });
@@ -149,30 +157,30 @@ void add_labelling_rows() {
       .REFERENCE(components(a, touching(a, false)))
       .whole_image()
       .python("ndimage.label(a)[0]");
-  ROW("gauss_otsu_labeling", (nuclei), cle::gauss_otsu_labeling(a, dst..., 1))
-      .REFERENCE(components(outline(a, 1), touching(a, true)))
+  ROW("gauss_otsu_labeling", (stained), cle::gauss_otsu_labeling(a, dst..., 0.3))
+      .REFERENCE(components(outline(a, 0.3), touching(a, true)))
       .returns<std::uint32_t>()
       .whole_image()
       .holds(flat_gives_zero | ignores_scale)
-      .python("parts(outline(a, 1))")
+      .python("parts(outline(a, 0.3))")
       .differs("Mask of the Otsu labelings")
-      .timed_against("cle.gauss_otsu_labeling(a, outline_sigma=1)");
-  ROW("voronoi_otsu_labeling", (nuclei), cle::voronoi_otsu_labeling(a, dst..., 2, 1))
-      .REFERENCE(split(tops(a, 2), outline(a, 1)))
+      .timed_against("cle.gauss_otsu_labeling(a, outline_sigma=0.3)");
+  ROW("voronoi_otsu_labeling", (stained), cle::voronoi_otsu_labeling(a, dst..., 2, 0.3))
+      .REFERENCE(split(tops(a, 2), outline(a, 0.3)))
       .returns<std::uint32_t>()
       .whole_image()
       .holds(flat_gives_zero | ignores_scale)
-      .python("split(skimage.morphology.local_maxima(blurred(a, 2)), outline(a, 1))")
+      .python("split(skimage.morphology.local_maxima(blurred(a, 2)), outline(a, 0.3))")
       .differs("Objects without a seed")
-      .timed_against("cle.voronoi_otsu_labeling(a, spot_sigma=2, outline_sigma=1)");
-  ROW("eroded_otsu_labeling", (nuclei), cle::eroded_otsu_labeling(a, dst..., 1, 1))
-      .REFERENCE(split(peeled(outline(a, 1), true, true), outline(a, 1)))
+      .timed_against("cle.voronoi_otsu_labeling(a, spot_sigma=2, outline_sigma=0.3)");
+  ROW("eroded_otsu_labeling", (stained), cle::eroded_otsu_labeling(a, dst..., 1, 0.3))
+      .REFERENCE(split(peeled(outline(a, 0.3), true, true), outline(a, 0.3)))
       .returns<std::uint32_t>()
       .whole_image()
       .holds(flat_gives_zero | ignores_scale)
-      .python("split(ndimage.minimum_filter(outline(a, 1), 3), outline(a, 1))")
+      .python("split(ndimage.minimum_filter(outline(a, 0.3), 3), outline(a, 0.3))")
       .differs("Objects without a seed")
-      .timed_against("cle.eroded_otsu_labeling(a, number_of_erosions=1, outline_sigma=1)");
+      .timed_against("cle.eroded_otsu_labeling(a, number_of_erosions=1, outline_sigma=0.3)");
   ROW("voronoi_labeling", (mask), cle::voronoi_labeling(a, dst...))
       .REFERENCE(voronoi(a, image(a.extents, 1.0)))
       .returns<std::uint32_t>()

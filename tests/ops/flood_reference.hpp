@@ -91,16 +91,6 @@ class landscape {
     return marks;
   }
 
-  [[nodiscard]] values fill_holes(const values& mask) const {
-    values inside(mask.size(), 1);
-    values walls(mask.size());
-    for (std::size_t i = 0; i < mask.size(); ++i) {
-      walls[i] = mask[i] != 0 ? 1 : 0;
-      if (around(i).size() < steps_.size()) inside[i] = walls[i];
-    }
-    return reconstruction(inside, walls, -1);
-  }
-
  private:
   [[nodiscard]] std::vector<std::size_t> around(std::size_t pixel) const {
     std::vector<std::size_t> found;

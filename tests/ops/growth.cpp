@@ -2,7 +2,9 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -283,6 +285,29 @@ TEST_CASE("no object of the mask vanishes, be it saturated, thin or without a se
   CHECK(cle::maximum_of_all_pixels(cle::voronoi_otsu_labeling(touching)) == 2);
 }
 
+TEST_CASE("one NaN takes nothing from the Otsu labelings") {
+  const auto pixels = discs({{30, 30, 20}, {30, 63, 4}});
+  const labels both = pulled(cle::gauss_otsu_labeling(cle::push(pixels), 2));
+  for (const std::size_t y : {0U, 17U, 60U}) {
+    CAPTURE(y);
+    auto src = cle::push<float>(pixels);
+    cle::set(src.region({y, 30}, {1, 1}), std::numeric_limits<float>::quiet_NaN());
+    const labels found = pulled(cle::gauss_otsu_labeling(src, 2));
+    // The mean around the missing pixel differs a little, which may move the outline.
+    CHECK(std::inner_product(both.begin(), both.end(), found.begin(), 0, std::plus<>(),
+                             std::not_equal_to<>()) <= 8);
+    CHECK(found[(17 * 89) + 30] == 1);
+    CHECK(pulled(cle::eroded_otsu_labeling(src)) == found);
+    CHECK(cle::maximum_of_all_pixels(cle::voronoi_otsu_labeling(src)) == 2);
+  }
+  auto pitted = cle::push<float>(pixels);
+  for (std::size_t k = 0; k < 5; ++k) {
+    cle::set(pitted.region({24 + (3 * k), 25 + (k * k % 11)}, {1, 1}),
+             std::numeric_limits<float>::quiet_NaN());
+  }
+  CHECK(cle::maximum_of_all_pixels(cle::voronoi_otsu_labeling(pitted)) == 2);
+}
+
 TEST_CASE("new ids have no gaps, and follow the first pixels") {
   CHECK(pulled(cle::masked_voronoi_labeling(row_of<std::uint8_t>({1, 0, 1, 0, 1, 0}),
                                             row_of<std::uint8_t>({1, 0, 0, 0, 1, 1}))) ==
@@ -335,6 +360,7 @@ TEST_CASE("bad arguments are refused, and the output is untouched") {
   REQUIRE_FAILS(cle::dilate_labels(row_of<std::uint64_t>({4294967296})), cle::argument_error,
                 "labels must be from 0");
   REQUIRE_FAILS(cle::opening_labels(src, -1), cle::argument_error, "opening_labels: radius is -1");
+  REQUIRE_FAILS(cle::dilate_labels(src, 1.7), cle::argument_error, "1.7");
   REQUIRE_FAILS(cle::eroded_otsu_labeling(src, -2), cle::argument_error,
                 "number_of_erosions is -2");
   REQUIRE_FAILS(cle::voronoi_otsu_labeling(src, -1), cle::argument_error, "sigma is -1");

@@ -11,7 +11,7 @@ void gauss_otsu_labeling(const filter_call& call, axis_values outline_sigma);
 }  // namespace detail
 
 /// gaussian_blur(), threshold_otsu() and connected_component_labeling() with connectivity::box, in
-/// turn. Throws as they do.
+/// turn. The blur leaves NaN pixels out. Throws as they do.
 CLESPAN_OPERATION(gauss_otsu_labeling, (const Src& src),
                   (const per_axis<double, Src::rank()>& outline_sigma = 0), returns<std::uint32_t>,
                   detail::gauss_otsu_labeling, src, outline_sigma);

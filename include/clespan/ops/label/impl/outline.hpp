@@ -6,6 +6,7 @@
 namespace clespan::detail {
 
 /// The source blurred by `sigmas`, which are for the user's axes, in a new buffer of its real type.
+/// NaN pixels are left out.
 array_ref blurred_source(const filter_call& call, axis_values sigmas);
 
 /// threshold_otsu() of a blurred source, in a new uint8 buffer.
