@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/runtime/device_state.hpp>
 #include <clespan/launch/dialect.hpp>
 
 namespace clespan::detail {
