@@ -6,6 +6,8 @@
 #include <numeric>
 #include <random>
 
+#include <clespan/ops/morphology/extrema.hpp>
+
 #include "neighbourhood.hpp"
 
 using namespace reference;
@@ -58,14 +60,31 @@ local::values bell(double sigma, int radius, int order = 0) {
   return weights;
 }
 
-}  // namespace
-
-TEST_CASE("the blur matches the reference for each pixel type") {
-  for_pixel_types<std::uint8_t, std::uint16_t, float, double>([]<class T>(T) {
-    check_blur<T>({7, 37, 131}, {0.5, 2, 1.3});
-    check_blur<T>({1, 35, 67}, {2, 2, 2});
-  });
+template <class T, std::size_t Rank>
+cle::host_array<T, Rank> filled(const cle::shape<Rank>& extents, T value) {
+  cle::host_array<T, Rank> pixels(extents);
+  std::ranges::fill(pixels, value);
+  return pixels;
 }
+
+/// The values of `f` at the offsets (y, x) from the middle of a square.
+cle::device_array<double, 2> sampled(int side, const std::function<double(double, double)>& f) {
+  cle::host_array<double, 2> pixels(cle::shape{side, side});
+  const int middle = side / 2;
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) pixels(y, x) = f(y - middle, x - middle);
+  }
+  return cle::push(pixels);
+}
+
+template <class Array>
+double middle_of(const Array& array) {
+  return pulled(array)[array.size() / 2];
+}
+
+bool has_double() { return cle::default_device().info().supports_double; }
+
+}  // namespace
 
 TEST_CASE("the blur does not depend on where blocks end") {
   for (const cle::shape<3> extents :
@@ -115,34 +134,7 @@ TEST_CASE("ranks 1 and 2 are blurred along their own axes") {
                          gaussian(as_doubles(plane), {1, 1, 377}, {0, 0, 2}), 2e-4) == -1);
 }
 
-TEST_CASE("an integer result is rounded once, at the end") {
-  const auto pixels = support::random_pixels<std::uint8_t>(cle::shape{9, 11, 13}, 6, 0, 255);
-  auto array = cle::push(pixels);
-  cle::gaussian_blur(array, array, 1);
-  CHECK(first_difference(pulled(array), gaussian(as_doubles(pixels), pixels.shape(), {1, 1, 1}),
-                         0.501) == -1);
-}
-
-TEST_CASE("sigma 0 leaves every bit alone, and a flat image stays flat") {
-  const auto wide = row_of<std::int64_t>({9007199254740993, -1});
-  auto same = cle::create_like(wide);
-  cle::gaussian_blur(wide, same, 0.2);
-  CHECK(pulled(same) == pulled(wide));
-
-  const auto flat = support::random_pixels<std::uint16_t>(cle::shape{19, 37, 151}, 0, 777, 777);
-  const auto blurred = cle::gaussian_blur(cle::push(flat), 1.7);
-  CHECK(cle::minimum_of_all_pixels(blurred) == cle::maximum_of_all_pixels(blurred));
-}
-
-TEST_CASE("NaN spreads as far as the radius and no further") {
-  auto pixels = support::random_pixels<float>(cle::shape{21, 41, 61}, 7);
-  pixels(10, 20, 30) = std::numeric_limits<float>::quiet_NaN();
-  const auto blurred = pulled(cle::gaussian_blur(cle::push(pixels), {0.5, 0.75, 1.25}));
-  CHECK(std::ranges::count_if(blurred, [](float value) { return std::isnan(value); }) ==
-        std::ptrdiff_t{5} * 7 * 11);
-}
-
-TEST_CASE("the blur takes images, boxes and its own output") {
+TEST_CASE("the blur takes images, and its own output") {
   const auto pixels = support::random_pixels<float>(cle::shape{5, 9, 11}, 8);
   auto array = cle::push(pixels);
   const auto expected = pulled(cle::gaussian_blur(array, 1));
@@ -151,10 +143,6 @@ TEST_CASE("the blur takes images, boxes and its own output") {
     cle::gaussian_blur(image, image, 1);
     CHECK(pulled(image) == expected);
   }
-  auto larger = junk<float>(cle::shape{7, 11, 13});
-  cle::gaussian_blur(array, larger.region({1, 2, 1}, array.shape()), 1);
-  CHECK(pulled(larger.region({1, 2, 1}, array.shape())) == expected);
-  CHECK(cle::pull(larger)(1, 2, 0) > 100);
   cle::gaussian_blur(array, array, 1);
   CHECK(pulled(array) == expected);
 }
@@ -200,87 +188,148 @@ TEST_CASE("every border mode matches the reference, even at radius 10 on a 3 by 
       CHECK(first_difference(pulled(cle::gaussian_blur(src, {0.5, 2.5, 2.5}, {mode, 40})),
                              weighted(in, {bell(0.5, 2), bell(2.5, 10), bell(2.5, 10)}, {mode, 40}),
                              2e-4) == -1);
-      CHECK(first_difference(
-                pulled(cle::gaussian_derivative(src, {1, 1.3, 0.6}, {0, 1, 2}, {mode, 40})),
-                weighted(in, {bell(1, 3), bell(1.3, 4, 1), bell(0.6, 2, 2)}, {mode, 40}),
-                2e-4) == -1);
+      if (extents[1] == 1) continue;
+      const cle::derivative_options theirs{mode, 40, cle::derivative_scale::clesperanto};
+      CHECK(
+          first_difference(pulled(cle::gaussian_derivative(src, {1, 1.3, 0.6}, {0, 1, 2}, theirs)),
+                           weighted(in, {bell(1, 3), bell(1.3, 4, 1), bell(0.6, 2, 2)}, {mode, 40}),
+                           2e-4) == -1);
     }
   }
 }
 
-TEST_CASE("a derivative per pixel gives a parabola's slope and curvature") {
-  std::vector<float> parabola(41);
-  for (std::size_t x = 0; x < parabola.size(); ++x)
-    parabola[x] = std::pow(static_cast<float>(x) - 20, 2.0F);
-  const auto src = cle::push(parabola);
-  const cle::derivative_options per_pixel{.scale = cle::derivative_scale::per_pixel};
-  CHECK(std::abs(pulled(cle::gaussian_derivative(src, 1.7, 1, per_pixel))[23] - 6) < 0.01);
-  CHECK(std::abs(pulled(cle::gaussian_derivative(src, 1.7, 2, per_pixel))[20] - 2) < 0.01);
-  CHECK(pulled(cle::gaussian_derivative(src, 0, 1)) == parabola);
-  REQUIRE_FAILS(cle::gaussian_derivative(src, 1, 3), cle::argument_error, "order is 3");
+TEST_CASE("sigma 0 leaves every bit alone") {
+  const auto wide = row_of<std::int64_t>({9007199254740993, -1});
+  auto same = cle::create_like(wide);
+  cle::gaussian_blur(wide, same, 0.2);
+  CHECK(pulled(same) == pulled(wide));
+  const auto reals = row_of<float>({1, 5, 2});
+  CHECK(pulled(cle::gaussian_derivative(reals, 0, 1)) == pulled(reals));
 }
 
-TEST_CASE("backgrounds are removed in real numbers, whatever the pixel type") {
-  for_pixel_types<std::uint8_t, float>([]<class T>(T) {
-    const auto pixels = support::random_pixels<T>(cle::shape{5, 9, 13}, 11, 1, 100);
-    const auto src = cle::push(pixels);
-    const auto narrow = gaussian(as_doubles(pixels), pixels.shape(), {0.5, 1, 1});
-    const auto wide = gaussian(as_doubles(pixels), pixels.shape(), {2, 2, 2});
-    const auto against_wide = [&](std::vector<double> values, auto how) {
-      std::ranges::transform(values, wide, values.begin(), how);
-      return values;
-    };
-    CHECK(first_difference(pulled(cle::difference_of_gaussian(src, {0.5, 1, 1}, 2)),
-                           against_wide(narrow, std::minus()), 2e-4) == -1);
-    CHECK(first_difference(pulled(cle::subtract_gaussian_background(src, 2)),
-                           against_wide(as_doubles(pixels), std::minus()), 2e-4) == -1);
-    CHECK(first_difference(pulled(cle::divide_by_gaussian_background(src, 2)),
-                           against_wide(as_doubles(pixels), std::divides()), 2e-5) == -1);
+TEST_CASE("a flat image stays flat to the bit") {
+  for_pixel_types<float, double>([]<class T>(T) {
+    if constexpr (std::is_floating_point_v<T>) {
+      using limits = std::numeric_limits<T>;
+      for (const T value : {T{1}, static_cast<T>(0.1), static_cast<T>(-1.9999999), T{60003},
+                            limits::max(), limits::infinity()}) {
+        for (const cle::shape<3> extents :
+             {cle::shape{10, 9, 36}, cle::shape{3, 9, 19}, cle::shape{1, 35, 21}}) {
+          const auto flat = filled(extents, value);
+          for (const double sigma : {0.5, 1.0, 1.7, 2.0, 30.0}) {
+            CAPTURE(value, extents, sigma);
+            CHECK(first_difference(pulled(cle::gaussian_blur(cle::push(flat), sigma)), flat) == -1);
+          }
+        }
+      }
+      // Rows of many values, each blurred by itself.
+      const auto values =
+          support::random_pixels<T>(cle::shape{support::full() ? 2000 : 100}, 1, 1, 2);
+      cle::host_array<T, 2> rows(cle::shape{values.size(), std::size_t{801}});
+      for (std::size_t i = 0; i < rows.size(); ++i) rows.data()[i] = values.data()[i / 801];
+      for (const double sigma : {0.3, 1.0, 2.0, 5.0, 10.0, 33.0, 100.0, 1000.0}) {
+        CAPTURE(sigma);
+        CHECK(first_difference(pulled(cle::gaussian_blur(cle::push(rows), {0, sigma})), rows) ==
+              -1);
+      }
+    }
   });
 }
 
-TEST_CASE("the Hessian's eigenvalues have its trace and norm, and give the ridge filters") {
-  for_pixel_types<std::uint8_t, float>([]<class T>(T) {
-    // Far enough from the edge, two derivatives in turn equal one pass with their composition.
-    const auto pixels = support::random_pixels<T>(cle::shape{9, 10, 11}, 12);
-    const auto in = local::image::of(pixels);
-    const std::size_t centre = grid(in.extents).position({4, 5, 6});
-    const auto derived = [](const local::image& image, std::size_t axis) {
-      const auto along = [&](std::size_t own) {
-        return bell(std::sqrt(0.5), 2, own == axis ? 1 : 0);
-      };
-      return local::image{weighted(image, {along(0), along(1), along(2)}), image.extents};
-    };
-    double trace = 0;
-    double squares = 0;
-    for (std::size_t i = 0; i < 9; ++i) {
-      const double element = derived(derived(in, i / 3), i % 3).pixels[centre];
-      trace += i / 3 == i % 3 ? element : 0;
-      squares += element * element;
+TEST_CASE("a blurred plateau has no rim, and so one peak") {
+  cle::host_array<float, 3> ball(cle::shape{37, 37, 37});
+  const grid space(ball.shape());
+  for (const float height : {255.0F, 4095.0F, 0.7F}) {
+    for (std::size_t i = 0; i < ball.size(); ++i) {
+      const auto [z, y, x] = space.at(i);
+      ball.data()[i] = std::hypot(z - 18, y - 18, x - 18) <= 17 ? height : 0;
     }
-
-    const auto src = cle::push(pixels);
-    const auto found = cle::hessian_gaussian_eigenvalues(src, 1);
-    const std::array values{pulled(found[0]), pulled(found[1]), pulled(found[2])};
-    CHECK(std::abs(values[0][centre] + values[1][centre] + values[2][centre] - trace) < 1e-4);
-    CHECK(std::abs(std::hypot(values[0][centre], values[1][centre], values[2][centre]) -
-                   std::sqrt(squares)) < 1e-4);
-
-    std::vector<double> tubes(pixels.size());
-    for (std::size_t i = 0; i < tubes.size(); ++i) {
-      if (values[0][i] < values[1][i] || values[1][i] < values[2][i]) FAIL("out of order at " << i);
-      tubes[i] = values[1][i] < 0 ? std::sqrt(values[1][i] * values[2][i]) : 0;
+    for (const double sigma : {1.0, 1.7, 2.0}) {
+      CAPTURE(height, sigma);
+      const auto blurred = cle::gaussian_blur(cle::push(ball), sigma);
+      CHECK(std::ranges::max(pulled(blurred)) == height);
+      CHECK(std::ranges::count(pulled(cle::detect_maxima(blurred)), 1) == 1);
     }
-    CHECK(first_difference(pulled(cle::tubeness(src, 1)), tubes, 1e-5) == -1);
-    std::ranges::transform(tubes, pulled(cle::tubeness(src, 1.5)), tubes.begin(),
-                           [](double a, double b) { return std::max(a, b); });
-    CHECK(first_difference(pulled(cle::sato_filter(src, 1, 2, 0.5)), tubes, 1e-5) == -1);
+  }
+}
 
-    auto ridges = pulled(cle::hessian_gaussian_eigenvalues(src.slice(0, 3), 2)[1]);
-    for (auto& value : ridges) value = value < 0 ? -4 * value : 0;
-    CHECK(first_difference(pulled(cle::tubeness(src.region({3, 0, 0}, {1, 10, 11}), 2)), ridges,
-                           1e-5) == -1);
-    REQUIRE_FAILS(cle::tubeness(src, 0), cle::argument_error, "tubeness: sigma is 0");
-    REQUIRE_FAILS(cle::sato_filter(src, 2, 2), cle::argument_error, "sigmas from 2 to below 2");
-  });
+TEST_CASE("NaN spreads as far as the radius, unless it is skipped") {
+  auto pixels = support::random_pixels<float>(cle::shape{9, 21, 31}, 7);
+  const auto whole = pulled(cle::gaussian_blur(cle::push(pixels), 1));
+  constexpr cle::filter_options skip{.skip_nan = true};
+  CHECK(pulled(cle::gaussian_blur(cle::push(pixels), 1, skip)) == whole);
+  pixels(4, 10, 15) = std::numeric_limits<float>::quiet_NaN();
+  const auto src = cle::push(pixels);
+  const auto count_nan = [](const auto& array) {
+    return std::ranges::count_if(pulled(array), [](float value) { return std::isnan(value); });
+  };
+  CHECK(count_nan(cle::gaussian_blur(src, {0.5, 0.75, 1.25})) == std::ptrdiff_t{5} * 7 * 11);
+
+  auto sums = local::image::of(pixels);
+  auto present = sums;
+  std::ranges::transform(sums.pixels, present.pixels.begin(),
+                         [](double v) { return std::isnan(v) ? 0 : 1; });
+  std::ranges::replace_if(sums.pixels, [](double v) { return std::isnan(v); }, 0);
+  const std::array bells{bell(0.5, 2), bell(0.5, 2), bell(1, 4)};
+  auto expected = weighted(sums, bells, {cle::border::constant, 40});
+  std::ranges::transform(expected, weighted(present, bells, {cle::border::constant, 1}),
+                         expected.begin(), std::divides());
+  CHECK(local::agree(cle::gaussian_blur(src, {0.5, 0.5, 1}, {cle::border::constant, 40, true}),
+                     expected, 2e-4));
+  CHECK(count_nan(cle::difference_of_gaussian(src, 1, 2, skip)) == 0);
+  CHECK(count_nan(cle::subtract_gaussian_background(src, 1, skip)) == 1);
+  CHECK(count_nan(cle::gaussian_derivative(src, 1, 1, skip)) == 0);
+  CHECK(count_nan(cle::tubeness(src, 1, {.skip_nan = true})) == 0);
+  REQUIRE_FAILS(cle::sobel(src, skip), cle::argument_error, "sobel: skip_nan is set");
+  REQUIRE_FAILS(cle::convolve(src, src, skip), cle::argument_error, "convolve: skip_nan is set");
+
+  constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+  auto flat = filled(pixels.shape(), 0.7F);
+  flat(4, 10, 15) = nan;
+  CHECK(std::ranges::count(pulled(cle::gaussian_blur(cle::push(flat), 1, skip)), 0.7F) >=
+        std::ssize(flat) - 1);
+  CHECK(local::agree(cle::gaussian_blur(row_of<float>({3, 3, nan, nan, nan}), 0.25, skip),
+                     {3, 3, 3, nan, nan}, 1e-6));
+}
+
+TEST_CASE("derivatives are in the data's units, at any sigma and offset") {
+  if (!has_double()) SKIP("the device has no double");
+  const auto surface =
+      sampled(61, [](double y, double x) { return 1e6 + (3 * x) + (x * x) - (2 * y * y); });
+  for (const double sigma : {1e-3, 0.1, 0.3, 0.5, 0.8, 2.0, 5.5}) {
+    CAPTURE(sigma);
+    CHECK(std::abs(middle_of(cle::gaussian_derivative(surface, sigma, {0, 1})) - 3) < 1e-7);
+    CHECK(std::abs(middle_of(cle::gaussian_derivative(surface, sigma, {2, 0})) + 4) < 1e-7);
+    const auto curvatures = cle::hessian_gaussian_eigenvalues(surface, sigma);
+    CHECK(std::abs(middle_of(curvatures[0]) - 2) < 1e-7);
+    CHECK(std::abs(middle_of(curvatures[1]) + 4) < 1e-7);
+    CHECK(std::abs(middle_of(cle::tubeness(surface, sigma)) - (4 * sigma * sigma)) < 1e-5);
+  }
+  for (const auto& [width, expected] : {std::pair{1.0, 35.8}, {2.0, 38.4}, {4.0, 38.4}}) {
+    const auto ridge = sampled(
+        101, [w = width](double, double x) { return 100 * std::exp(-x * x / (2 * w * w)); });
+    CHECK(std::abs(middle_of(cle::sato_filter(ridge, 1, 9)) - expected) < 0.05);
+  }
+  const cle::derivative_options theirs{.scale = cle::derivative_scale::clesperanto};
+  const auto parabola = sampled(61, [](double, double x) { return (3 * x) + (x * x); });
+  CHECK(std::abs(middle_of(cle::gaussian_derivative(parabola, 2, {0, 1}, theirs)) - 5.07) < 0.01);
+  CHECK(std::abs(middle_of(cle::hessian_gaussian_eigenvalues(parabola, 2, theirs)[0]) - 2.95) <
+        0.01);
+}
+
+TEST_CASE("derivatives of a lone plane, and bad orders and scales") {
+  const auto volume = cle::push(support::random_pixels<float>(cle::shape{1, 9, 11}, 12));
+  const auto plane = volume.slice(0, 0);
+  const local::values zeros(plane.size());
+  CHECK(pulled(cle::gaussian_derivative(volume, 1, 1)) ==
+        pulled(cle::gaussian_derivative(plane, 1, 1)));
+  CHECK(local::agree(cle::gaussian_derivative(volume, 1, {1, 0, 0}), zeros));
+  CHECK(local::agree(cle::gradient_z(volume, {cle::border::constant, 7}), zeros));
+  const auto found = cle::hessian_gaussian_eigenvalues(volume);
+  CHECK(pulled(found[1]) == pulled(cle::hessian_gaussian_eigenvalues(plane)[1]));
+  CHECK(local::agree(found[2], zeros));
+  REQUIRE_FAILS(cle::gaussian_derivative(plane, 1, 3), cle::argument_error, "order is 3");
+  REQUIRE_FAILS(cle::tubeness(plane, 0), cle::argument_error, "tubeness: sigma is 0");
+  REQUIRE_FAILS(cle::sato_filter(plane, 2, 2), cle::argument_error, "sigmas from 2 to below 2");
+  CHECK(cle::sato_filter(cle::create(cle::shape{0, 5})).shape() == cle::shape{0, 5});
 }

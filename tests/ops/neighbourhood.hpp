@@ -49,7 +49,7 @@ inline offsets footprint(const point& radius, cle::connectivity shape) {
 /// Folds an index back, one reflection or period at a time. Nothing for a constant border.
 inline std::optional<std::ptrdiff_t> fold(std::ptrdiff_t i, std::ptrdiff_t n, cle::border mode) {
   while (i < 0 || i >= n) {
-    if (mode == cle::border::constant) return std::nullopt;
+    if (mode == cle::border::constant && n > 1) return std::nullopt;
     if (mode == cle::border::nearest || n == 1) return i < 0 ? 0 : n - 1;
     if (mode == cle::border::wrap) i += i < 0 ? n : -n;
     if (mode == cle::border::reflect) i = i < 0 ? -1 - i : (2 * n) - 1 - i;
@@ -127,6 +127,14 @@ inline constexpr auto mode = [](const values& seen) {
       ->first;
 };
 
+/// `reduce` of the numbers alone.
+inline auto without_nan(reducer reduce) {
+  return [reduce](values seen) {
+    std::erase_if(seen, [](double value) { return std::isnan(value); });
+    return seen.empty() ? nan : reduce(seen);
+  };
+}
+
 inline constexpr cle::filter_options outside_is_nan{cle::border::constant, nan};
 
 inline values weighted(const image& in, const offsets& around, const values& weights,
@@ -158,7 +166,10 @@ inline values clahe(const image& in, std::ptrdiff_t side, double clip, double lo
   values out(in.pixels.size());
   for (std::size_t i = 0; i < out.size(); ++i) {
     point from = space.at(i);
-    for (auto& start : from) start = std::max<std::ptrdiff_t>(start - (side / 2), 0);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      from[axis] =
+          std::max<std::ptrdiff_t>(std::min(from[axis] - (side / 2), space.extent(axis) - side), 0);
+    }
     values counts(256);
     const grid window({side, side, side});
     for (std::size_t k = 0; window.contains(window.at(k)); ++k) {

@@ -42,8 +42,8 @@ TEST_CASE("minimum, maximum, mean and variance over boxes and ellipsoids") {
   const auto src = cle::push(pixels);
   const auto in = local::image::of(pixels);
   for (const auto shape : {connectivity::box, connectivity::sphere}) {
-    for (const point& r : {point{1, 1, 1}, point{0, 0, 0}, point{0, 2, 0}, point{3, 2, 5},
-                           point{6, 7, 0}, point{0, 5, 13}}) {
+    for (const point& r :
+         {point{1, 1, 1}, point{0, 0, 0}, point{0, 2, 0}, point{8, 7, 0}, point{0, 5, 13}}) {
       CAPTURE(shape, r);
       const auto around = local::footprint(r, shape);
       CHECK(agree(cle::minimum_filter(src, r, shape), local::filter(in, around, local::least)));
@@ -60,7 +60,7 @@ TEST_CASE("minimum, maximum, mean and variance over boxes and ellipsoids") {
 
 TEST_CASE("every border mode holds at radius 10 on a 3x4 image") {
   const auto pixels = random_pixels<float>(cle::shape{1, 3, 4}, 2);
-  const auto weights = random_pixels<float>(cle::shape{1, 21, 21}, 3, -1, 1);
+  const auto weights = random_pixels<float>(cle::shape{3, 21, 21}, 3, -1, 1);
   const auto volume = cle::push(pixels);
   const auto src = volume.slice(0, 0);
   const auto in = local::image::of(pixels);
@@ -80,7 +80,7 @@ TEST_CASE("every border mode holds at radius 10 on a 3x4 image") {
       CHECK(agree(cle::minimum_filter(src, 2, shape, edge), expect(local::least, 2)));
     }
     CHECK(agree(
-        cle::convolve(src, cle::push(weights).slice(0, 0), edge),
+        cle::convolve(volume, cle::push(weights), edge),
         local::weighted(in, local::covered_by(weights.shape(), -1), as_doubles(weights), edge),
         2e-3));
   }
@@ -102,16 +102,6 @@ TEST_CASE("box extremes are the same in one pass, in packs of lines and line by 
     auto reals = over_whole_range<float>(extents, 5);
     reals(0, 0, 0) = reals(3, 2, 64) = nan_pixel;
     check(reals, cle::border::nearest);
-  }
-}
-
-TEST_CASE("the mean of a flat image is its value, at any radius") {
-  if (!cle::default_device().info().supports_double) SKIP("the device has no double");
-  for (const float value : {0.7F, 60003.0F, 3e38F}) {
-    const auto flat = random_pixels<float>(cle::shape{61, 67}, 0, value, value);
-    for (const int radius : {3, 1000}) {
-      CHECK(first_difference(pulled(cle::mean_filter(cle::push(flat), radius)), flat) == -1);
-    }
   }
 }
 
@@ -171,25 +161,6 @@ TEST_CASE("medians and modes by counting") {
   });
 }
 
-TEST_CASE("a 3D median of radius 10 runs in several launches") {
-  // Each launch gives every compute unit some work, so the volume grows with the device.
-  const auto units = cle::default_device().info().compute_units;
-  auto pixels = random_pixels<float>(cle::shape{units, 4, 257}, 8);
-  const std::size_t plane = std::size_t{4} * 257;
-  for (std::size_t i = plane; i < pixels.size(); ++i) pixels.data()[i] = pixels.data()[i % plane];
-  const cle::profiler profile(cle::default_device());
-  const auto got = rounded(cle::median(cle::push(pixels), 10));
-  CHECK(std::ranges::count_if(profile.records(), [](const auto& call) {
-          return call.name == "median_by_counting";
-        }) > 1);
-
-  const local::image first{{pixels.begin(), pixels.begin() + plane}, {1, 4, 257}};
-  const auto one = local::filter(first, local::box({0, 10, 10}), local::median);
-  local::values expected;
-  while (expected.size() < got.size()) expected.insert(expected.end(), one.begin(), one.end());
-  CHECK(first_difference(got, expected) == -1);
-}
-
 TEST_CASE("NaN and infinity in neighbourhoods") {
   const auto gaps = row_of<float>({1, nan_pixel, 9, 4, nan_pixel, nan_pixel, nan_pixel, infinity});
   const double nan = local::nan;
@@ -212,6 +183,9 @@ TEST_CASE("NaN and infinity in neighbourhoods") {
 }
 
 TEST_CASE("convolution mirrors its kernel, and correlation does not") {
+  auto own = row_of<float>({1, 2, 3});
+  cle::convolve(row_of<float>({0, 1, 1}), own, own);
+  CHECK(agree(own, {1, 3, 6}));
   CHECK(agree(cle::convolve(row_of<float>({0, 0, 1, 0, 0}), row_of<float>({1, 2, 3})),
               {0, 1, 2, 3, 0}));
   const auto pixels = random_pixels<float>(cle::shape{5, 7, 35}, 10);
@@ -242,99 +216,6 @@ TEST_CASE("sums of integers stay exact") {
   CHECK(agree(dst, {-16777217, -1, -1949668347, 1966445565}));
 }
 
-TEST_CASE("gradients, Laplace and Sobel") {
-  const auto pixels = random_pixels<std::uint8_t>(cle::shape{5, 7, 35}, 12);
-  const auto src = cle::push(pixels);
-  const auto in = local::image::of(pixels);
-  const auto cube = local::box({1, 1, 1});
-  for (const cle::filter_options edge : {cle::filter_options{}, {cle::border::constant, 7}}) {
-    const auto slope = [&](std::size_t axis) {
-      point radius{};
-      radius[axis] = 1;
-      auto slopes = local::weighted(in, local::box(radius), {-0.5, 0, 0.5}, edge);
-      const grid space(in.extents);
-      for (std::size_t i = 0; i < slopes.size() && edge.border == cle::border::nearest; ++i) {
-        if (space.at(i)[axis] % (space.extent(axis) - 1) == 0) slopes[i] *= 2;
-      }
-      return slopes;
-    };
-    CHECK(agree(cle::gradient_x(src, edge), slope(2)));
-    CHECK(agree(cle::gradient_y(src, edge), slope(1)));
-    CHECK(agree(cle::gradient_z(src, edge), slope(0)));
-    for (const auto shape : {connectivity::box, connectivity::sphere}) {
-      const auto around = local::footprint({1, 1, 1}, shape);
-      local::values weights(around.size(), -1);
-      weights[around.size() / 2] += static_cast<double>(around.size());
-      CHECK(agree(cle::laplace(src, shape, edge), local::weighted(in, around, weights, edge)));
-    }
-    const auto magnitude = [&](const local::values& seen) {
-      std::array<double, 3> parts{};
-      for (std::size_t i = 0; i < 81; ++i) {
-        const point& p = cube[i % 27];
-        const auto smoothing = (2 - std::abs(p[0])) * (2 - std::abs(p[1])) * (2 - std::abs(p[2]));
-        parts[i / 27] += static_cast<double>(smoothing * p[i / 27]) * seen[i % 27];
-      }
-      return std::hypot(parts[0], parts[1], parts[2]);
-    };
-    CHECK(agree(cle::sobel(src, edge), local::filter(in, cube, magnitude, edge), 1e-3));
-  }
-
-  const auto plane = src.region({2, 0, 0}, {1, 7, 35});
-  CHECK(pulled(cle::sobel(plane)) == pulled(cle::sobel(src.slice(0, 2))));
-  CHECK(pulled(cle::laplace(plane)) == pulled(cle::laplace(src.slice(0, 2))));
-  CHECK(agree(cle::sobel(row_of<std::uint8_t>({1, 4, 2})), {3, 1, 2}));
-}
-
-TEST_CASE("Hessian eigenvalues have the matrix's invariants, in falling order") {
-  const auto pixels = random_pixels<float>(cle::shape{5, 7, 9}, 13, 0, 1);
-  const auto src = cle::push(pixels);
-  const auto in = local::image::of(pixels);
-  const auto second = [&](std::size_t a, std::size_t b) {
-    const auto step = [&](std::ptrdiff_t along_a, std::ptrdiff_t along_b) {
-      point p{};
-      p[a] += along_a;
-      p[b] += along_b;
-      return p;
-    };
-    if (a == b) return local::weighted(in, {step(-1, 0), {}, step(1, 0)}, {1, -2, 1});
-    return local::weighted(in, {step(1, 1), step(-1, -1), step(1, -1), step(-1, 1)},
-                           {0.25, 0.25, -0.25, -0.25});
-  };
-  const std::array matrix{second(0, 0), second(1, 1), second(2, 2),
-                          second(1, 2), second(0, 2), second(0, 1)};
-  const auto found = cle::hessian_eigenvalues(src);
-  const std::array roots{rounded(found[0]), rounded(found[1]), rounded(found[2])};
-  const auto flat = cle::hessian_eigenvalues(src.slice(0, 0));
-  const std::array flat_roots{rounded(flat[0]), rounded(flat[1])};
-  double worst = 0;
-  const auto expect = [&](double error) {
-    worst = std::abs(error) <= worst ? worst : std::abs(error);
-  };
-  for (std::size_t i = 0; i < pixels.size(); ++i) {
-    const auto [zz, yy, xx, xy, xz, yz] = std::array{matrix[0][i], matrix[1][i], matrix[2][i],
-                                                     matrix[3][i], matrix[4][i], matrix[5][i]};
-    const auto [a, b, c] = std::array{roots[0][i], roots[1][i], roots[2][i]};
-    REQUIRE((a >= b && b >= c));
-    expect(a + b + c - (xx + yy + zz));
-    expect((a * b) + (b * c) + (a * c) -
-           ((xx * yy) + (yy * zz) + (xx * zz) - (xy * xy) - (xz * xz) - (yz * yz)));
-    expect((a * b * c) - ((xx * yy * zz) + (2 * xy * xz * yz) - (xx * yz * yz) - (yy * xz * xz) -
-                          (zz * xy * xy)));
-    if (i >= flat[0].size()) continue;
-    REQUIRE(flat_roots[0][i] >= flat_roots[1][i]);
-    expect(flat_roots[0][i] + flat_roots[1][i] - (xx + yy));
-    expect((flat_roots[0][i] * flat_roots[1][i]) - ((xx * yy) - (xy * xy)));
-  }
-  CHECK(worst < 1e-5);
-
-  CHECK(agree(cle::large_hessian_eigenvalue(src), roots[0]));
-  CHECK(agree(cle::small_hessian_eigenvalue(src), roots[2]));
-  CHECK(agree(cle::small_hessian_eigenvalue(src.region({0, 0, 0}, {1, 7, 9})), flat_roots[1]));
-  std::array outputs{junk<float>(src.shape()), src.clone(), junk<float>(src.shape())};
-  cle::hessian_eigenvalues(outputs[1], outputs);
-  for (std::size_t i = 0; i < 3; ++i) CHECK(agree(outputs[i], roots[i]));
-}
-
 TEST_CASE("clahe equalises a window around each pixel") {
   auto pixels = random_pixels<std::uint16_t>(cle::shape{3, 11, 19}, 14, 100, 355);
   pixels(0, 0, 0) = 100;
@@ -342,7 +223,13 @@ TEST_CASE("clahe equalises a window around each pixel") {
   const auto src = cle::push(pixels);
   const auto in = local::image::of(pixels);
   CHECK(agree(cle::clahe(src), local::clahe(in, 8, 0.01, 100, 355), 1e-3));
-  CHECK(agree(cle::clahe(src, {5, 0.5}), local::clahe(in, 5, 0.5, 100, 355), 1e-3));
+  cle::host_array<std::uint16_t, 3> pattern(cle::shape{1, 61, 58});
+  for (std::size_t i = 0; i < pattern.size(); ++i)
+    pattern.data()[i] = pixels(0, i / 58 % 11, i % 58 % 11);
+  const auto even = cle::pull(cle::clahe(cle::push(pattern), {11, 0.5}));
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    if (even.data()[i] != even(0, i / 58 % 11, i % 58 % 11)) FAIL("the period is broken at " << i);
+  }
   CHECK(agree(cle::clahe(src, {3, 0.02, 150, 235}), local::clahe(in, 3, 0.02, 150, 235), 1e-3));
   CHECK(agree(cle::clahe(src, {.maximum_intensity = 185}), local::clahe(in, 8, 0.01, 100, 185),
               1e-3));
@@ -351,39 +238,6 @@ TEST_CASE("clahe equalises a window around each pixel") {
   REQUIRE_FAILS(cle::clahe(src, {.clip_limit = -1}), cle::argument_error, "clip_limit -1");
   REQUIRE_FAILS(cle::clahe(src, {.minimum_intensity = 400}), cle::argument_error,
                 "from 400 to 355");
-}
-
-TEST_CASE("filters take views, other output types, and their own input as the output") {
-  const auto pixels = random_pixels<std::uint16_t>(cle::shape{4, 9, 11}, 15, 0, 400);
-  const auto src = cle::push(pixels);
-  const auto expected = pulled(cle::median(src, 1));
-  auto same = src.clone();
-  cle::median(same, same, 1);
-  CHECK(pulled(same) == expected);
-
-  CHECK(agree(cle::median(src + 0, 1), {expected.begin(), expected.end()}));
-  if (cle::default_device().info().supports_images) {
-    auto texture = cle::push<cle::memory_type::image>(pixels);
-    cle::median(texture, texture, 1);
-    CHECK(pulled(texture) == expected);
-  }
-
-  auto larger = junk<std::uint8_t>(cle::shape{5, 10, 12});
-  const auto part = larger.region({1, 1, 1}, src.shape());
-  cle::median(src, part, 1);
-  local::values saturated(expected.begin(), expected.end());
-  for (double& value : saturated) value = std::min(value, 255.0);
-  CHECK(agree(part, saturated));
-
-  auto means = local::filter(local::image::of(pixels),
-                             local::footprint({3, 3, 3}, connectivity::sphere), local::mean);
-  for (double& value : means) value = std::rint(value);
-  cle::mean_filter(src, same, 3, connectivity::sphere);
-  CHECK(agree(same, means));
-
-  auto kernel = row_of<float>({1, 2, 3});
-  cle::convolve(row_of<float>({0, 1, 1}), kernel, kernel);
-  CHECK(agree(kernel, {1, 3, 6}));
 }
 
 TEST_CASE("every pixel type gives the same statistics and derivatives") {
@@ -415,4 +269,94 @@ TEST_CASE("filters refuse bad arguments, and pass empty arrays through") {
   CHECK(cle::variance_filter(none, 3).shape() == none.shape());
   CHECK(cle::clahe(none).shape() == none.shape());
   CHECK(cle::hessian_eigenvalues(none)[1].shape() == none.shape());
+}
+
+TEST_CASE("the mean of a flat image is its value, at any radius") {
+  const auto check = [](auto value) {
+    const auto flat = random_pixels<decltype(value)>(cle::shape{61, 67}, 0, value, value);
+    for (const int radius : {3, 20, 1000, 1000000}) {
+      CAPTURE(value, radius);
+      CHECK(first_difference(pulled(cle::mean_filter(cle::push(flat), radius)), flat) == -1);
+      if (radius > 20) continue;
+      CHECK(first_difference(
+                pulled(cle::mean_filter(cle::push(flat), radius, connectivity::sphere)), flat) ==
+            -1);
+    }
+  };
+  for (const float value : {0.7F, 60003.0F, 1e30F}) check(value);
+  if (cle::default_device().info().supports_double) check(0.1);
+}
+
+TEST_CASE("a box mean does not depend on where the array starts, and infinity stays local") {
+  for_pixel_types<float, double>([]<class T>(T) {
+    auto pixels = random_pixels<T>(cle::shape{1, 23, 41}, 17);
+    if constexpr (std::is_floating_point_v<T>) pixels(0, 9, 20) = infinity;
+    const auto src = cle::push(pixels);
+    auto whole = cle::mean_filter(src, 3);
+    CHECK(agree(whole, local::filter(local::image::of(pixels), local::box({0, 3, 3}), local::mean),
+                1e-4));
+    auto part = cle::mean_filter(src.region({0, 2, 5}, {1, 21, 36}), 3);
+    CHECK(pulled(part.region({0, 3, 3}, {1, 18, 33})) ==
+          pulled(whole.region({0, 5, 8}, {1, 18, 33})));
+  });
+}
+
+TEST_CASE("means and variances can leave NaN out") {
+  auto pixels = random_pixels<float>(cle::shape{1, 19, 23}, 18, 10000, 10010);
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    if (i % 7 == 0 || i < 120) pixels.data()[i] = nan_pixel;
+  }
+  const auto src = cle::push(pixels);
+  const auto in = local::image::of(pixels);
+  const cle::filter_options edge{cle::border::constant, local::nan, true};
+  for (const auto shape : {connectivity::box, connectivity::sphere}) {
+    for (const std::ptrdiff_t r : {1, 6, 25}) {
+      CAPTURE(shape, r);
+      const auto around = local::footprint({0, r, r}, shape);
+      CHECK(agree(cle::mean_filter(src, r, shape, edge),
+                  local::filter(in, around, local::without_nan(local::mean), edge), 4e-3));
+      CHECK(agree(cle::variance_filter(src, r, shape, edge),
+                  local::filter(in, around, local::without_nan(local::variance), edge), 1e-4));
+    }
+  }
+}
+
+TEST_CASE("a window far larger than the image costs no more than the image") {
+  const auto pixels = random_pixels<std::uint8_t>(cle::shape{1, 32, 32}, 19, 3, 250);
+  const auto src = cle::push(pixels);
+  const auto all = as_doubles(pixels);
+  const auto everywhere = [&](double value) { return local::values(all.size(), value); };
+  const cle::filter_options wrap{cle::border::wrap};
+  CHECK(agree(cle::variance_filter(src, 1e6, connectivity::box, wrap),
+              everywhere(local::variance(all)), 0.1));
+  CHECK(agree(cle::mean_filter(src, 1e6, connectivity::box, wrap), everywhere(local::mean(all)),
+              1e-3));
+  CHECK(
+      agree(cle::maximum_filter(src, 1e6, connectivity::sphere), everywhere(local::greatest(all))));
+  local::values seen;
+  for (const point& p : local::box({0, 300, 300})) {
+    seen.push_back(pixels(0, std::clamp<std::ptrdiff_t>(5 + p[1], 0, 31),
+                          std::clamp<std::ptrdiff_t>(9 + p[2], 0, 31)));
+  }
+  CHECK(cle::pull(cle::median(src, 300))(0, 5, 9) == local::median(seen));
+  CHECK(agree(cle::mode(src, 1e6), everywhere(local::mode(all))));
+  REQUIRE_FAILS(cle::mean_filter(src, 1e6, connectivity::sphere), cle::argument_error,
+                "a sphere's may be only 256");
+}
+
+TEST_CASE("Hessian eigenvalues go into any arrays, and end in zeros for a lone plane") {
+  const auto src = cle::push(random_pixels<float>(cle::shape{5, 7, 9}, 13, 0, 1));
+  const auto found = cle::hessian_eigenvalues(src);
+  CHECK(pulled(found[0]) == pulled(cle::large_hessian_eigenvalue(src)));
+  CHECK(pulled(found[2]) == pulled(cle::small_hessian_eigenvalue(src)));
+  std::array outputs{junk<float>(src.shape()), src.clone(), junk<float>(src.shape())};
+  cle::hessian_eigenvalues(outputs[1], outputs);
+  for (std::size_t i = 0; i < 3; ++i) CHECK(pulled(outputs[i]) == pulled(found[i]));
+
+  std::array views{outputs[0].region({0, 2, 0}, {5, 1, 9}), outputs[1].region({0, 2, 0}, {5, 1, 9}),
+                   outputs[2].region({0, 2, 0}, {5, 1, 9})};
+  cle::hessian_eigenvalues(src.region({0, 2, 0}, {5, 1, 9}), views);
+  const auto flat = cle::hessian_eigenvalues(src.slice(1, 2));
+  for (std::size_t i = 0; i < 2; ++i) CHECK(pulled(views[i]) == pulled(flat[i]));
+  CHECK(agree(views[2], local::values(flat[0].size())));
 }

@@ -34,7 +34,7 @@ class halo {
     return gaussian_derivative({sigma});
   }
   [[nodiscard]] static halo gaussian_derivative(std::initializer_list<double> sigmas) {
-    return scaled("halo::gaussian_derivative: sigma", sigmas, 4, 0.5);
+    return scaled("halo::gaussian_derivative: sigma", sigmas, 5, 0.5);
   }
 
   /// The halo of a filter over a box or sphere, such as a median or an erosion.

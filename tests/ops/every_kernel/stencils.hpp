@@ -47,6 +47,7 @@ inline void run_stencils() {
   CHECK(agree(cle::binary_edge_detection(row), {0, 1, 1, 0, 0}));
   CHECK(agree(cle::binary_infsup(row), {0, 1, 1, 0, 0}));
   CHECK(agree(cle::detect_maxima(row), {0, 0, 1, 0, 0}));
+  CHECK(agree(cle::detect_minima(row), {1, 0, 0, 1, 0}));
   bool changed = false;
   CHECK(
       agree(cle::onlyzero_overwrite_maximum(row, sphere, {.changed = &changed}), {3, 3, 4, 4, 0}));

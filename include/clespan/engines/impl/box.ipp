@@ -166,7 +166,8 @@ CLESPAN_DECL void filter_box(const operation& op, const array_ref& src, const ar
     };
     write_result(op, dst, src.type, rounding::toward_zero, fill, {&src});
   } else if (skips_nan(src, options)) {
-    store(op, average_without_nan(op, src, op.working_real(src.type, dst.type), options, average),
+    store(op,
+          average_without_nan(op, src, op.working_real(src.type, dst.type), options, 2, average),
           dst);
   } else {
     average(src, dst, options);

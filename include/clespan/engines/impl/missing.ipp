@@ -21,7 +21,8 @@ CLESPAN_DECL void refuse_skip_nan(const operation& op, const array_ref& src,
 }
 
 CLESPAN_DECL term average_without_nan(const operation& op, const array_ref& src, pixel_type real,
-                                      const filter_options& options, local_average average) {
+                                      const filter_options& options, cl_int slack,
+                                      local_average average) {
   const bool has_constant = !std::isnan(options.constant);
   const auto averaged = [&](const term& values, double constant) {
     array_ref result = op.temporary(real, src.extents);
@@ -31,10 +32,9 @@ CLESPAN_DECL term average_without_nan(const operation& op, const array_ref& src,
   const array_ref sums = averaged(formula(src.type, "a == a ? a : 0", {src}), options.constant);
   const array_ref weights = averaged(formula(pixel_type::uint8, "a == a", {src}), 1);
   // Within the rounding of the two sums it is the pixel itself, so a flat image stays flat.
-  const char* quotient = real == pixel_type::float64
-                             ? "b == 1 ? a : fabs(a / b - c) < fabs(c) * 0x1p-47 ? c : a / b"
-                             : "b == 1 ? a : fabs(a / b - c) < fabs(c) * 0x1p-18f ? c : a / b";
-  return formula(real, quotient, {sums, weights, convert(src, real)});
+  const double tolerance = std::ldexp(slack, real == pixel_type::float64 ? -52 : -23);
+  return formula(real, "b == 1 ? a : fabs(a / b - c) < fabs(c) * d ? c : a / b",
+                 {sums, weights, convert(src, real), convert(tolerance, real)});
 }
 
 }  // namespace clespan::detail

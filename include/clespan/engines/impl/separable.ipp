@@ -181,7 +181,7 @@ CLESPAN_DECL void filter_separably(const operation& op, const array_ref& src, co
     separable_filter(op, from, real, weights, edge).run(into);
   };
   if (skips_nan(src, options)) {
-    store(op, average_without_nan(op, src, real, options, filter), dst);
+    store(op, average_without_nan(op, src, real, options, weights.flat_slack(), filter), dst);
     return;
   }
   write_result(op, dst, real, rounding::to_nearest,

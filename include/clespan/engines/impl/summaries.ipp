@@ -136,7 +136,7 @@ CLESPAN_DECL void filter_summaries(const filter_call& call, local_statistic stat
                              const filter_options& edge) {
       merge_summaries({call.op, from, into}, statistic, area, edge);
     };
-    store(call.op, average_without_nan(call.op, call.src, call.real_type(), options, average),
+    store(call.op, average_without_nan(call.op, call.src, call.real_type(), options, 2, average),
           call.dst);
     return;
   }
