@@ -14,7 +14,7 @@ if(missing)
   return()
 endif()
 
-add_library(example_common STATIC outputs.cpp preview.cpp)
+add_library(example_common STATIC input.cpp outputs.cpp preview.cpp)
 target_include_directories(example_common PUBLIC ..)
 target_link_libraries(example_common PUBLIC clespan_development clespan::tiff CLI11::CLI11
                                      PRIVATE PNG::PNG)

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <sstream>
 #include <string>
@@ -29,11 +30,12 @@ void add_index(CLI::App& app, const char* name, Index& index, const char* help) 
       ->check(CLI::Range(0, 1'000'000'000).description(""));
 }
 
-/// A real number that is finite and not negative.
-inline void add_amount(CLI::App& app, const char* name, float& amount, const char* help) {
-  const auto store = [name, &amount](float value) {
-    if (!std::isfinite(value) || value < 0) {
-      throw CLI::ValidationError(name, "must be a finite number, 0 or more");
+/// A real number from 0 to `most`.
+inline void add_amount(CLI::App& app, const char* name, float& amount, const char* help,
+                       std::int64_t most = 1'000'000) {
+  const auto store = [name, most, &amount](float value) {
+    if (std::isnan(value) || value < 0 || value > static_cast<float>(most)) {
+      throw CLI::ValidationError(name, "must be a number from 0 to " + std::to_string(most));
     }
     amount = value;
   };
@@ -44,10 +46,15 @@ inline void add_amount(CLI::App& app, const char* name, float& amount, const cha
 
 inline void add_image_options(CLI::App& app, image_arguments& asked) {
   add_path(app, "image", asked.image, "A TIFF file; without it, nuclei are generated");
-  add_index(app, "--channel", asked.channel, "The channel, counted from 0");
+  add_index(app, "--channel", asked.channel,
+            "The channel, counted from 0 [0, or the brightness of RGB]");
   add_index(app, "--time", asked.time, "The time point, counted from 0");
   add_index(app, "--series", asked.series,
             "The image, in a file that holds several, counted from 0");
+  add_index(app, "--level", asked.level, "The level of a pyramid; 0 has the full size");
+  app.add_option("--axes", asked.axes, "The file's axes, such as ZCYX, whatever it says itself")
+      ->type_name("LETTERS")
+      ->check(given());
   add_path(app, "--labels", asked.labels, "Write the objects' labels as a uint32 TIFF");
   add_path(app, "--csv", asked.csv, "Write the objects' measurements as a table");
   add_path(app, "--preview", asked.preview, "Where the PNG of outlines goes [IMAGE_preview.png]");
@@ -55,8 +62,11 @@ inline void add_image_options(CLI::App& app, image_arguments& asked) {
       ->type_name("NAME")
       ->check(given());
   app.final_callback([&asked] {
-    if (asked.image.empty() && (asked.channel > 0 || asked.time > 0 || asked.series > 0)) {
-      throw CLI::ValidationError("--channel, --time and --series need an image file");
+    const bool picks_a_part = asked.channel.value_or(0) > 0 || asked.time > 0 || asked.series > 0 ||
+                              asked.level > 0 || !asked.axes.empty();
+    if (asked.image.empty() && picks_a_part) {
+      throw CLI::ValidationError(
+          "--channel, --time, --series, --level and --axes need an image file");
     }
     if (asked.preview.empty()) asked.preview = asked.default_output("_preview.png");
   });

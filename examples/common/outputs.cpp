@@ -1,5 +1,7 @@
 #include "outputs.hpp"
 
+#include <csignal>
+#include <iostream>
 #include <system_error>
 
 #include <clespan/io/file.hpp>
@@ -21,6 +23,10 @@ bool same_file(const fs::path& a, const fs::path& b) {
 }  // namespace
 
 void check_outputs(const image_arguments& asked, const std::vector<named_file>& further) {
+#ifdef SIGXFSZ
+  // Any write past `ulimit -f` is then an error, which removes its draft.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+#endif
   std::vector<named_file> outputs{
       {"--labels", asked.labels}, {"--csv", asked.csv}, {"--preview", asked.preview}};
   outputs.insert(outputs.end(), further.begin(), further.end());
@@ -39,15 +45,25 @@ void check_outputs(const image_arguments& asked, const std::vector<named_file>& 
   }
 }
 
+cle::tiff_write_options spacing_of(const cle::tiff_info& image) {
+  return {.spacing = image.spacing, .unit = image.unit, .spacing_known = image.spacing_known};
+}
+
 void write_labels(const std::filesystem::path& path,
-                  const cle::host_array<std::uint32_t, 3>& labels,
-                  const cle::voxel_spacing& spacing, const std::string& unit) {
+                  const cle::host_array<std::uint32_t, 3>& labels, const cle::tiff_info& image) {
   if (labels.extent(0) == 1) {
-    cle::write_tiff(
-        path, cle::submdspan(labels.view(), 0, cle::full_extent, cle::full_extent),
-        {.spacing = spacing.rank() == 3 ? cle::voxel_spacing{spacing[1], spacing[2]} : spacing,
-         .unit = unit});
+    cle::write_tiff(path, cle::submdspan(labels.view(), 0, cle::full_extent, cle::full_extent),
+                    spacing_of(image));
   } else {
-    cle::write_tiff(path, labels, {.spacing = spacing, .unit = unit});
+    cle::write_tiff(path, labels, spacing_of(image));
   }
+}
+
+cle::voxel_spacing measuring_spacing(const cle::tiff_info& image) {
+  return {image.shape[0] == 1 ? 1 : image.spacing[0], image.spacing[1], image.spacing[2]};
+}
+
+int report_failure(const char* program, const std::exception& failure) {
+  std::cerr << program << ": " << failure.what() << '\n';
+  return dynamic_cast<const cle::argument_error*>(&failure) != nullptr ? 2 : 1;
 }

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <cstdint>
 #include <iostream>
+#include <new>
 #include <optional>
 #include <vector>
 
 #include <clespan/clespan.hpp>
 #include <clespan/io/csv.hpp>
-#include <clespan/io/tiff.hpp>
 
+#include "common/gaps.hpp"
+#include "common/input.hpp"
 #include "common/outputs.hpp"
 #include "common/preview.hpp"
 #include "common/stopwatch.hpp"
@@ -26,68 +28,72 @@ struct findings {
 };
 
 template <class T>
-findings find_objects(const cle::host_array<T, 3>& image, float sigma, stopwatch& watch) {
+findings find_objects(const cle::host_array<T, 3>& image, float sigma,
+                      const cle::voxel_spacing& spacing, stopwatch& watch) {
   auto volume = cle::push(image);
   watch.lap("push");
-  auto blurred = cle::gaussian_blur(volume, sigma);
+  const bool gaps = has_gaps(volume);
+  if (gaps) volume = fill_narrow_gaps(volume);
+  auto blurred = gaps ? blur_around_gaps(volume, sigma) : cle::gaussian_blur(volume, sigma);
   watch.lap("blur");
   auto mask = cle::threshold_otsu(blurred);
   watch.lap("threshold");
   auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
   watch.lap("label");
-  auto objects = cle::labels_statistics(labels, volume);
+  auto objects = cle::labels_statistics(labels, volume, {.spacing = spacing});
   watch.lap("measure");
   findings found{cle::pull(labels), std::move(objects)};
   watch.lap("pull");
   return found;
 }
 
-summary write_results(const arguments& asked, const findings& found,
+summary write_results(const arguments& asked, const cle::tiff_info& image, const findings& found,
                       const std::function<double(std::size_t)>& brightness, stopwatch& watch) {
-  if (!asked.labels.empty()) write_labels(asked.labels, found.labels);
-  if (!asked.csv.empty()) cle::write_csv(asked.csv, found.objects);
+  if (!asked.labels.empty()) write_labels(asked.labels, found.labels, image);
+  if (!asked.csv.empty())
+    cle::write_csv(asked.csv, found.objects, {.volume = has_physical_sizes(image)});
   const std::size_t z = write_preview(asked.preview, found.labels, brightness);
   watch.lap("write");
   return {found.objects.size(), z};
 }
 
-summary analyse_whole(const arguments& asked, cle::pixel_type type, stopwatch& watch) {
-  const auto analyse = [&](const char* stage, const auto& image) {
+summary analyse_whole(const arguments& asked, const cle::tiff_info& image, stopwatch& watch) {
+  const auto analyse = [&](const char* stage, const auto& pixels) {
     watch.lap(stage);
-    const auto brightness = [&](std::size_t at) { return static_cast<double>(image[at]); };
-    return write_results(asked, find_objects(image, asked.sigma, watch), brightness, watch);
+    const auto brightness = [&](std::size_t at) { return static_cast<double>(pixels[at]); };
+    const findings found = find_objects(pixels, asked.sigma, measuring_spacing(image), watch);
+    return write_results(asked, image, found, brightness, watch);
   };
   if (asked.image.empty()) return analyse("generate", generate_nuclei());
-  return cle::visit_pixel_type(type, [&](auto zero) {
-    return analyse("read", cle::read_tiff<decltype(zero)>(
-                               asked.image, {asked.channel, asked.time, asked.series}));
+  return cle::visit_pixel_type(image.type, [&](auto zero) {
+    return analyse("read", read_signal<decltype(zero)>(asked, chosen_signal(asked, image)));
   });
 }
 
-struct image_facts {
-  cle::shape<3> shape;
-  cle::pixel_type type;
-};
-
-image_facts describe_image(const arguments& asked) {
+/// Prints and returns the facts of the image, with the type of the pixels that will be analysed.
+cle::tiff_info describe_image(const arguments& asked) {
   if (asked.image.empty()) {
     std::cout << "image: generated nuclei, " << nuclei_shape() << " uint16\n";
-    return {nuclei_shape(), cle::pixel_type::uint16};
+    return {cle::pixel_type::uint16, nuclei_shape()};
   }
-  const cle::tiff_read_options part{asked.channel, asked.time, asked.series};
-  const cle::tiff_info info = cle::read_tiff_info(asked.image, part);
+  cle::tiff_info info = read_info(asked);
+  const image_signal signal = chosen_signal(asked, info);
   std::cout << "image: " << asked.image.string() << ", " << info.shape << ' '
             << cle::name_of(info.type);
-  if (info.channels > 1) std::cout << ", channel " << part.channel << " of " << info.channels;
-  if (info.time_points > 1) std::cout << ", time " << part.time << " of " << info.time_points;
-  if (info.series > 1) std::cout << ", series " << part.series << " of " << info.series;
+  if (!signal) std::cout << ", brightness of RGB";
+  if (signal && info.channels > 1) std::cout << ", channel " << *signal << " of " << info.channels;
+  if (info.time_points > 1) std::cout << ", time " << asked.time << " of " << info.time_points;
+  if (info.series > 1) std::cout << ", series " << asked.series << " of " << info.series;
+  if (info.levels > 1) std::cout << ", level " << asked.level << " of " << info.levels;
   std::cout << '\n';
-  return {info.shape, info.type};
+  print_spacing(info);
+  if (!signal) info.type = cle::pixel_type::float32;
+  return info;
 }
 
 /// Nothing if the image does not fit the device or the budget. An estimate comes first, so that a
 /// huge image is not read in vain.
-std::optional<summary> try_whole(const arguments& asked, const image_facts& image,
+std::optional<summary> try_whole(const arguments& asked, const cle::tiff_info& image,
                                  const cle::device& device, stopwatch& watch) {
   const std::size_t own_budget = device.memory().budget_bytes;
   const std::size_t budget = asked.memory > 0 ? std::min(asked.memory, own_budget) : own_budget;
@@ -100,15 +106,17 @@ std::optional<summary> try_whole(const arguments& asked, const image_facts& imag
   }
   device.set_memory_budget(budget);
   try {
-    return analyse_whole(asked, image.type, watch);
+    return analyse_whole(asked, image, watch);
   } catch (const cle::out_of_memory&) {
     device.set_memory_budget(own_budget);
-    device.trim();
-    return std::nullopt;
+  } catch (const std::bad_alloc&) {
+    device.set_memory_budget(own_budget);
   }
+  device.trim();
+  return std::nullopt;
 }
 
-void report(const arguments& asked, const image_facts& image, const summary& found) {
+void report(const arguments& asked, const cle::tiff_info& image, const summary& found) {
   std::cout << "objects: " << found.objects << '\n';
   if (!asked.labels.empty()) std::cout << "labels: " << asked.labels.string() << '\n';
   if (!asked.csv.empty()) std::cout << "table: " << asked.csv.string() << '\n';
@@ -132,10 +140,10 @@ void count_objects(const arguments& asked, const cle::process_group& group) {
   if (group.rank() == 0 && !asked.trace.empty()) profiler.emplace(device);
 
   stopwatch watch(device);
-  const image_facts image = describe_image(asked);
+  const cle::tiff_info image = describe_image(asked);
   const std::optional<summary> whole =
       alone ? try_whole(asked, image, device, watch) : std::nullopt;
-  report(asked, image, whole ? *whole : analyse_in_tiles(asked, image.type, devices, group, watch));
+  report(asked, image, whole ? *whole : analyse_in_tiles(asked, image, devices, group, watch));
 
   if (device.programs().compiled > 0) {
     std::cout << "The times include compiling kernels, which later runs take from a cache.\n";

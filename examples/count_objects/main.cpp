@@ -1,9 +1,9 @@
 // Counts and measures the bright objects in a microscope image. See docs/count-objects.md.
 
 #include <exception>
-#include <iostream>
 
 #include "analysis.hpp"
+#include "common/outputs.hpp"
 
 int main(int argc, char** argv) {
   try {
@@ -12,7 +12,6 @@ int main(int argc, char** argv) {
     count_objects(std::get<arguments>(parsed));
     return 0;
   } catch (const std::exception& failure) {
-    std::cerr << "count_objects: " << failure.what() << '\n';
-    return 1;
+    return report_failure("count_objects", failure);
   }
 }

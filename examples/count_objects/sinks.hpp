@@ -9,6 +9,7 @@
 
 #include <clespan/io/tiff.hpp>
 
+#include "common/outputs.hpp"
 #include "common/preview.hpp"
 
 /// Writes labels as write_labels() does, unless the path is empty, and finds the fullest slice.
@@ -16,13 +17,13 @@ class label_sink {
  public:
   using value_type = std::uint32_t;
 
-  label_sink(const std::filesystem::path& path, const clespan::shape<3>& extents)
-      : extents_(extents), background_(extents[0]) {
+  label_sink(const std::filesystem::path& path, const clespan::tiff_info& image)
+      : extents_(image.shape), background_(extents_[0]) {
     if (path.empty()) return;
-    if (extents[0] == 1) {
-      plane_.emplace(path, clespan::shape{extents[1], extents[2]});
+    if (extents_[0] == 1) {
+      plane_.emplace(path, clespan::shape{extents_[1], extents_[2]}, spacing_of(image));
     } else {
-      volume_.emplace(path, extents);
+      volume_.emplace(path, extents_, spacing_of(image));
     }
   }
 

@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <iostream>
 #include <string_view>
+#include <type_traits>
 
-#include <clespan/expr/operators.hpp>
+#include <clespan/clespan.hpp>
 #include <clespan/io/csv.hpp>
-#include <clespan/ops/filter/gaussian.hpp>
 #include <clespan/tiles/whole.hpp>
 
+#include "common/gaps.hpp"
+#include "common/input.hpp"
 #include "nuclei.hpp"
 #include "progress_bar.hpp"
 #include "sinks.hpp"
@@ -44,14 +46,24 @@ struct stages {
 };
 
 template <class T>
-summary analyse(const cle::tiled_volume<T, 3>& volume, const arguments& asked, bool writes,
-                stages& watch) {
+summary analyse(cle::tiled_volume<T, 3> volume, const arguments& asked, const cle::tiff_info& image,
+                bool writes, stages& watch) {
   const float sigma = asked.sigma;
-  const auto blur = [sigma](const auto& tile) { return cle::gaussian_blur(tile, sigma); };
-  const auto blurred = volume.map(blur, cle::halo::gaussian(sigma));
+  const cle::voxel_spacing spacing = measuring_spacing(image);
+  auto blurred = volume.map([sigma](const auto& tile) { return cle::gaussian_blur(tile, sigma); },
+                            cle::halo::gaussian(sigma));
 
   // Labelling takes the most memory, so this refuses a small budget before the first pass.
-  const auto plan = cle::plan_labeling(blurred.map([](const auto& tile) { return tile > 0.5F; }));
+  const auto any_mask = [](const auto& tile) { return tile > 0.5F; };
+  auto plan = cle::plan_labeling(blurred.map(any_mask));
+  if constexpr (std::is_floating_point_v<T>) {
+    if (cle::maximum_of_all_pixels(volume.map(is_missing<T>)) != 0) {
+      volume = volume.map(fill_narrow_gaps<T>, cle::halo::gaussian(2));
+      blurred = volume.map([sigma](const auto& tile) { return blur_around_gaps(tile, sigma); },
+                           cle::halo::gaussian(sigma));
+      plan = cle::plan_labeling(blurred.map(any_mask));
+    }
+  }
   std::cout << "tiles: " << plan.tile_count << " of " << plan.core_shape << ", in "
             << plan.peak_bytes << " bytes of device memory\n";
   watch.lap("plan");
@@ -60,13 +72,14 @@ summary analyse(const cle::tiled_volume<T, 3>& volume, const arguments& asked, b
   watch.lap("threshold");
   const auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
   watch.lap("label");
-  const auto objects = cle::labels_statistics(labels, volume);
+  const auto objects = cle::labels_statistics(labels, volume, {.spacing = spacing});
   watch.lap("measure");
 
   const cle::shape<3> extents = volume.shape();
-  label_sink file(writes ? asked.labels : "", extents);
+  label_sink file(writes ? asked.labels : "", image);
   cle::pull(labels, file);
-  if (writes && !asked.csv.empty()) cle::write_csv(asked.csv, objects);
+  if (writes && !asked.csv.empty())
+    cle::write_csv(asked.csv, objects, {.volume = has_physical_sizes(image)});
   const std::size_t z = file.fullest_slice();
   picture_sink<T, double> values(extents[1], extents[2]);
   picture_sink<std::uint32_t, std::uint32_t> outlines(extents[1], extents[2]);
@@ -79,7 +92,7 @@ summary analyse(const cle::tiled_volume<T, 3>& volume, const arguments& asked, b
 
 }  // namespace
 
-summary analyse_in_tiles(const arguments& asked, cle::pixel_type type,
+summary analyse_in_tiles(const arguments& asked, const cle::tiff_info& image,
                          const std::vector<cle::device>& devices, const cle::process_group& group,
                          stopwatch& watch) {
   cancel_on(SIGINT);
@@ -94,11 +107,11 @@ summary analyse_in_tiles(const arguments& asked, cle::pixel_type type,
       .progress = [&](const cle::tile_progress& now) { shown.bar.show(now.fraction()); },
       .cancel = &interrupted};
   const auto analyse_source = [&](auto source) {
-    return analyse(cle::tiled_volume(source, options, group), asked, group.rank() == 0, shown);
+    return analyse(cle::tiled_volume(source, options, group), asked, image, group.rank() == 0,
+                   shown);
   };
   if (asked.image.empty()) return analyse_source(generate_nuclei());
-  return cle::visit_pixel_type(type, [&](auto zero) {
-    return analyse_source(
-        cle::tiff_source<decltype(zero)>(asked.image, {asked.channel, asked.time, asked.series}));
+  return cle::visit_pixel_type(image.type, [&](auto zero) {
+    return analyse_source(signal_source<decltype(zero)>(asked, chosen_signal(asked, image)));
   });
 }

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include <clespan/base/pixel.hpp>
+#include <clespan/io/tiff/options.hpp>
 #include <clespan/tiles/whole/process_group.hpp>
 
 #include "arguments.hpp"
@@ -15,7 +15,8 @@ struct summary {
   std::size_t preview_slice = 0;
 };
 
-/// Analyses the image, whose pixels are of `type`, without ever holding all of it or of its labels.
-summary analyse_in_tiles(const arguments& asked, clespan::pixel_type type,
+/// Analyses the image without ever holding all of it or of its labels. `image.type` is that of the
+/// pixels to analyse.
+summary analyse_in_tiles(const arguments& asked, const clespan::tiff_info& image,
                          const std::vector<clespan::device>& devices,
                          const clespan::process_group& group, stopwatch& watch);

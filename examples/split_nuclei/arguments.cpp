@@ -12,7 +12,7 @@ std::variant<arguments, int> parse_arguments(int count, const char* const* words
   add_amount(app, "--sigma", asked.sigma, "The blur before the threshold, in pixels");
   add_amount(app, "--waist", asked.waist,
              "Split where the radius narrows by more than this, in pixels");
-  add_amount(app, "--min-size", asked.min_size, "Drop specks of fewer pixels");
+  add_amount(app, "--min-size", asked.min_size, "Drop specks of fewer pixels", 1'000'000'000'000);
   add_amount(app, "--reach", asked.reach,
              "Nuclei are neighbours if they touch after growing this far, in pixels");
   add_amount(app, "--z-step", asked.z_step,

@@ -8,12 +8,14 @@
 #include <cstdint>
 #include <exception>
 #include <iostream>
+#include <utility>
 
 #include <clespan/clespan.hpp>
 #include <clespan/io/csv.hpp>
-#include <clespan/io/tiff.hpp>
 
 #include "arguments.hpp"
+#include "common/gaps.hpp"
+#include "common/input.hpp"
 #include "common/outputs.hpp"
 #include "common/preview.hpp"
 #include "scene.hpp"
@@ -25,34 +27,42 @@ namespace {
 using label_image = cle::device_array<std::uint32_t, 3>;
 
 scene read_scene(const arguments& asked) {
-  const cle::tiff_read_options stain{asked.channel, asked.time, asked.series};
-  const cle::tiff_info info = cle::read_tiff_info(asked.image, stain);
-  cle::tiff_read_options signal = stain;
-  signal.channel = asked.measure.value_or(info.channels > 1 && asked.channel == 0 ? 1 : 0);
-  std::cout << "image: " << asked.image.string() << ", " << info.shape << ", nuclei in channel "
-            << stain.channel << ", measured in channel " << signal.channel << '\n';
-  const double z_step = asked.z_step > 0 ? asked.z_step * info.spacing[2] : info.spacing[0];
-  return {cle::read_tiff<float>(asked.image, stain),
-          cle::read_tiff<float>(asked.image, signal),
-          {info.shape[0] == 1 ? 1 : z_step, info.spacing[1], info.spacing[2]},
-          info.unit};
+  cle::tiff_info info = read_info(asked);
+  const image_signal stain = chosen_signal(asked, info);
+  image_signal signal = asked.measure;
+  if (!signal && stain) signal = info.channels > 1 && *stain == 0 ? 1 : 0;
+  std::cout << "image: " << asked.image.string() << ", " << info.shape << ", nuclei in "
+            << name_of(stain) << ", measured in " << name_of(signal) << '\n';
+  if (asked.z_step > 0 || !info.spacing_known[0]) {
+    // Where nobody gives the step, slices are taken to be a pixel's width apart.
+    const double width = info.spacing[2];
+    info.spacing = {asked.z_step > 0 ? asked.z_step * width : width, info.spacing[1], width};
+    if (asked.z_step > 0 && !info.spacing_known[2]) {  // all is in pixel widths then
+      info.spacing_known = {true, true, true};
+      info.unit.clear();
+    }
+    info.spacing_known[0] = asked.z_step > 0;
+  }
+  return {read_signal<float>(asked, stain), read_signal<float>(asked, signal), info};
 }
 
 /// A blur in pixel widths, as pixels along each axis. Slices that seem thinner than a pixel is wide
-/// are blurred no further: most such files just leave their spacing out.
+/// are blurred no further: in most such files the spacing is wrong.
 std::array<double, 3> along_axes(double length, const cle::voxel_spacing& spacing) {
   return {length * (std::min)(spacing[2] / spacing[0], 1.0), length * spacing[2] / spacing[1],
           length};
 }
 
-cle::device_array<std::uint8_t, 3> find_foreground(const scene& image, double sigma) {
-  auto mask = cle::threshold_otsu(
-      cle::gaussian_blur(cle::push(image.stain), along_axes(sigma, image.spacing)));
-  if (mask.extent(0) == 1) {  // as a volume, a lone slice would be all edge
-    cle::binary_fill_holes(mask.slice(0, 0), mask.slice(0, 0));
-  } else {
-    cle::binary_fill_holes(mask, mask);
-  }
+cle::device_array<float, 3> push_mended(const cle::host_array<float, 3>& pixels) {
+  auto image = cle::push(pixels);
+  return has_gaps(image) ? fill_narrow_gaps(image) : std::move(image);
+}
+
+cle::device_array<std::uint8_t, 3> find_foreground(const cle::device_array<float, 3>& stain,
+                                                   const std::array<double, 3>& sigma) {
+  auto mask = cle::threshold_otsu(has_gaps(stain) ? blur_around_gaps(stain, sigma)
+                                                  : cle::gaussian_blur(stain, sigma));
+  cle::binary_fill_holes(mask, mask);
   return mask;
 }
 
@@ -75,11 +85,10 @@ void run(const arguments& asked) {
       asked.device.empty() ? cle::default_device() : cle::select_device(asked.device);
   std::cout << "device: " << device << '\n';
   const scene image = asked.image.empty() ? generate_scene() : read_scene(asked);
-  const cle::voxel_spacing& spacing = image.spacing;
-  std::cout << "spacing (z, y, x): " << spacing[0] << ", " << spacing[1] << ", " << spacing[2]
-            << ' ' << (image.unit.empty() ? "pixels" : image.unit) << '\n';
+  print_spacing(image.info);
+  const cle::voxel_spacing spacing = measuring_spacing(image.info);
 
-  const auto mask = find_foreground(image, asked.sigma);
+  const auto mask = find_foreground(push_mended(image.stain), along_axes(asked.sigma, spacing));
   const auto all =
       cle::remove_small_labels(split(mask, spacing, asked.waist * spacing[2]), asked.min_size);
   // A nucleus that the edge cuts cannot be measured, but is still a neighbour of the others.
@@ -88,7 +97,7 @@ void run(const arguments& asked) {
   const auto whole = cle::remove_labels_on_edges(
       all, {.axes = {!asked.keep_z_edges, true, true}, .ids = cle::label_ids::keep});
 
-  auto rows = cle::labels_statistics(whole, cle::push(image.signal), {.spacing = spacing});
+  auto rows = cle::labels_statistics(whole, push_mended(image.signal), {.spacing = spacing});
   cle::csv_column neighbours{"neighbors", {}};
   for (auto& row : rows) {
     neighbours.values.push_back(static_cast<double>(graph.neighbors(row.label).size()));
@@ -96,8 +105,10 @@ void run(const arguments& asked) {
   }
   const auto labels = cle::pull(cle::relabel_sequential(whole));
 
-  cle::write_csv(asked.csv, rows, {.volume = true, .columns = {neighbours}});
-  if (!asked.labels.empty()) write_labels(asked.labels, labels, spacing, image.unit);
+  // Without any spacing, the volume counts pixels.
+  const bool with_volume = has_physical_sizes(image.info) || image.info.unit.empty();
+  cle::write_csv(asked.csv, rows, {.volume = with_volume, .columns = {neighbours}});
+  if (!asked.labels.empty()) write_labels(asked.labels, labels, image.info);
   const std::size_t z =
       write_preview(asked.preview, labels, [&](std::size_t at) { return image.stain[at]; });
 
@@ -118,7 +129,6 @@ int main(int argc, char** argv) {
     run(std::get<arguments>(parsed));
     return 0;
   } catch (const std::exception& failure) {
-    std::cerr << "split_nuclei: " << failure.what() << '\n';
-    return 1;
+    return report_failure("split_nuclei", failure);
   }
 }

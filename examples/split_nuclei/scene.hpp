@@ -1,16 +1,13 @@
 #pragma once
 
-#include <string>
-
 #include <clespan/base/host_array.hpp>
-#include <clespan/base/voxel_spacing.hpp>
+#include <clespan/io/tiff/options.hpp>
 
-/// Two channels of one image. A flat one has one slice, and a spacing of 1 along z.
+/// Two channels of one image. A flat one has one slice.
 struct scene {
   clespan::host_array<float, 3> stain;   ///< Shows the nuclei.
   clespan::host_array<float, 3> signal;  ///< Is measured.
-  clespan::voxel_spacing spacing;
-  std::string unit;
+  clespan::tiff_info info;
 };
 
 /// A noisy volume with thick slices: a touching pair of nuclei, a clump of three, two lone ones,

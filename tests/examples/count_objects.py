@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import csv
 import json
+import math
 import os
 import random
 import re
@@ -36,26 +37,42 @@ SCENE = paint([box[4] for box in BOXES], background=5)
 
 
 def tiff(
-    planes: list[list[int]], code: str = "H", axis: str = "slices", width: int = WIDTH
+    planes: list[list[float]],
+    code: str = "H",
+    axis: str = "slices",
+    width: int = WIDTH,
+    per_unit: int = 0,
+    colours: int = 1,
 ) -> bytes:
     """A big-endian ImageJ stack with one directory; `code` is a type of the struct module."""
     description = f"ImageJ=1.53t\nimages={len(planes)}\n{axis}={len(planes)}\n\0".encode()
     size = struct.calcsize(code)
     sample_format = 3 if code == "f" else 2 if code.islower() else 1
-    tags = {256: width, 257: len(planes[0]) // width, 258: 8 * size, 262: 1, 270: 200, 273: 300}
-    tags |= {279: len(planes[0]) * size, 339: sample_format}
+    tags = {256: width, 257: len(planes[0]) // width // colours, 258: 8 * size}
+    tags |= {262: 2 if colours == 3 else 1, 270: 200, 273: 300, 277: colours}
+    tags |= {279: len(planes[0]) * size} | ({282: 292, 283: 292} if per_unit else {})
+    tags |= {339: sample_format}
     head = struct.pack(">2sHIH", b"MM", 42, 8, len(tags))
     for tag, value in tags.items():
-        kind, count = (2, len(description)) if tag == 270 else (4, 1)
+        kind, count = {270: (2, len(description)), 282: (5, 1), 283: (5, 1)}.get(tag, (4, 1))
         head += struct.pack(">HHII", tag, kind, count, value)
     pixels = b"".join(struct.pack(f">{len(plane)}{code}", *plane) for plane in planes)
-    return head.ljust(200, b"\0") + description.ljust(100, b"\0") + pixels
+    resolution = struct.pack(">II", per_unit, 1)
+    return head.ljust(200, b"\0") + description.ljust(92, b"\0") + resolution + pixels
 
 
 def noise(planes: int, pixels: int = HEIGHT * WIDTH) -> list[list[int]]:
     """Bright specks, many of which a blur joins."""
     draw = random.Random(planes).random
     return [[int(127 * draw() ** 200) for _ in range(pixels)] for _ in range(planes)]
+
+
+def with_gaps(plane: list[int]) -> list[float]:
+    """A NaN in one object, infinity in the next, a dead column through the last, and a margin."""
+    gaps = {4 * WIDTH + 24: math.nan, 7 * WIDTH + 5: math.inf}
+    gaps |= {y * WIDTH + 20: math.nan for y in range(12, HEIGHT)}
+    gaps |= {y * WIDTH + x: math.nan for y in range(HEIGHT) for x in range(34, WIDTH)}
+    return [gaps.get(at, value) for at, value in enumerate(plane)]
 
 
 def read_labels(path: Path) -> list[int]:
@@ -106,11 +123,11 @@ class Case(unittest.TestCase):
         self.assertIn(f"objects: {objects}", result.stdout.splitlines())
         return result.stdout
 
-    def refuses(self, cause: str, *arguments: str) -> None:
+    def refuses(self, cause: str, *arguments: str, status: int | None = None) -> None:
         """The program fails with one clear message, and no file is made or changed."""
         before = {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
         result = self.start(*arguments)
-        self.assertIn(result.returncode, (1, 2), arguments)
+        self.assertIn(result.returncode, (status,) if status else (1, 2), arguments)
         self.assertIn(cause, result.stderr.splitlines()[0])
         self.assertNotIn("objects:", result.stdout)
         after = {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
@@ -147,7 +164,7 @@ class CountObjects(Case):
                 self.image.write_bytes(tiff([SCENE], code))
                 self.counts(3, "in.tif", "--sigma", "0", "--labels", "out.tif", "--csv", "out.csv")
                 self.assertEqual(read_labels(self.folder / "out.tif"), paint([1, 2, 3]))
-                self.assertIn(b'"shape": [23, 37]', (self.folder / "out.tif").read_bytes())
+                self.assertIn(b"images=1\n", (self.folder / "out.tif").read_bytes())
                 found = [tuple(int(row[name]) for name in columns) for row in self.table()]
                 self.assertEqual(found, BOXES)
 
@@ -166,6 +183,45 @@ class CountObjects(Case):
             self.assertIn("(1, 23, 37)", self.counts(3, "in.tif", "--sigma", "1"))
             self.counts(1, "in.tif", "--sigma", "1", option, "1")
             self.refuses("the last is 1", "in.tif", option, "2")
+
+    def test_axes_overrule_the_file(self) -> None:
+        self.image.write_bytes(tiff([SCENE, paint([90])], axis="channels"))
+        self.assertIn("(2, 23, 37)", self.counts(3, "in.tif", "--sigma", "0", "--axes", "ZYX"))
+        self.refuses("--axes is 'ZCYX', but its shape", "in.tif", "--axes", "ZCYX", status=2)
+
+    def test_physical_sizes_come_only_from_steps_that_are_given(self) -> None:
+        for planes, z_line, size in ((2, "spacing=3\n", 0.75), (1, "", 0.25), (2, "", None)):
+            self.image.write_bytes(
+                tiff([SCENE] * planes, axis=f"{z_line}unit=um\nslices", per_unit=2)
+            )
+            output = self.counts(
+                3, "in.tif", "--sigma", "0", "--csv", "out.csv", "--labels", "l.tif"
+            )
+            self.assertEqual("?, 0.5, 0.5 µm" in output, size is None)
+            for row in self.table():
+                volume = row.get("volume")
+                self.assertEqual(volume and float(volume), size and size * int(row["area"]))
+            lines = f"unit=micron\n{z_line}spacing_y=0.5\nspacing_x=0.5\n"
+            self.assertIn(lines.encode(), (self.folder / "l.tif").read_bytes())
+
+    def test_a_photograph_is_counted_by_its_brightness(self) -> None:
+        colours = [paint([0] * index + [240]) for index in range(3)]
+        pixels = [value for pixel in zip(*colours, strict=True) for value in pixel]
+        self.image.write_bytes(tiff([pixels], "B", colours=3))
+        self.counts(3, "in.tif", "--sigma", "0", "--csv", "out.csv")
+        self.assertEqual([row["mean_intensity"] for row in self.table()], ["80"] * 3)
+        self.counts(1, "in.tif", "--sigma", "0", "--channel", "0")
+
+    def test_missing_pixels_neither_spread_nor_split(self) -> None:
+        for sigma in ("0", "1"):
+            self.image.write_bytes(tiff([SCENE], "f"))
+            self.counts(3, "in.tif", "--sigma", sigma, "--csv", "out.csv")
+            complete = self.table()
+            self.image.write_bytes(tiff([with_gaps(SCENE)], "f"))
+            self.counts(3, "in.tif", "--sigma", sigma, "--csv", "out.csv")
+            for row, other in zip(self.table(), complete, strict=True):
+                for name in ("area", "mean_intensity"):
+                    self.assertAlmostEqual(float(row[name]) / float(other[name]), 1, delta=0.05)
 
     def test_a_blank_image(self) -> None:
         self.image.write_bytes(tiff([paint([])]))
@@ -200,8 +256,8 @@ class CountObjects(Case):
         self.assertIn("--sigma", result.stdout)
 
     def test_bad_arguments(self) -> None:
-        for sigma in ("-1", "nan", "inf", "two", "1,5", ""):
-            self.refuses("--sigma", "in.tif", "--sigma", sigma)
+        for sigma in ("-1", "nan", "inf", "1e9", "two", "1,5", ""):
+            self.refuses("--sigma", "in.tif", "--sigma", sigma, status=2)
         for channel in ("-1", "1.5", "red", "99999999999999999999"):
             self.refuses("--channel", "in.tif", "--channel", channel)
         self.refuses("need an image", "--channel", "1")
@@ -236,6 +292,14 @@ class CountObjects(Case):
             for name in ("absent/out", "in.tif/out", "."):
                 self.refuses(f"cannot write '{name}'", "in.tif", "--labels", "l.tif", option, name)
 
+    @unittest.skipUnless(os.name == "posix", "needs ulimit")
+    def test_a_write_past_the_size_limit_is_an_error(self) -> None:
+        self.image.write_bytes(tiff(noise(60)))
+        self.results("in.tif", "--sigma", "0", tiled=False)  # so that the kernels are cached
+        self.command = ("sh", "-c", 'ulimit -f 1 && exec "$0" "$@"', PROGRAM)
+        for option in ("--labels", "--csv", "--preview"):
+            self.refuses("File too large", "in.tif", "--sigma", "0", option, "out", status=1)
+
 
 class InTiles(Case):
     def test_the_results_are_those_of_the_whole_image(self) -> None:
@@ -244,6 +308,7 @@ class InTiles(Case):
             (tiff(noise(60), "B"), ["--sigma", "0"]),
             (tiff(noise(2, 200 * 300), axis="channels", width=300), ["--channel", "1"]),
             (tiff(noise(1, 12 * 4500), width=4500), ["--sigma", "0.5"]),  # its preview shrinks
+            (tiff(noise(60), axis="spacing=3\nunit=um\nslices", per_unit=2), ["--sigma", "0"]),
         ):
             with self.subTest(options):
                 self.image.write_bytes(image)
@@ -251,6 +316,17 @@ class InTiles(Case):
                 self.assertGreater(int(str(whole[0]).split()[1]), 20)
                 tiled = self.results("in.tif", *options, "--memory", "400K", tiled=True)
                 self.assertTrue(tiled == whole)
+
+    def test_colours_and_missing_pixels(self) -> None:
+        for image in (
+            tiff(noise(60, 3 * HEIGHT * WIDTH), "B", colours=3),
+            tiff([with_gaps(plane) for plane in noise(60)], "f"),
+        ):
+            self.image.write_bytes(image)
+            whole = self.results("in.tif", "--sigma", "0.5", tiled=False)
+            self.assertGreater(int(str(whole[0]).split()[1]), 20)
+            tiled = self.results("in.tif", "--sigma", "0.5", "--memory", "600K", tiled=True)
+            self.assertTrue(tiled[:3] == whole[:3])  # the table's sums of floats may round apart
 
     def test_generated_nuclei_with_a_profile(self) -> None:
         output = self.counts(48, "--memory", "8M", "--profile")

@@ -72,11 +72,28 @@ class SplitNuclei(Case):
     def test_the_spacing_comes_from_the_file(self) -> None:
         blob, gap = [discs((11, 18, 6, 100))] * 5, [discs()] * 4
         for step, neighbours in ((1, 1), (3, 0)):
-            self.image.write_bytes(tiff(blob + gap + blob, axis=f"spacing={step}\nunit=um\nslices"))
+            self.image.write_bytes(
+                tiff(blob + gap + blob, axis=f"spacing={step}\nunit=um\nslices", per_unit=1)
+            )
             self.counts(0, *SHARP)
             self.counts(2, *SHARP, "--keep-z-edges", "--reach", "4")
             self.assertEqual(self.column("neighbors"), [neighbours] * 2)
             self.assertEqual(self.column("volume"), [step * n for n in self.column("area")])
+
+    def test_no_volume_comes_from_a_step_that_is_not_given(self) -> None:
+        blob, gap = [discs((11, 18, 6, 100))] * 5, [discs()] * 4
+        self.image.write_bytes(tiff(gap + blob + gap, axis="unit=um\nslices", per_unit=2))
+        self.counts(1, *SHARP, "--labels", "out.tif")
+        self.assertNotIn("volume", self.table()[0])
+        self.assertNotIn(b"spacing=", (self.folder / "out.tif").read_bytes())
+        self.counts(1, *SHARP, "--z-step", "4")
+        self.assertEqual(self.column("volume"), [2 * 0.25 * n for n in self.column("area")])
+
+    def test_a_missing_pixel_loses_no_nucleus(self) -> None:
+        pixels = [math.nan if at == 11 * WIDTH + 11 else value for at, value in enumerate(PAIR)]
+        self.image.write_bytes(tiff([pixels], "f"))
+        self.counts(2, "in.tif", "--sigma", "1", "--csv", "out.csv")
+        self.assertTrue(all(mean > 80 for mean in self.column("mean_intensity")))
 
     def test_a_blank_image(self) -> None:
         self.image.write_bytes(tiff([discs()]))
@@ -86,6 +103,8 @@ class SplitNuclei(Case):
     def test_bad_arguments(self) -> None:
         for option in ("--waist", "--reach", "--min-size", "--measure", "--z-step"):
             self.refuses(option, "in.tif", option, "-1")
+        for option in ("--sigma", "--waist", "--reach", "--z-step"):
+            self.refuses(option, "in.tif", option, "1e9", status=2)
         self.refuses("the last is 0", "in.tif", "--measure", "1")
         self.refuses("need an image", "--measure", "1")
         self.refuses("need an image", "--z-step", "2")

@@ -1,0 +1,51 @@
+#include "input.hpp"
+
+#include <iostream>
+#include <string_view>
+
+namespace cle = clespan;
+
+namespace {
+
+std::string in_the_programs_words(std::string message) {
+  constexpr std::string_view option = " .axes";
+  const std::size_t found = message.rfind(option);
+  return found == std::string::npos ? message : message.replace(found, option.size(), " --axes");
+}
+
+}  // namespace
+
+cle::tiff_info read_info(const image_arguments& asked) {
+  try {
+    return cle::read_tiff_info(asked.image, asked.part(asked.channel.value_or(0)));
+  } catch (const cle::io_error& problem) {
+    throw cle::io_error(in_the_programs_words(problem.what()));
+  } catch (const cle::argument_error& problem) {
+    throw cle::argument_error(in_the_programs_words(problem.what()));
+  }
+}
+
+image_signal chosen_signal(const image_arguments& asked, const cle::tiff_info& info) {
+  return asked.channel || info.rgb ? asked.channel : 0;
+}
+
+std::string name_of(image_signal signal) {
+  return signal ? "channel " + std::to_string(*signal) : "brightness";
+}
+
+bool has_physical_sizes(const cle::tiff_info& info) {
+  const auto [z, y, x] = info.spacing_known;
+  return (z || info.shape[0] == 1) && y && x;
+}
+
+void print_spacing(const cle::tiff_info& info) {
+  if (info.spacing_known == cle::tiff_info().spacing_known) return;
+  const bool is_flat = info.shape[0] == 1;
+  std::cout << (is_flat ? "spacing (y, x): " : "spacing (z, y, x): ");
+  for (std::size_t axis = is_flat ? 1 : 0; axis < 3; ++axis) {
+    info.spacing_known.at(axis) ? std::cout << info.spacing[axis] : std::cout << '?';
+    std::cout << (axis < 2 ? ", " : " ");
+  }
+  std::cout << (info.unit.empty() ? "pixels" : info.unit) << '\n';
+  if (!has_physical_sizes(info)) std::cout << "  (a step is not known, so sizes are in pixels)\n";
+}
