@@ -7,6 +7,7 @@ clespan_add_test_run(tiles/tiled:staged test_tiles_tiled ARGUMENTS [transfers] L
                      ENVIRONMENT "POCL_DEVICES=pthread pthread" CLESPAN_KERNELS=gpu)
 
 clespan_add_test(whole)
+target_sources(test_tiles_whole PRIVATE halos.cpp)
 set_tests_properties(tiles/whole PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
 clespan_add_test_run(tiles/whole:threads test_tiles_whole ARGUMENTS [threads] LABELS threads
                      ENVIRONMENT "POCL_DEVICES=pthread pthread")

@@ -15,7 +15,6 @@
 #include <clespan/expr/functions.hpp>
 #include <clespan/expr/operators.hpp>
 #include <clespan/ops/filter/gaussian.hpp>
-#include <clespan/ops/filter/gaussian_derivative.hpp>
 #include <clespan/ops/filter/local_statistics.hpp>
 #include <clespan/tiles/apply.hpp>
 #include <clespan/tiles/sliding_window.hpp>
@@ -109,21 +108,7 @@ TEST_CASE("tiled equals untiled for a chain of filters, over shapes, budgets and
   }
 }
 
-TEST_CASE("the halos that filters state are enough, and no wider") {
-  const auto src = random_pixels<float>(cle::shape{19, 14, 11}, 1);
-  const auto suffices = [&](const std::function<volume(const volume&)>& work,
-                            const cle::halo& halo) {
-    const cle::tile_options options{.halo = halo, .largest_tile = {3, 7, 11}};
-    return std::ranges::equal(cle::apply_tiled(src, work, options), untiled(src, work));
-  };
-  const auto slope = [](const volume& pixels) {
-    return cle::gaussian_derivative(pixels, 0.9, 1, {.scale = cle::derivative_scale::per_pixel});
-  };
-  CHECK(suffices(blur, blur_halo));
-  CHECK_FALSE(suffices(blur, 3));
-  CHECK(suffices(slope, cle::halo::gaussian_derivative(0.9)));
-  CHECK_FALSE(suffices(slope, cle::halo::gaussian(0.9)));
-
+TEST_CASE("halos add up, and refuse what is no distance") {
   const cle::halo sum = cle::halo::kernel(cle::shape{1, 4, 5}) + cle::halo::footprint(2.9) + 1;
   CHECK(std::array{sum[0], sum[1], sum[2]} == std::array<std::size_t, 3>{3, 5, 5});
   REQUIRE_FAILS(sum + cle::halo(1, 2), cle::shape_error, "(3, 5, 5) and (1, 2)");
@@ -163,10 +148,10 @@ TEST_CASE("a budget that is too small says how much is needed") {
   const auto src = random_pixels<float>(odd, 3);
   cle::tile_options options{.halo = blur_halo};
   options.memory_budget = least_budget(src, blur, options);
-  CHECK(cle::plan_tiles(src, blur, options).core_shape == cle::shape{8, 8, 8});
+  CHECK(cle::plan_tiles(src, blur, options).core_shape == cle::shape{4, 4, 4});
   --options.memory_budget;
   REQUIRE_FAILS(cle::apply_tiled(src, blur, options), cle::out_of_memory,
-                "apply_tiled: the smallest tile, of shape (16, 16, 16)");
+                "apply_tiled: the smallest tile, of shape (12, 12, 12)");
 }
 
 TEST_CASE("without a budget, tiles keep within the device's own") {

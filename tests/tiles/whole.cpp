@@ -187,7 +187,7 @@ TEST_CASE("the budget that a refusal names is enough for every pass") {
   };
   const std::size_t needed =
       cle::plan_labeling(
-          cle::tiled_volume(pixels, {.largest_tile = {8, 8, 8}}).map([](const auto& tile) {
+          cle::tiled_volume(pixels, {.largest_tile = {4, 4, 4}}).map([](const auto& tile) {
             return tile > 80;
           }))
           .peak_bytes;

@@ -11,6 +11,7 @@
 
 #include <clespan/core.hpp>
 #include <clespan/ops/filter/gaussian.hpp>
+#include <clespan/ops/reduce/range.hpp>
 #include <clespan/tiles/whole.hpp>
 
 #include "support/support.hpp"

@@ -13,7 +13,9 @@ namespace clespan::detail {
 enum class reach_kind : std::uint8_t {
   local,        ///< A result depends on the pixels within a known distance.
   kernel,       ///< A user's kernel that has not stated its distance.
-  leaves,       ///< The pixels go where the library cannot follow them: to the host, or a handle.
+  leaves,       ///< Other code gets the memory, which it may read and write at any time.
+  pulled,       ///< The pixels are copied to the host.
+  pushed,       ///< The pixels come from the host.
   position,     ///< A result depends on where its pixel is, or pixels move.
   whole_image,  ///< A result may depend on any pixel.
 };
@@ -48,18 +50,34 @@ class reach_observer {
   /// The array has new memory or a new shape, and no pixels yet.
   virtual void created(const array_ref& array) = 0;
 
-  /// The step has been queued. This may throw, to refuse it or to start the tile again.
+  /// The step has been queued, or is about to be. This may throw, to refuse it or to start the tile
+  /// again.
   virtual void stepped(std::string_view name, std::span<const array_ref> inputs,
                        std::span<const array_ref> outputs, const reach& declared) = 0;
+
+  /// How many cle::by_tile wrappers are running, and whether any has.
+  std::size_t by_tile_depth = 0;
+  bool was_by_tile = false;
 
  private:
   reach_observer* outer_;
 };
 
-/// Tells the observer, if any, that the pixels of `array` leave the library's sight.
+/// Tells the observer, if any, that the memory of `array` leaves the library's sight.
 inline void note_leaving(std::string_view name, const array_ref& array) {
   if (reach_observer* observer = reach_observer::current())
     observer->stepped(name, {&array, 1}, {}, {reach_kind::leaves});
+}
+
+/// Tells the observer, if any, that `array` is about to be pulled, or else pushed into.
+inline void note_transfer(bool is_pull, const array_ref& array) {
+  reach_observer* observer = reach_observer::current();
+  if (observer == nullptr) return;
+  if (is_pull) {
+    observer->stepped("pull", {&array, 1}, {}, {reach_kind::pulled});
+  } else {
+    observer->stepped("push", {}, {&array, 1}, {reach_kind::pushed});
+  }
 }
 
 }  // namespace clespan::detail

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <thread>
 
 #include <clespan/base/shape.hpp>
 #include <clespan/runtime/device_state.hpp>
@@ -12,6 +14,12 @@
 namespace clespan::detail {
 
 enum class use : std::uint8_t { read, write };
+
+/// Notices that memory is used on another thread than the one that made this.
+struct thread_watch {
+  std::thread::id owner = std::this_thread::get_id();
+  std::atomic<bool> strayed{false};
+};
 
 /// One buffer or image, shared by an array and its views. It may hold no memory at all.
 class storage {
@@ -41,12 +49,16 @@ class storage {
   /// Later uses then wait for `next`.
   void await_job(std::shared_ptr<host_job> next = nullptr);
 
+  /// Background transfers do not count as another thread.
+  void set_watch(std::shared_ptr<thread_watch> watch);
+
  private:
   stream home_;
   block_holder block_;
   dims image_extents_;
   std::mutex mutex_;
   std::shared_ptr<host_job> job_;
+  std::shared_ptr<thread_watch> watch_;
   bool fresh_ = true;
 };
 

@@ -12,10 +12,10 @@
 namespace clespan {
 
 /// How many pixels a computation reads on each side of the pixel that it writes: one number for all
-/// axes, or one for each. The halo of a chain of filters is the sum of theirs.
+/// axes, or one for each. Tiles work this out for the library's operations.
 class halo {
  public:
-  /// No halo, as for pointwise work.
+  /// Not given, which differs from a halo of 0.
   halo() = default;
 
   /// Throws shape_error if a number is negative.
@@ -50,6 +50,8 @@ class halo {
     for (const std::size_t extent : extents) result.pixels_.push_back(extent / 2);
     return result;
   }
+
+  [[nodiscard]] bool is_given() const noexcept { return !pixels_.empty(); }
 
   /// The number of axes that it was given for; 0 if it suits any.
   [[nodiscard]] std::size_t rank() const noexcept {

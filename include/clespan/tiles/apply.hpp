@@ -4,7 +4,10 @@
 #include <type_traits>
 #include <utility>
 
-#include <clespan/tiles/job.hpp>
+#include <clespan/base/function_ref.hpp>
+#include <clespan/tiles/grid.hpp>
+#include <clespan/tiles/options.hpp>
+#include <clespan/tiles/regions.hpp>
 
 namespace clespan {
 
@@ -14,7 +17,7 @@ struct tile {
   position<Rank> origin;       ///< Of the tile's first pixel, in the volume.
   position<Rank> core_origin;  ///< Of the first pixel that is not halo, in the tile.
   shape<Rank> core_shape;      ///< The cores of all tiles cover the volume once.
-  bool probe = false;          ///< The call only measures memory, and its result is dropped.
+  bool probe = false;          ///< The call only serves the plan, and its result is dropped.
 };
 
 /// How apply_tiled would cut a volume.
@@ -24,9 +27,49 @@ struct tile_plan {
   shape<Rank> core_shape;  ///< Without the halo. The last tile of each axis may be shorter.
   std::size_t tile_count = 0;
   std::size_t peak_bytes = 0;  ///< On each device, temporaries included.
+  shape<Rank> halo{};          ///< On each side of a core, except where the volume ends.
 };
 
 namespace detail {
+
+struct planned_tiles {
+  tile_grid grid;
+  std::size_t peak_bytes = 0;
+};
+
+void apply_in_tiles(const volume_ref& src, const volume_ref& dst, tile_work work,
+                    const tile_options& options);
+planned_tiles plan_in_tiles(const volume_ref& src, pixel_type result, tile_work work,
+                            const tile_options& options);
+void visit_tiles(const volume_ref& src, tile_work visit, const tile_options& options);
+
+/// While it lives, this thread's steps may depend on the whole of their tile.
+class by_tile_scope {
+ public:
+  by_tile_scope();
+  by_tile_scope(const by_tile_scope&) = delete;
+  by_tile_scope(by_tile_scope&&) = delete;
+  by_tile_scope& operator=(const by_tile_scope&) = delete;
+  by_tile_scope& operator=(by_tile_scope&&) = delete;
+  ~by_tile_scope();
+};
+
+template <class Work>
+struct work_by_tile {
+  Work work;
+
+  template <class... Arguments>
+  auto operator()(Arguments&&... arguments) -> std::invoke_result_t<Work&, Arguments...> {
+    const by_tile_scope asked;
+    return work(std::forward<Arguments>(arguments)...);
+  }
+  template <class... Arguments>
+  auto operator()(Arguments&&... arguments) const
+      -> std::invoke_result_t<const Work&, Arguments...> {
+    const by_tile_scope asked;
+    return work(std::forward<Arguments>(arguments)...);
+  }
+};
 
 template <class Work, class T, std::size_t Rank>
 decltype(auto) invoke_on_tile(Work& work, device_array<T, Rank>& pixels, const tile<Rank>& where) {
@@ -46,10 +89,14 @@ using tile_result_on = tile_result<Work, volume_pixel<Source>, volume_rank<Sourc
 
 template <std::size_t Rank>
 tile<Rank> public_tile(const tile_place& place) {
-  tile<Rank> where{shape_from<Rank>(place.outer.origin), shape_from<Rank>(place.core.origin),
-                   shape_from<Rank>(place.core.extents), place.probe};
-  for (std::size_t axis = 0; axis < Rank; ++axis) where.core_origin[axis] -= where.origin[axis];
-  return where;
+  return {shape_from<Rank>(place.outer.origin), shape_from<Rank>(core_in_tile(place).origin),
+          shape_from<Rank>(place.core.extents), place.probe};
+}
+
+template <std::size_t Rank>
+tile_plan<Rank> public_plan(const planned_tiles& plan) {
+  return {shape_from<Rank>(plan.grid.outer()), shape_from<Rank>(plan.grid.core), plan.grid.size(),
+          plan.peak_bytes, shape_from<Rank>(plan.grid.halo)};
 }
 
 /// Calls a user's callable, and evaluates what it returns.
@@ -72,15 +119,24 @@ auto erase_work(Work& work) {
 
 }  // namespace detail
 
-/// Computes `dst` from `src` tile by tile, within a budget of device memory, and commits `dst`.
+/// A copy of `work` that may call operations that need the whole image or depend on position. Each
+/// tile, with its halo, is then their image, and the result depends on how the volume is cut.
+template <class Work>
+[[nodiscard]] auto by_tile(Work work) {
+  return detail::work_by_tile<Work>{std::move(work)};
+}
+
+/// Computes `dst` from `src` tile by tile, within a budget of device memory, and commits `dst`. The
+/// halo is worked out from what `work` calls, so the result is the untiled one.
 ///
 /// `work` takes a tile with its halo as a `device_array&`, which it may overwrite but must not
 /// keep, and optionally a `tile`. It returns an array, view or expression of `dst`'s pixel type, in
 /// the shape of the tile or of its core. With several devices it runs on a thread for each, at
 /// once.
 ///
-/// Throws out_of_memory if the budget cannot hold one tile, argument_error if `dst` overlaps `src`
-/// in a way that could change the result, `cancelled`, and whatever `src`, `dst` or `work` throws.
+/// Throws argument_error if `work` needs the whole image, or a halo that cannot be worked out and
+/// was not given, or if `dst` overlaps `src` in a way that could change the result; out_of_memory
+/// if the budget cannot hold one tile; `cancelled`; and whatever `src`, `dst` or `work` throws.
 template <tile_source Source, tile_sink Sink, class Work>
 void apply_tiled(Source&& src, Sink&& dst, Work&& work, const tile_options& options = {}) {
   static_assert(detail::volume_rank<Source> == detail::volume_rank<Sink>,
@@ -88,10 +144,8 @@ void apply_tiled(Source&& src, Sink&& dst, Work&& work, const tile_options& opti
   static_assert(pixel_type_of<detail::pixel_of<detail::tile_result_on<Work, Source>>> ==
                     pixel_type_of<detail::volume_pixel<Sink>>,
                 "clespan: the callable must return dst's pixel type; convert with cast<T>()");
-  detail::tile_job job("apply_tiled", detail::source_of(src), options);
-  job.set_sink(detail::sink_of(dst));
-  job.run(detail::erase_work<Source>(work));
-  job.commit();
+  detail::apply_in_tiles(detail::source_of(src), detail::sink_of(dst),
+                         detail::erase_work<Source>(work), options);
 }
 
 /// As above, into a new host array of the type that `work` returns.
@@ -106,30 +160,31 @@ template <tile_source Source, class Work>
 }
 
 /// The tiles that apply_tiled would use, and the device memory. It calls `work` only on probes, and
-/// throws out_of_memory as apply_tiled would.
+/// throws as apply_tiled would.
 template <tile_source Source, class Work>
 [[nodiscard]] auto plan_tiles(Source&& src, Work&& work, const tile_options& options = {}) {
-  constexpr std::size_t rank = detail::volume_rank<Source>;
-  detail::tile_job job("plan_tiles", detail::source_of(src), options);
-  job.expect_result(pixel_type_of<detail::pixel_of<detail::tile_result_on<Work, Source>>>);
-  const detail::tile_grid grid = job.plan(detail::erase_work<Source>(work));
-  return tile_plan<rank>{detail::shape_from<rank>(grid.outer()),
-                         detail::shape_from<rank>(grid.core), grid.size(), job.peak_bytes(grid)};
+  return detail::public_plan<detail::volume_rank<Source>>(detail::plan_in_tiles(
+      detail::source_of(src), pixel_type_of<detail::pixel_of<detail::tile_result_on<Work, Source>>>,
+      detail::erase_work<Source>(work), options));
 }
 
-/// Calls `visit(pixels, tile)` on each tile, as apply_tiled does, but writes nothing. `visit`
-/// should keep what it finds as its last step, and not for a probe: if it runs out of device
-/// memory, it is called again on smaller tiles.
+/// Calls `visit(pixels, tile)` on each tile, as apply_tiled does with by_tile(), but writes
+/// nothing. `visit` should keep what it finds as its last step, and not for a probe: if it runs out
+/// of device memory or needs more halo, an exception ends it and it is called again on other tiles.
 template <tile_source Source, class Visit>
 void for_each_tile(Source&& src, Visit&& visit, const tile_options& options = {}) {
   constexpr std::size_t rank = detail::volume_rank<Source>;
-  detail::tile_job job("for_each_tile", detail::source_of(src), options);
-  job.run([&](const detail::array_ref& pixels, const detail::tile_place& place) {
+  const auto erased = [&](const detail::array_ref& pixels, const detail::tile_place& place) {
     auto array = detail::access::make<device_array<detail::volume_pixel<Source>, rank>>(pixels);
     const tile<rank> where = detail::public_tile<rank>(place);
     visit(array, where);
     return detail::array_ref{};
-  });
+  };
+  detail::visit_tiles(detail::source_of(src), erased, options);
 }
 
 }  // namespace clespan
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/tiles/impl/apply.ipp>
+#endif

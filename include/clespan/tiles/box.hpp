@@ -13,7 +13,14 @@ struct box {
   dims extents;
 
   [[nodiscard]] std::size_t size() const { return dense_bytes(extents, 1); }
+  friend bool operator==(const box&, const box&) = default;
 };
+
+/// What two boxes have in common, which may have no pixels.
+box overlap_of(box a, const box& b);
+
+/// Raises each value to the other's.
+void raise_to(dims& values, const dims& others);
 
 inline box box_over(const dims& extents) { return {dims(extents.size()), extents}; }
 

@@ -13,8 +13,23 @@ struct tile_place {
   box core;              // the pixels that it is responsible for
   box outer;             // those with their halo
   std::size_t lane = 0;  // which of the job's devices has it
-  bool probe = false;    // it only measures memory, and its result is dropped
+  bool probe = false;    // it only finds the halo and measures memory, and its result is dropped
+  dims halo{};           // the least around the core, except where the volume ends
+  dims volume{};
+  dims* reached = nullptr;  // how far the steps of a tiled_volume have read so far
 };
+
+/// Takes a tile as a plain buffer, on the stream to work on. With a sink, it returns an array of
+/// the sink's type that has the shape of the tile or of its core.
+using tile_work = function_ref<array_ref(const array_ref& pixels, const tile_place&)>;
+
+/// With this much halo a tile spans its axis, so more is of no use.
+inline std::size_t useful_halo(std::size_t halo, std::size_t extent) {
+  return (std::min)(halo, (std::max)(extent, std::size_t{1}) - 1);
+}
+
+/// The core, in the coordinates of the tile.
+box core_in_tile(const tile_place& place);
 
 /// The core of an array that has the shape of a whole tile.
 array_ref core_of(const array_ref& pixels, const tile_place& place);

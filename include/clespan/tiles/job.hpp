@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include <clespan/tiles/trace.hpp>
 #include <clespan/tiles/walk.hpp>
 
 namespace clespan::detail {
@@ -31,8 +32,17 @@ class tile_job {
     return planner_.peak_bytes(grid);
   }
 
-  /// The tiles for `work`, which is only called on probes. Throws out_of_memory if none fit.
+  /// The tiles and halo for `work`, which is only called on probes. Throws out_of_memory if none
+  /// fit.
   [[nodiscard]] tile_grid plan(tile_work work);
+
+  /// Raises the halo of later plans. Throws argument_error if the sink is the source.
+  void widen(const dims& halo);
+
+  /// The tiles for `region` with what is known so far. Throws out_of_memory if none fit.
+  [[nodiscard]] tile_grid choose(const box& region) const {
+    return planner_.choose(region, most_pixels_);
+  }
 
   /// Gives each tile to `work` once.
   void walk(const tile_grid& grid, tile_work work, bool to_sink);
@@ -41,8 +51,8 @@ class tile_job {
   [[nodiscard]] bool shrink(tile_grid& grid);
 
   /// Plans and walks, into the sink if there is one. If memory runs out, what is left is done in
-  /// smaller tiles. Each pixel is written once; without a sink, it is in the core of exactly one
-  /// call of `work` that returns.
+  /// smaller tiles, and if a tile needs more halo, with that. Each pixel is written once; without a
+  /// sink, it is in the core of exactly one call of `work` that returns.
   void run(tile_work work);
 
   void commit() const;
@@ -55,6 +65,8 @@ class tile_job {
   void start_progress() { setup_.progress.total = passes_ * region_.size(); }
 
   void take_options(const tile_options& options);
+
+  void limit_tiles();
 
   void heed_blocks(const volume_ref& volume);
 
@@ -69,7 +81,8 @@ class tile_job {
   box region_;
   bool measures_;
   std::size_t passes_ = 1;
-  std::size_t most_pixels_ = SIZE_MAX;  // of a tile with its halo
+  std::size_t buffer_pixels_ = SIZE_MAX;  // of the devices' largest array
+  std::size_t most_pixels_ = SIZE_MAX;    // of a tile with its halo
 };
 
 }  // namespace clespan::detail

@@ -32,7 +32,9 @@ struct tile_options {
   /// The most bytes to hold on each device, the callable's arrays and temporaries included. 0 means
   /// three quarters of what the device's own budget leaves free.
   std::size_t memory_budget = 0;
-  /// What the callable reads around each pixel. With too little, the seams show in the result.
+  /// How far code that the library cannot follow reads around each pixel: host code, shifted views,
+  /// a kernel without with_reach(). It is added to what the library's operations need. Without such
+  /// code it need not be given, and only sets the least halo.
   clespan::halo halo{};
   /// The devices that share the tiles; none means the default device.
   std::vector<device> devices{};
@@ -42,8 +44,8 @@ struct tile_options {
   const std::atomic<bool>* cancel = nullptr;
   /// A limit on each extent of a tile without its halo; empty for none.
   std::vector<std::size_t> largest_tile{};
-  /// What the callable allocates for each pixel of a tile, its result included. 0 has that measured
-  /// by calling it on a few small probe tiles.
+  /// What the callable allocates for each pixel of a tile, its result included. 0 has that
+  /// measured, and the halo found, by calling it on a few small probe tiles.
   double working_bytes_per_pixel = 0;
 };
 

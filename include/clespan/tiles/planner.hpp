@@ -50,7 +50,7 @@ struct tile_planner {
   [[nodiscard]] tile_grid choose(const box& region, std::size_t most_pixels) const;
 
  private:
-  static constexpr std::size_t shortest_core = 8;
+  static constexpr std::size_t shortest_core = 4;
 
   struct search {
     tile_grid largest;

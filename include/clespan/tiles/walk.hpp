@@ -20,10 +20,6 @@
 
 namespace clespan::detail {
 
-/// Takes a tile as a plain buffer, on the stream to work on. With a sink, it returns an array of
-/// the sink's type that has the shape of the tile or of its core.
-using tile_work = function_ref<array_ref(const array_ref& pixels, const tile_place&)>;
-
 /// One device's part in a job.
 struct tile_lane {
   stream up;

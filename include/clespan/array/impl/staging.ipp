@@ -137,7 +137,7 @@ CLESPAN_DECL void background_transfer::run(void* erased) noexcept {
 }
 
 CLESPAN_DECL event transfer_async(direction way, host_ref host, const array_ref& array) {
-  if (way == direction::to_host) note_leaving("pull", array);
+  note_transfer(way == direction::to_host, array);
   if (array.size() == 0) return {};
   const stream line = array.home();
   queue_state& queue = *queue_of(line);

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <thread>
 #include <utility>
 
 #include <clespan/array/storage.hpp>
@@ -17,6 +18,9 @@ CLESPAN_DECL cl_mem storage::acquire(const stream& line, use how) {
   await_job();
   if (!block_) return nullptr;
   const std::lock_guard lock(mutex_);
+  if (watch_ && watch_->owner != std::this_thread::get_id() && !(job_ && job_->runs_here())) {
+    watch_->strayed = true;
+  }
   memory_block& block = *block_;
   // A recycled block's last user may have been reading it, so its first use counts as a write.
   block.uses.order(queue_of(line), how == use::write || fresh_);
@@ -34,6 +38,11 @@ CLESPAN_DECL void storage::await_job(std::shared_ptr<host_job> next) {
     lock.lock();
   }
   job_ = std::move(next);
+}
+
+CLESPAN_DECL void storage::set_watch(std::shared_ptr<thread_watch> watch) {
+  const std::lock_guard lock(mutex_);
+  watch_ = std::move(watch);
 }
 
 CLESPAN_DECL std::shared_ptr<storage> make_storage(const stream& home, block_holder block,

@@ -6,7 +6,7 @@
 namespace clespan::detail {
 
 CLESPAN_DECL void transfer_now(direction way, const host_ref& host, const array_ref& array) {
-  if (way == direction::to_host) note_leaving("pull", array);
+  note_transfer(way == direction::to_host, array);
   if (array.size() > 0) transfer(array.home(), way, host, array);
 }
 

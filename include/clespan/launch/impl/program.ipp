@@ -32,8 +32,8 @@ CLESPAN_DECL kernel kernel::with_reach(const halo& reach) const {
 
 CLESPAN_DECL void kernel::run(std::span<const detail::kernel_value> values) const {
   const detail::kernel_call call(*state_, values);
+  call.note_reach(choices_.reach);  // first, so that a tile that starts again leaves no trace
   call.run(choices_.range, choices_.group);
-  call.note_reach(choices_.reach);
 }
 
 CLESPAN_DECL std::size_t kernel::compile_for(std::span<const detail::kernel_value> values) const {

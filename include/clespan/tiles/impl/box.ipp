@@ -7,6 +7,22 @@
 
 namespace clespan::detail {
 
+CLESPAN_DECL box overlap_of(box a, const box& b) {
+  for (std::size_t axis = 0; axis < a.origin.size(); ++axis) {
+    const std::size_t end =
+        (std::min)(a.origin[axis] + a.extents[axis], b.origin[axis] + b.extents[axis]);
+    a.origin[axis] = (std::max)(a.origin[axis], b.origin[axis]);
+    a.extents[axis] = end - (std::min)(end, a.origin[axis]);
+  }
+  return a;
+}
+
+CLESPAN_DECL void raise_to(dims& values, const dims& others) {
+  for (std::size_t axis = 0; axis < values.size(); ++axis) {
+    values[axis] = (std::max)(values[axis], others[axis]);
+  }
+}
+
 CLESPAN_DECL void for_each_piece(const box& whole, std::size_t first, std::size_t count,
                                  function_ref<void(const box&, std::size_t)> visit) {
   const dims strides = dense_strides(whole.extents);

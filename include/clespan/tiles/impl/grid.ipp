@@ -7,10 +7,16 @@
 
 namespace clespan::detail {
 
+CLESPAN_DECL box core_in_tile(const tile_place& place) {
+  box core = place.core;
+  for (std::size_t axis = 0; axis < core.origin.size(); ++axis) {
+    core.origin[axis] -= place.outer.origin[axis];
+  }
+  return core;
+}
+
 CLESPAN_DECL array_ref core_of(const array_ref& pixels, const tile_place& place) {
-  dims origin = place.core.origin;
-  for (std::size_t axis = 0; axis < origin.size(); ++axis) origin[axis] -= place.outer.origin[axis];
-  return box_of(pixels, origin, place.core.extents, "tile");
+  return box_of(pixels, core_in_tile(place).origin, place.core.extents, "tile");
 }
 
 CLESPAN_DECL void tile_grid::set_core(std::size_t axis, std::size_t extent) {
@@ -35,8 +41,7 @@ CLESPAN_DECL box tile_grid::cores_of(box tiles) const {
 }
 
 CLESPAN_DECL tile_place tile_grid::at(std::size_t index) const {
-  tile_place place;
-  place.index = index;
+  tile_place place{index, {}, {}, 0, false, halo, volume};
   for_each_piece(box_over(counts), index, 1,
                  [&](const box& tile, std::size_t) { place.core = cores_of(tile); });
   place.outer = place.core;
@@ -60,7 +65,7 @@ CLESPAN_DECL tile_place tile_grid::holding(const dims& pixel) const {
 }
 
 CLESPAN_DECL tile_place tile_grid::probe() const {
-  tile_place place{0, {region.origin, core}, region, 0, true};
+  tile_place place{0, {region.origin, core}, region, 0, true, halo, volume};
   for (std::size_t axis = 0; axis < core.size(); ++axis) {
     place.core.origin[axis] += (region.extents[axis] - core[axis]) / 2;
     widen(place, axis, outer_extent(axis));

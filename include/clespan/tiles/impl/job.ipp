@@ -43,14 +43,29 @@ CLESPAN_DECL void tile_job::set_sink(volume_ref sink) {
 
 CLESPAN_DECL tile_grid tile_job::plan(tile_work work) {
   setup_.require_not_cancelled();
-  tile_grid smallest = planner_.smallest(region_);
-  if (smallest.size() == 0) return smallest;
-  // Larger tiles would save next to nothing, and take longer to fill and drain the pipeline.
-  const std::size_t least = tile_planner::pixels_of(smallest);
+  if (region_.size() == 0) return planner_.smallest(region_);
+  limit_tiles();
+  for (;;) {
+    try {
+      if (measures_) measure(planner_.smallest(region_), work);
+      return choose(region_);
+    } catch (const halo_too_narrow& narrow) {
+      widen(narrow.needed);
+    }
+  }
+}
+
+CLESPAN_DECL void tile_job::widen(const dims& halo) {
+  raise_to(planner_.halo, halo);
+  if (!setup_.sink.extents.empty()) require_sink(setup_.name, setup_.source, setup_.sink, true);
+  limit_tiles();
+}
+
+// Larger tiles would save next to nothing, and take longer to fill and drain the pipeline.
+CLESPAN_DECL void tile_job::limit_tiles() {
+  const std::size_t least = tile_planner::pixels_of(planner_.smallest(region_));
   const std::size_t ample = (std::max)(std::size_t{1} << 21U, least);
-  if (ample < most_pixels_ / 64) most_pixels_ = 64 * ample;
-  if (measures_) measure(smallest, work);
-  return planner_.choose(region_, most_pixels_);
+  most_pixels_ = ample < buffer_pixels_ / 64 ? 64 * ample : buffer_pixels_;
 }
 
 CLESPAN_DECL void tile_job::walk(const tile_grid& grid, tile_work work, bool to_sink) {
@@ -85,9 +100,13 @@ CLESPAN_DECL void tile_job::run(tile_work work) {
       tile_grid smaller = grid;
       if (!pass.may_resume() || !shrink(smaller)) throw;
       pass.list_unfinished(left);
+    } catch (const halo_too_narrow& narrow) {
+      if (!pass.may_resume()) throw;
+      widen(narrow.needed);
+      pass.list_unfinished(left);
     }
     if (left.empty()) return;
-    grid = planner_.choose(left.back(), most_pixels_);
+    grid = choose(left.back());
   }
 }
 
@@ -102,7 +121,7 @@ CLESPAN_DECL void tile_job::take_options(const tile_options& options) {
                        " axes, but src has shape ", planner_.volume});
   }
   for (std::size_t axis = 0; axis < rank(); ++axis) {
-    planner_.halo.push_back((std::min)(options.halo[axis], planner_.volume[axis]));
+    planner_.halo.push_back(useful_halo(options.halo[axis], planner_.volume[axis]));
   }
   planner_.largest = options.largest_tile.empty() ? dims(rank(), SIZE_MAX) : options.largest_tile;
   bool has_zero = false;
@@ -142,7 +161,7 @@ CLESPAN_DECL void tile_job::add_lane(const device& owner, const tile_options& op
   std::size_t room = memory.budget_bytes - (std::min)(memory.budget_bytes, memory.used_bytes);
   if (options.memory_budget == 0) room -= room / 4;
   planner_.budget = (std::min)(planner_.budget, room);
-  most_pixels_ = (std::min)(most_pixels_, owner.info().max_buffer_bytes / widest_pixel);
+  buffer_pixels_ = (std::min)(buffer_pixels_, owner.info().max_buffer_bytes / widest_pixel);
 }
 
 // The smallest tile shows the fixed part of the callable's memory, and a larger one the rest.

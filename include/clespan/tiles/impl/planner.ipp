@@ -91,7 +91,8 @@ CLESPAN_DECL void tile_planner::explore(search& state, tile_grid grid, std::size
     if (with_axis >= state.best_reads) return;
     if (fits(state, grid)) explore(state, grid, axis - 1, with_axis);
     if (extent <= shortest_core) return;
-    extent = (std::max)(shortest_core, divide_up(whole, divide_up(whole, extent - (extent / 8))));
+    const std::size_t shorter = extent - (std::max)(extent / 8, std::size_t{1});
+    extent = (std::max)(shortest_core, divide_up(whole, divide_up(whole, shorter)));
   }
 }
 

@@ -41,7 +41,7 @@ CLESPAN_DECL void require_sink(std::string_view name, const volume_ref& source,
   if (!same_layout || reads_neighbors) {
     fail<argument_error>({name,
                           ": dst overlaps src, which is only possible if they are the same pixels "
-                          "and there is no halo"});
+                          "and there is no halo, given or needed"});
   }
 }
 

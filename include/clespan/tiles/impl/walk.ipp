@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include <clespan/tiles/trace.hpp>
 #include <clespan/tiles/walk.hpp>
 
 namespace clespan::detail {
@@ -219,6 +220,8 @@ CLESPAN_DECL void tile_walk::attempt(bool resumable, function_ref<void()> step) 
   try {
     step();
   } catch (const out_of_memory&) {
+    keep(resumable);
+  } catch (const halo_too_narrow&) {
     keep(resumable);
   } catch (...) {
     keep(false);

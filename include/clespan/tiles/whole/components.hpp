@@ -40,7 +40,7 @@ class tiled_labelling {
   [[nodiscard]] array_ref apply(const array_ref& pixels, const tile_place& wanted) const;
 
  private:
-  /// False if a tile had too much detail for the budget; the grid is then finer.
+  /// False if a tile had too much detail for the budget, or too little halo; the grid is then new.
   bool survey(tile_job& job, piece_graph& graph);
 
   volume_state mask_;
@@ -113,8 +113,7 @@ template <class T, std::size_t Rank>
   mask.members().together([&] {
     detail::tile_job job = detail::job_on(detail::labeling_name, mask);
     const detail::tile_grid grid = detail::plan_survey(job, mask, connectivity::box);
-    plan = {detail::shape_from<Rank>(grid.outer()), detail::shape_from<Rank>(grid.core),
-            grid.size(), job.peak_bytes(grid)};
+    plan = detail::public_plan<Rank>({grid, job.peak_bytes(grid)});
   });
   return plan;
 }

@@ -30,7 +30,7 @@ class tile_collector {
   [[nodiscard]] const team& members() const { return volume_->members(); }
 
   /// Takes the next of `cores`, or as much of it as fits, and returns the box that `pixels` holds.
-  box fetch(tile_job& job, const tile_grid& grid, tile_work work, std::vector<box>& cores,
+  box fetch(tile_job& job, tile_grid& grid, tile_work work, std::vector<box>& cores,
             std::string& pixels) const;
 
   /// False if no process had a tile.

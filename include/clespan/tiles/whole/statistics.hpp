@@ -37,6 +37,8 @@ class tiled_measurement {
 
   array_ref intensities(const loaded_tile& tile, const box& part);
 
+  array_ref intensities_with_halo(const loaded_tile& tile, const box& part, const dims& reach);
+
   volume_state labels_;
   const volume_state* intensity_;
   bool of_themselves_;
@@ -44,6 +46,8 @@ class tiled_measurement {
   double voxel_volume_;
   label_totals totals_;
   std::mutex source_turn_;
+  std::mutex halo_turn_;
+  dims intensity_halo_;  // the widest that a tile has needed
 };
 
 }  // namespace detail

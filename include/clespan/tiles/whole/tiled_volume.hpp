@@ -50,9 +50,9 @@ class tiled_volume {
   /// The volume that `step` makes of this one. Nothing is computed yet.
   ///
   /// `step` is copied. It takes a tile as a `const device_array&`, and optionally a `tile`, and
-  /// returns an array, view or expression of that shape. `reach` is how far it reads around a
-  /// pixel. It must give the same pixels each time. With several devices it runs on several threads
-  /// at once.
+  /// returns an array, view or expression of that shape. Its halo is worked out, and
+  /// `reach` is as tile_options::halo. It must give the same pixels each time. With several devices
+  /// it runs on several threads at once.
   template <class Step>
   [[nodiscard]] auto map(Step step, const halo& reach = {}) const {
     using input = const device_array<T, Rank>&;

@@ -25,10 +25,11 @@ inline tile_step step_of(step_function step) {
 struct volume_state {
   std::shared_ptr<void> origin;  // owns a temporary source, and tells sources apart
   volume_ref source;
-  tile_options options;  // with the halo of all the steps
+  tile_options options;  // with the halos given for all the steps, which is where planning starts
   process_group group;
   pixel_type type = pixel_type::float32;
   tile_step step{};
+  halo unseen{};  // of the volume's own options: for a step that needs a halo and was given none
   /// Labels exist only in the tiles in which they were found. The step then gives cores, or any
   /// part of one.
   tile_grid grid{};
@@ -41,9 +42,9 @@ struct volume_state {
   /// This process's slab. It is empty if there are more processes than slices.
   [[nodiscard]] box slab() const;
 
-  /// The core of a tile after the steps, as a plain buffer.
+  /// The core of a tile after the steps, as a plain buffer. Throws halo_too_narrow.
   [[nodiscard]] array_ref core(const operation& op, const array_ref& pixels,
-                               const tile_place& place) const;
+                               tile_place place) const;
 
   void require_any_tiles(std::string_view name, std::string_view role) const;
 };
@@ -51,7 +52,8 @@ struct volume_state {
 volume_state make_volume(const std::shared_ptr<void>& origin, const volume_ref& source,
                          const tile_options& options, const process_group& group);
 
-/// `volume` with one more step, which gives pixels of `type` in the shape that it is given.
+/// `volume` with one more step, which gives pixels of `type` in the shape that it is given. The
+/// step is followed as by traced().
 volume_state with_step(volume_state volume, pixel_type type, const halo& reach,
                        const tile_step& next);
 

@@ -163,8 +163,11 @@ CLESPAN_DECL bool tiled_labelling::survey(tile_job& job, piece_graph& graph) {
     return true;
   } catch (const out_of_memory&) {
     if (!job.shrink(grid_)) throw;
-    return false;
+  } catch (const halo_too_narrow& narrow) {
+    job.widen(narrow.needed);
+    grid_ = job.choose(grid_.region);
   }
+  return false;
 }
 
 CLESPAN_DECL found_labels label_volume(const volume_state& mask, connectivity neighbors,
@@ -175,6 +178,7 @@ CLESPAN_DECL found_labels label_volume(const volume_state& mask, connectivity ne
   labels.type = pixel_type::uint32;
   labels.grid = objects->grid();
   labels.is_bare_labels = true;
+  if (labels.unseen.is_given()) labels.unseen = 0;  // it was meant for the steps before
   labels.step = step_of([objects](const array_ref& pixels, const tile_place& place) {
     return objects->apply(pixels, place);
   });

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -9,16 +8,6 @@
 #include <clespan/tiles/whole/pull.hpp>
 
 namespace clespan::detail {
-
-CLESPAN_DECL box overlap_of(box a, const box& b) {
-  for (std::size_t axis = 0; axis < a.origin.size(); ++axis) {
-    const std::size_t end =
-        (std::min)(a.origin[axis] + a.extents[axis], b.origin[axis] + b.extents[axis]);
-    a.origin[axis] = (std::max)(a.origin[axis], b.origin[axis]);
-    a.extents[axis] = end - (std::min)(end, a.origin[axis]);
-  }
-  return a;
-}
 
 CLESPAN_DECL box unpacked(std::string_view bytes) {
   const std::size_t half = bytes.size() / 2;
@@ -71,11 +60,11 @@ CLESPAN_DECL void tile_collector::run(tile_work work) {
   });
 }
 
-CLESPAN_DECL box tile_collector::fetch(tile_job& job, const tile_grid& grid, tile_work work,
+CLESPAN_DECL box tile_collector::fetch(tile_job& job, tile_grid& grid, tile_work work,
                                        std::vector<box>& cores, std::string& pixels) const {
   box core = cores.back();
   cores.pop_back();
-  for (;; cores.push_back(halve(core))) {
+  for (;;) {
     pixels.resize(core.size() * sink_->pixel_bytes());
     const auto download_core = [&](const array_ref& tile, tile_place place) {
       place.core = core;
@@ -92,6 +81,10 @@ CLESPAN_DECL box tile_collector::fetch(tile_job& job, const tile_grid& grid, til
       return core;
     } catch (const out_of_memory&) {
       if (core.size() == 1) throw;
+      cores.push_back(halve(core));
+    } catch (const halo_too_narrow& narrow) {
+      if (volume_->has_grid()) throw;
+      raise_to(grid.halo, narrow.needed);
     }
   }
 }

@@ -21,6 +21,9 @@ CLESPAN_DECL tiled_measurement::tiled_measurement(const volume_state& labels,
       totals_(intensity.type) {
   require_shape(name, "intensity", intensity.source.extents, labels.source.extents);
   if (!of_themselves_) intensity.require_any_tiles(name, "intensity");
+  for (const std::size_t extent : intensity.source.extents) {
+    intensity_halo_.push_back(useful_halo(intensity.options.halo[intensity_halo_.size()], extent));
+  }
   if (labels.source.concurrent) return;
   // Both volumes may read one source.
   labels_.source.move = [this, &labels](const box& part, void* pixels) {
@@ -81,8 +84,25 @@ CLESPAN_DECL array_ref tiled_measurement::intensities(const loaded_tile& tile, c
   if (intensity_->origin == labels_.origin && !intensity_->step) {
     return op.input("intensity", part_of(tile.pixels, tile.place.outer, part));
   }
-  tile_place place{0, part, part, tile.place.lane, tile.place.probe};
-  const halo& reach = intensity_->options.halo;
+  const auto widened = [&](const dims& needed) {
+    const std::lock_guard lock(halo_turn_);
+    raise_to(intensity_halo_, needed);
+    return intensity_halo_;
+  };
+  for (dims needed(part.extents.size());;) {
+    try {
+      return intensities_with_halo(tile, part, widened(needed));
+    } catch (const halo_too_narrow& narrow) {
+      needed = narrow.needed;
+    }
+  }
+}
+
+CLESPAN_DECL array_ref tiled_measurement::intensities_with_halo(const loaded_tile& tile,
+                                                                const box& part,
+                                                                const dims& reach) {
+  const operation& op = *tile.op;
+  tile_place place{0, part, part, tile.place.lane, tile.place.probe, reach, tile.place.volume};
   for (std::size_t axis = 0; axis < part.extents.size(); ++axis) {
     const std::size_t beyond =
         labels_.source.extents[axis] - part.origin[axis] - part.extents[axis];

@@ -24,18 +24,24 @@ CLESPAN_DECL box volume_state::slab() const {
 }
 
 CLESPAN_DECL array_ref volume_state::core(const operation& op, const array_ref& pixels,
-                                          const tile_place& place) const {
+                                          tile_place place) const {
+  dims reached(source.extents.size());
+  place.reached = &reached;
   const array_ref result = step ? (*step)(pixels, place) : pixels;
   return op.input("the step's result", has_grid() ? result : core_of(result, place));
 }
 
+inline constexpr std::string_view step_with_halo = "the input of a step with a halo";
+
+[[noreturn]] CLESPAN_DECL void refuse_tiled_labels(std::string_view name, std::string_view role) {
+  fail<argument_error>({name, ": ", role,
+                        " cannot be labels that were found in tiles; pull() them into a sink "
+                        "first, and make a tiled_volume of that"});
+}
+
 CLESPAN_DECL void volume_state::require_any_tiles(std::string_view name,
                                                   std::string_view role) const {
-  if (has_grid()) {
-    fail<argument_error>({name, ": ", role,
-                          " cannot be labels that were found in tiles; pull() them into a sink "
-                          "first, and make a tiled_volume of that"});
-  }
+  if (has_grid()) refuse_tiled_labels(name, role);
 }
 
 /// Checks that the processes agree, and shares out the devices and their memory.
@@ -66,6 +72,7 @@ CLESPAN_DECL void settle_with_group(volume_state& volume) {
 CLESPAN_DECL volume_state make_volume(const std::shared_ptr<void>& origin, const volume_ref& source,
                                       const tile_options& options, const process_group& group) {
   volume_state volume{origin, source, options, group, source.type};
+  volume.unseen = options.halo;
   dense_bytes(source.extents, source.pixel_bytes());  // refuses a size that overflows
   if (group.size() > 1) settle_with_group(volume);
   return volume;
@@ -78,18 +85,28 @@ CLESPAN_DECL volume_state with_step(volume_state volume, pixel_type type, const 
                        volume.source.extents});
   }
   for (std::size_t axis = 0; axis < volume.source.extents.size(); ++axis) {
-    if (reach[axis] > 0) volume.require_any_tiles("map", "the input of a step with a halo");
+    if (reach[axis] > 0) volume.require_any_tiles("map", step_with_halo);
   }
   volume.type = type;
   volume.is_bare_labels = false;
   volume.options.halo = volume.options.halo + reach;
-  volume.step = step_of([first = volume.step, next, on_cores = volume.has_grid()](
+  const trace_rules rules{"map", reach, reach.is_given() ? reach : volume.unseen};
+  volume.step = step_of([first = volume.step, next, rules, on_cores = volume.has_grid()](
                             const array_ref& pixels, tile_place place) {
     const array_ref input =
         first ? operation("map", pixels).input("the step's result", (*first)(pixels, place))
               : pixels;
-    if (on_cores) place.outer = place.core;
-    array_ref result = (*next)(input, place);
+    if (on_cores) {
+      place.outer = place.core;
+      place.halo.assign(place.halo.size(), 0);
+    }
+    array_ref result;
+    try {
+      result = traced(rules, input, place, *place.reached, [&] { return (*next)(input, place); });
+    } catch (const halo_too_narrow&) {
+      if (on_cores) refuse_tiled_labels("map", step_with_halo);
+      throw;
+    }
     require_shape("map", "the step's result", result.extents, input.extents);
     return result;
   });
@@ -104,6 +121,7 @@ CLESPAN_DECL tile_job job_on(std::string_view name, const volume_state& volume) 
   };
   tile_job job(name, volume.source, options);
   job.restrict_to(volume.slab());
+  if (volume.has_grid()) job.widen(volume.grid.halo);
   return job;
 }
 
