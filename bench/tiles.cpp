@@ -146,8 +146,7 @@ int main(int argc, char** argv) try {
     return 2;
   }
   const std::size_t planes = std::max<std::size_t>(1, (std::stoull(argv[1]) << 20U) / plane_bytes);
-  const cle::tile_options options{.memory_budget = std::stoull(argv[2]) << 20U,
-                                  .halo = cle::halo::gaussian(sigma)};
+  const cle::tile_options options{.memory_budget = std::stoull(argv[2]) << 20U};
   std::cout.precision(3);
   std::cout << cle::default_device() << '\n';
   blur(cle::push(patterned(2))).stream().finish();  // builds the kernels

@@ -38,10 +38,7 @@ int main() try {
   const auto smooth = [](const auto& pixels) {
     return cle::gaussian_blur(cle::maximum_filter(pixels, 1), {0.5, 2, 2});
   };
-  cle::tile_options options{
-      .memory_budget = 2 << 20,
-      .halo = cle::halo::footprint(1) + cle::halo::gaussian({0.5, 2, 2}),
-  };
+  cle::tile_options options{.memory_budget = 2 << 20};
   cle::apply_tiled(volume, result, smooth, options);
 
   const auto plan = cle::plan_tiles(volume, smooth, options);
@@ -56,6 +53,11 @@ int main() try {
   brightest_pixel brightest{volume.shape()};
   cle::apply_tiled(volume, brightest, smooth, options);
   if (brightest.result != *std::ranges::max_element(result)) return 1;
+
+  const auto local_mask = [](const auto& pixels) { return cle::threshold_otsu(pixels); };
+  const auto mask =
+      cle::apply_tiled(volume, cle::by_tile(local_mask), {.largest_tile = {48, 45, 50}});
+  std::cout << std::ranges::count(mask, 1) << " pixels are above their tile's threshold\n";
 
   const auto expected = cle::pull(cle::maximum_filter(cle::push(volume), 1));
   for (cle::sliding_window window(volume, 2, 3); !window.done(); window.advance()) {

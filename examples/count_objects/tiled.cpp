@@ -50,17 +50,15 @@ summary analyse(cle::tiled_volume<T, 3> volume, const arguments& asked, const cl
                 bool writes, stages& watch) {
   const float sigma = asked.sigma;
   const cle::voxel_spacing spacing = measuring_spacing(image);
-  auto blurred = volume.map([sigma](const auto& tile) { return cle::gaussian_blur(tile, sigma); },
-                            cle::halo::gaussian(sigma));
+  auto blurred = volume.map([sigma](const auto& tile) { return cle::gaussian_blur(tile, sigma); });
 
   // Labelling takes the most memory, so this refuses a small budget before the first pass.
   const auto any_mask = [](const auto& tile) { return tile > 0.5F; };
   auto plan = cle::plan_labeling(blurred.map(any_mask));
   if constexpr (std::is_floating_point_v<T>) {
     if (cle::maximum_of_all_pixels(volume.map(is_missing<T>)) != 0) {
-      volume = volume.map(fill_narrow_gaps<T>, cle::halo::gaussian(2));
-      blurred = volume.map([sigma](const auto& tile) { return blur_around_gaps(tile, sigma); },
-                           cle::halo::gaussian(sigma));
+      volume = volume.map(fill_narrow_gaps<T>);
+      blurred = volume.map([sigma](const auto& tile) { return blur_around_gaps(tile, sigma); });
       plan = cle::plan_labeling(blurred.map(any_mask));
     }
   }

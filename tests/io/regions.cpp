@@ -244,14 +244,13 @@ TEST_CASE_METHOD(in_folder, "tiles run from file to file") {
   cle::tiff_sink<float> sink(
       folder / "blurred.tif", source.shape(),
       {.spacing = info.spacing, .unit = info.unit, .spacing_known = info.spacing_known});
-  cle::apply_tiled(source, sink, blur, {.memory_budget = budget, .halo = cle::halo::gaussian(1)});
+  cle::apply_tiled(source, sink, blur, {.memory_budget = budget});
   REQUIRE((support::values_of(cle::read_tiff<float>(folder / "blurred.tif")) == expected));
   REQUIRE(cle::read_tiff_info(folder / "blurred.tif").spacing == cle::voxel_spacing(4, 0.5, 0.5));
 
   write_file(path, bytes_of(pixels));
   cle::apply_tiled(cle::raw_source<word>(path, pixels.shape()),
-                   cle::raw_sink<float>(path, pixels.shape()), blur,
-                   {.memory_budget = budget, .halo = cle::halo::gaussian(1)});
+                   cle::raw_sink<float>(path, pixels.shape()), blur, {.memory_budget = budget});
   cle::host_array<float, 3> blurred(pixels.shape());
   cle::raw_source<float>(path, pixels.shape()).read({}, blurred.view());
   REQUIRE((support::values_of(blurred) == expected));

@@ -220,9 +220,9 @@ TEST_CASE("what cannot be followed needs a halo, which is added to the library's
   CHECK(halo_of(elsewhere, in_cubes(2)) == widths{2, 2, 2});
   CHECK(halo_of([](const volume& p) { return cle::push(cle::pull(p)); }, in_cubes(0)) ==
         widths{0, 0, 0});
-  CHECK(halo_of([](const volume& p) {
-          return launched(add_right().with_reach({0, 0, 2}), blur(p, 0.25));
-        }) == widths{1, 1, 3});
+  const cle::kernel stated = add_right().with_reach({0, 0, 2});
+  CHECK(halo_of([&](const volume& p) { return launched(stated, blur(p, 0.25)); }) ==
+        widths{1, 1, 3});
 }
 
 TEST_CASE("work that depends on position is refused, unless it is asked for by tile") {

@@ -67,7 +67,7 @@ TEST_CASE("the manual's pipeline") {
 
   const cle::tiled_volume volume(source, {.memory_budget = 600'000});
   const auto blur = [](const auto& tile) { return cle::gaussian_blur(tile, 1.0); };
-  const auto blurred = volume.map(blur, cle::halo::gaussian(1.0));
+  const auto blurred = volume.map(blur);
   const auto mask = cle::threshold_otsu(blurred);
   const auto labels = cle::connected_component_labeling(mask);
   const auto objects = cle::labels_statistics(labels, volume);
@@ -415,8 +415,7 @@ TEST_CASE("past 2^32 voxels, an object in the last slice is counted under a budg
       sparse_volume{{1027, 2047, 2049}, {{0, 10, 20}, {1026, 2000, 2030}}},
       {.memory_budget = budget});
   device.reset_peak_memory();
-  const auto blurred = volume.map([](const auto& tile) { return cle::gaussian_blur(tile, 0.5); },
-                                  cle::halo::gaussian(0.5));
+  const auto blurred = volume.map([](const auto& tile) { return cle::gaussian_blur(tile, 0.5); });
   CHECK(cle::histogram(volume, 2, {0, 200}) ==
         std::vector<std::uint64_t>{volume.size() - 162, 162});
   const auto labels = cle::connected_component_labeling(cle::threshold_otsu(blurred));

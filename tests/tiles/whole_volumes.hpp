@@ -93,8 +93,8 @@ inline void check_pipeline(const cle::host_array<std::uint16_t, 3>& pixels, doub
                            cle::connectivity neighbours, const cle::tile_options& options,
                            const cle::process_group& group = {}) {
   const cle::tiled_volume volume(pixels, options, group);
-  const auto blurred = volume.map([=](const auto& tile) { return cle::gaussian_blur(tile, sigma); },
-                                  cle::halo::gaussian(sigma));
+  const auto blurred =
+      volume.map([=](const auto& tile) { return cle::gaussian_blur(tile, sigma); });
   const auto labels = cle::connected_component_labeling(cle::threshold_otsu(blurred), neighbours);
 
   const auto array = cle::push(pixels);
