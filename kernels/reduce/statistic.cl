@@ -14,6 +14,7 @@
 #define IS_SUM (STATISTIC == 5)
 #define IS_MEAN (STATISTIC == 6)
 #define IS_DEVIATION (STATISTIC == 8)
+#define IS_SKIPPED(value) (SKIPS_NAN && (value) != (value))
 #define RESULTS (IS_RANGE ? 2 : 1)
 #define FINISH INLINE void finish(state s, ulong length, ulong ddof, global DST* dst)
 
@@ -93,7 +94,9 @@ FINISH {
 typedef wide state;
 INLINE state started(EXPR first) { return WIDE_ZERO; }
 INLINE state merged(state a, state b) { return wide_sum(a, b); }
-INLINE state taken(state s, EXPR value, ulong place) { return wide_sum(s, WIDE_OF(value)); }
+INLINE state taken(state s, EXPR value, ulong place) {
+  return wide_sum(s, WIDE_OF(IS_SKIPPED(value) ? 0 : value));
+}
 FINISH { *dst = FROM_WIDE(s); }
 
 #elif IS_SUM && EXPR_BYTES <= 2
@@ -141,10 +144,16 @@ typedef struct {
   wide sum;
   wide squares;
   EXPR origin;
+#if SKIPS_NAN
+  ulong skipped;
+#endif
 } state;
 INLINE state started(EXPR first) {
   state s;
   s.sum = s.squares = WIDE_ZERO;
+#if SKIPS_NAN
+  s.skipped = 0;
+#endif
 #if EXPR_IS_REAL
   s.origin = isfinite(first) ? first : 0;
 #else
@@ -155,10 +164,17 @@ INLINE state started(EXPR first) {
 INLINE state merged(state a, state b) {
   a.sum = wide_sum(a.sum, b.sum);
   if (!IS_MEAN) a.squares = wide_sum(a.squares, b.squares);
+#if SKIPS_NAN
+  a.skipped += b.skipped;
+#endif
   return a;
 }
 INLINE state taken(state s, EXPR value, ulong place) {
   state one = s;
+#if SKIPS_NAN
+  one.skipped = IS_SKIPPED(value);
+  if (one.skipped) value = s.origin;
+#endif
 #if EXPR_IS_REAL || EXPR_BYTES < 8
   one.sum = wide_sum(WIDE_OF(value), -WIDE_OF(s.origin));
 #else
@@ -169,6 +185,13 @@ INLINE state taken(state s, EXPR value, ulong place) {
   return merged(s, one);
 }
 FINISH {
+#if SKIPS_NAN
+  length -= s.skipped;
+  if (length <= ddof) {
+    *dst = ROUND_TO(DST, NAN);
+    return;
+  }
+#endif
   const wide shift = wide_quotient(s.sum, WIDE_OF_WHOLE(length));
 #if IS_MEAN
   const wide result = wide_sum(WIDE_OF(s.origin), shift);

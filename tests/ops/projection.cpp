@@ -173,6 +173,29 @@ TEST_CASE("projections skip NaN, round once and saturate") {
   CHECK(agree(byte, {2}));
 }
 
+TEST_CASE("a missing pixel is left out of its line") {
+  auto pixels = support::random_pixels<float>(cle::shape{1, 40001, 3}, 5);
+  values present;
+  for (std::size_t y = 0; y < 40001; ++y) {
+    if (y % 7 == 0) {
+      pixels(0, y, 1) = nan_value;
+    } else {
+      present.push_back(pixels(0, y, 1));
+    }
+    pixels(0, y, 2) = nan_value;
+  }
+  const auto src = cle::push(pixels);
+  const statistics expected(present, {1, 1, present.size()}, 2);
+  auto sums = cle::sum_y_projection(src);
+  auto means = cle::mean_y_projection(src);
+  CHECK(agree(sums.region({0, 1}, {1, 2}), {expected.sum[0], 0}, 2e-7));
+  CHECK(agree(means.region({0, 1}, {1, 1}), expected.mean, 2e-7));
+  CHECK(std::isnan(pulled(means)[2]));
+  CHECK(agree(cle::variance_x_projection(src.slice(2, 1)), expected.variance, 2e-7));
+  CHECK(std::isnan(
+      pulled(cle::variance_x_projection(row_of<float>({nan_value, 3}), {.ddof = 1}))[0]));
+}
+
 TEST_CASE("sums and deviations lose nothing, with or without double precision") {
   support::skip_if_sparing();
   check_accuracy();
@@ -272,12 +295,13 @@ TEST_CASE("planes are picked by height, and by focus") {
               {1, 6, 11, 12}));
 
   // Plane 1 is sharp on the left and plane 2 on the right; elsewhere they are flat.
-  auto pixels = support::random_pixels<std::uint8_t>(cle::shape{3, 9, 41}, 4, 0, 255);
+  auto pixels = support::random_pixels<float>(cle::shape{3, 9, 41}, 4, 0, 255);
   for (std::size_t y = 0; y < 9; ++y) {
     for (std::size_t x = 0; x < 41; ++x) pixels(0, y, x) = pixels(x < 20 ? 2 : 1, y, x) = 128;
   }
+  pixels(1, 4, 14) = nan_value;  // which must not move the focus beside it
   auto src = cle::push(pixels);
-  const auto check = [&](cle::device_array<std::uint8_t, 2> sharp) {
+  const auto check = [&](cle::device_array<float, 2> sharp) {
     CHECK(pulled(sharp.region({0, 0}, {9, 13})) == pulled(src.region({1, 0, 0}, {1, 9, 13})));
     CHECK(pulled(sharp.region({0, 28}, {9, 13})) == pulled(src.region({2, 0, 28}, {1, 9, 13})));
   };

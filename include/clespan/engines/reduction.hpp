@@ -24,6 +24,12 @@ class reduction {
   reduction(const operation& op, const term& values, statistic kind, std::size_t ddof = 0)
       : reduction(op, values, kind, 0, values.extents().size(), ddof) {}
 
+  /// Makes into() leave NaN out of sums, means and variances too. Extremes always do.
+  reduction& skip_nan() {
+    skips_nan_ = kind_ >= statistic::sum && is_real(input_.type());
+    return *this;
+  }
+
   /// Writes the results into any array of as many pixels, rounding and saturating.
   void into(const array_ref& dst) const;
 
@@ -61,6 +67,7 @@ class reduction {
   std::size_t parts_ = 1;
   std::uint64_t ddof_;
   statistic kind_;
+  bool skips_nan_ = false;
 };
 
 /// The sum of any values, as a real number.

@@ -107,7 +107,9 @@ CLESPAN_DECL void reduction::plan() {
 CLESPAN_DECL void reduction::run(const array_ref& dst, bool keeps_parts, bool keeps_wide) const {
   macros definitions;
   definitions.type("DST", dst.type).set("STATISTIC", static_cast<int>(kind_));
-  definitions.set("KEEPS_PARTS", keeps_parts).set("KEEPS_WIDE", keeps_wide);
+  definitions.set("KEEPS_PARTS", keeps_parts)
+      .set("KEEPS_WIDE", keeps_wide)
+      .set("SKIPS_NAN", skips_nan_);
   definitions.set("ALONG_COLUMNS", inner_ > 1).set("COLUMNS", columns_per_item());
   if (kind_ >= statistic::sum && has_double()) definitions.type("WIDEST", pixel_type::float64);
   compiled_program& program =

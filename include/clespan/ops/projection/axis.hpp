@@ -31,7 +31,7 @@ auto statistic_type() {
 
 /// The type of the projections below, which are called as functions are. The result has the shape
 /// of the input without the axis; a row gives one pixel, and an axis that the input lacks counts as
-/// one pixel long. Extremes and their positions skip NaN, unless there is nothing else. An
+/// one pixel long. NaN is a missing pixel, and is left out. An
 /// expression is projected with no temporary.
 ///
 /// Throws shape_error for a `dst` of another shape, or (except for sums) for an axis of no pixels.

@@ -16,7 +16,7 @@ CLESPAN_DECL void project(call& user, statistic kind, std::size_t from_x, std::s
   if (first < end) extents.erase(extents.begin() + static_cast<std::ptrdiff_t>(first));
   if (extents.empty()) extents.push_back(1);
   const array_ref& dst = user.dst(extents);
-  reduction(user.op, user.values(), kind, first, end, ddof).into(dst);
+  reduction(user.op, user.values(), kind, first, end, ddof).skip_nan().into(dst);
 }
 
 }  // namespace clespan::detail

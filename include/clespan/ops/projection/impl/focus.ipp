@@ -35,6 +35,9 @@ CLESPAN_DECL void pick_sharpest(call& user, double sigma,
   require_pixels(op, user.extents());
   const array_ref score = op.temporary(real_type({user.values().type()}), user.extents());
   rate(score);
+  if (is_real(user.values().type())) {  // or the blur would spread an undefined score
+    store(op, formula(score.type, "isfinite(a) ? a : 0", {score}), score);
+  }
   blur(op, score, score, std::array{0.0, sigma, sigma});
   const array_ref heights = op.temporary(pixel_type::uint32, dst.extents);
   reduction(op, score, statistic::maximum_position, 0, 1).into(heights);
@@ -52,7 +55,7 @@ CLESPAN_DECL void focus_by_variance(call& user, axis_values radius, double sigma
     std::vector<double> radii;
     for (const std::size_t axis : axes_that_count(score.extents)) radii.push_back(all[axis]);
     filter_statistic({user.op, squeezed(user.src()), squeezed(score)}, local_statistic::variance,
-                     radii, connectivity::sphere, {});
+                     radii, connectivity::sphere, {.skip_nan = true});
   });
 }
 
