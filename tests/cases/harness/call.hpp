@@ -9,6 +9,7 @@
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "array.hpp"
@@ -127,11 +128,11 @@ template <class T, std::size_t Rank>
 inline constexpr bool is_view<cle::device_view<T, Rank>> = true;
 
 template <class Result>
-array as_array(Result result) {
+array as_array(Result&& result) {
   if constexpr (std::is_arithmetic_v<Result>) {
     return array(image(static_cast<double>(result)));
   } else if constexpr (std::is_same_v<Result, image>) {
-    return array(std::move(result));
+    return array(std::forward<Result>(result));
   } else if constexpr (!cle::readable<Result>) {
     return array(image(numbers(std::begin(result), std::end(result))));
   } else if constexpr (!cle::writable<Result>) {
