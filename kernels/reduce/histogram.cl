@@ -51,15 +51,6 @@ INLINE int estimate_bin(SRC value, int bins, SRC base, SRC top, float scale, flo
   }
 #define COUNT(pixel) COUNT_IN(ITEM, pixel, ESTIMATE(pixel))
 
-// The total of one entry's copies. Starting each at another copy avoids bank conflicts.
-INLINE uint total_of(int entry, local const uint* tables, int copies) {
-  uint total = 0;
-  for (int copy = 0; copy < copies; ++copy) {
-    total += tables[entry * copies + ((copy + entry) & (copies - 1))];
-  }
-  return total;
-}
-
 KERNEL count_bins(global const SRC* restrict src, ulong count, global const ulong* restrict edges,
                   int edge_count, int bins, SRC base, SRC top, float scale, float offset,
                   float sure_within, int copies, global uint* counters) {

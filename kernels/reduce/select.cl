@@ -20,11 +20,5 @@ KERNEL count_digits(global const SRC* restrict src, ulong count, ulong prefix, u
   SYNC_GROUP();
   VISIT_SHARE(src, count, COUNT)
   SYNC_GROUP();
-  FOR_ITEMS(digit, 256) {
-    uint total = 0;
-    for (int copy = 0; copy < COPIES; ++copy) {
-      total += tables[digit * COPIES + (copy + digit) % COPIES];
-    }
-    add_to_digit(counters + 2 * digit, total);
-  }
+  FOR_ITEMS(digit, 256) add_to_digit(counters + 2 * digit, total_of(digit, tables, COPIES));
 }

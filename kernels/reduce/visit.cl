@@ -9,6 +9,15 @@
 #define COUNT_LOCALLY(counter) atomic_inc(counter)
 #endif
 
+// The total of one entry's interleaved copies. Starting each at another copy avoids bank conflicts.
+INLINE uint total_of(int entry, local const uint* tables, int copies) {
+  uint total = 0;
+  for (int copy = 0; copy < copies; ++copy) {
+    total += tables[entry * copies + ((copy + entry) & (copies - 1))];
+  }
+  return total;
+}
+
 #define VISIT_SHARE(src, count, VISIT)                                                    \
   {                                                                                       \
     const ulong round_pixels = GROUP * VISIT_AT_ONCE * VISIT_LANES;                       \

@@ -10,21 +10,24 @@
   const long plane = (long)width * height;                                \
   for (int x = first + ITEM; x < min(first + block_width, width); x += GROUP)
 
-// Each pixel on the contour joins the side whose mean it is nearer to.
+// Each pixel on the contour joins the side whose mean it is nearer to. NaN stays where it is.
 KERNEL move_contour(global const uchar* restrict mask, global uchar* restrict dst,
                     global const SRC* restrict src, REAL inside_mean, REAL outside_mean,
-                    REAL inside_weight, REAL outside_weight, PLACE_PARAMETERS) {
+                    REAL unit, REAL inside_weight, REAL outside_weight, PLACE_PARAMETERS) {
   FOR_PIXELS {
     const long i = (long)row * width + x;
 #define DIFFERS(place, extent, step) \
   (mask[i - (place > 0 ? step : 0)] != mask[i + (place + 1 < extent ? step : 0)])
     uchar side = mask[i];
     if (DIFFERS(x, width, 1) || DIFFERS(y, height, width) || DIFFERS(z, depth, plane)) {
-      const REAL from_inside = (REAL)src[i] - inside_mean;
-      const REAL from_outside = (REAL)src[i] - outside_mean;
+      const REAL from_inside = ((REAL)src[i] - inside_mean) * unit;
+      const REAL from_outside = ((REAL)src[i] - outside_mean) * unit;
       const REAL inside_cost = inside_weight * (from_inside * from_inside);
       const REAL outside_cost = outside_weight * (from_outside * from_outside);
       side = inside_cost < outside_cost ? 1 : inside_cost > outside_cost ? 0 : side;
+      if (isinf(inside_cost) && isinf(outside_cost)) {
+        side = (from_inside > 0) == (inside_mean > outside_mean);
+      }
     }
     dst[i] = side;
   }

@@ -44,10 +44,11 @@ void check_row(const row& expected) {
   const auto image = cle::push(cle::read_tiff<T, Rank>(
       support::data_file(expected.at("file")), {.channel = std::stoul(expected.at("channel"))}));
   const auto blurred = cle::gaussian_blur(image, std::stof(expected.at("sigma")));
-  CHECK_THAT(cle::threshold_otsu_value(blurred),
+  constexpr cle::otsu_options bins{cle::otsu_binning::clesperanto};
+  CHECK_THAT(cle::threshold_otsu_value(blurred, bins),
              WithinAbs(std::stod(expected.at("threshold")), 1e-3));
   const auto labels =
-      cle::connected_component_labeling(cle::threshold_otsu(blurred), cle::connectivity::box);
+      cle::connected_component_labeling(cle::threshold_otsu(blurred, bins), cle::connectivity::box);
   const auto objects = cle::labels_statistics(labels, image);
   std::uint64_t foreground = 0;
   std::uint64_t largest = 0;

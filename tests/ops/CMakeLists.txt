@@ -1,5 +1,5 @@
 # The second run of each program tests the GPU's kernels on a machine with only a CPU.
-foreach(name pointwise expressions named_pointwise reduce projection threshold_matrix matrix layout
+foreach(name pointwise expressions named_pointwise reduce projection threshold matrix layout
              transform filter label label_edit label_maps measure stencils launches morphology
              distance growth flood neighbours every_kernel)
   clespan_add_test(${name})
@@ -10,3 +10,7 @@ clespan_add_test(large)
 if(TARGET clespan_test_vkfft)
   clespan_add_test(frequency clespan_test_vkfft)
 endif()
+# PoCL imitates a device that flushes denormals. Those programs must not reach the others' cache.
+clespan_add_test_run(ops/reduce:flushed test_ops_reduce ARGUMENTS [denormals] LABELS no_sanitizer
+                     ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-denorms-are-zero
+                                 "CLESPAN_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/flushed")

@@ -37,8 +37,9 @@ void run_reductions() {
   const auto values = as_doubles(pixels);
   const auto array = cle::push(pixels);
   const double level = otsu(values);
-  CHECK(std::ranges::count(pulled(cle::threshold_otsu(array)), 1) ==
-        std::ranges::count_if(values, [&](double value) { return value > level; }));
+  CHECK(
+      std::ranges::count(pulled(cle::threshold_otsu(array, {cle::otsu_binning::clesperanto})), 1) ==
+      std::ranges::count_if(values, [&](double value) { return value > level; }));
   CHECK(pulled(cle::histogram(array.region({0}, {99}), 5000, {0, 100})) ==
         histogram({values.begin(), values.begin() + 99}, 5000, 0, 100));
 }

@@ -94,34 +94,12 @@ TEST_CASE("a histogram's edge cases follow the stated rules") {
   REQUIRE_FAILS(cle::histogram(src, 3, {nan_value, 1}), cle::argument_error, "finite");
 }
 
-TEST_CASE("property: Otsu's threshold is the reference's, whatever type holds the values") {
-  for (unsigned seed = 0; seed < 5; ++seed) {
-    auto pixels = support::random_pixels<std::uint8_t>(cle::shape{3, 31, 101 + seed}, seed, 2, 40);
-    std::mt19937 engine(seed);
-    for (auto& value : pixels) value = static_cast<std::uint8_t>(value * (1 + (engine() % 3)));
-    const double level = otsu(as_doubles(pixels));
-    mask expected;
-    for (const auto value : pixels) expected.push_back(value > level ? 1 : 0);
-    for_pixel_types<std::uint8_t, std::int32_t, float>([&]<class T>(T) {
-      const auto src = cle::push<T>(pixels);
-      auto dst = junk<std::uint8_t>(pixels.shape());
-      cle::threshold_otsu(src, dst);
-      CHECK(std::abs(cle::threshold_otsu_value(src) - level) < 1e-9);
-      CHECK(first_difference(pulled(dst), expected) == -1);
-    });
-  }
-}
-
-TEST_CASE("Otsu separates any two values, and finds nothing in a flat image") {
-  CHECK(pulled(cle::threshold_otsu(row_of<std::uint8_t>({1, 2, 2, 1}))) == mask{0, 1, 1, 0});
-  CHECK(pulled(cle::threshold_otsu(row_of<std::int32_t>({16777217, 16777216}))) == mask{1, 0});
-  CHECK(pulled(cle::threshold_otsu(row_of<std::uint64_t>({UINT64_MAX - 1, UINT64_MAX}))) ==
-        mask{0, 1});
-  CHECK(pulled(cle::threshold_otsu(row_of<float>({1, std::nextafter(1.0F, 2.0F)}))) == mask{0, 1});
-  CHECK(pulled(cle::threshold_otsu(row_of<float>({-5, -5, -5}))) == mask{0, 0, 0});
-  CHECK(pulled(cle::threshold_otsu(row_of<float>({nan_value, 1, 9, infinity, -infinity}))) ==
-        mask{0, 0, 1, 1, 0});
-  CHECK(cle::threshold_otsu(cle::create(cle::shape{2, 0})).empty());
+TEST_CASE("zeros are counted alike, whether or not the device flushes denormals", "[denormals]") {
+  const auto zeros = row_of<float>({0, 0, -0.0F, 0, 0});
+  CHECK(pulled(cle::histogram(zeros, 4)) == counts{5, 0, 0, 0});
+  CHECK(pulled(cle::histogram(zeros, 4, {0, 0})) == counts{5, 0, 0, 0});
+  CHECK(pulled(cle::histogram(zeros, 2, {-1, 1})) == counts{0, 5});
+  CHECK(pulled(cle::threshold_otsu(row_of<float>({1e-40F, 0, 0, 1}))) == mask{0, 0, 0, 1});
 }
 
 TEST_CASE("reductions see only the pixels of a box or an image") {

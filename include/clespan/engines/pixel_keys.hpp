@@ -17,6 +17,14 @@ std::uint64_t key_of(pixel_type type, const scalar& value);
 
 scalar value_of_key(pixel_type type, std::uint64_t key);
 
+// The same two for a real type, at less cost. -0 gets the key of 0.
+std::uint64_t key_of_real(pixel_type type, double value);
+double real_of_key(pixel_type type, std::uint64_t key);
+
+/// Half of how far one key's value lies above another's, since all of it may overflow. It is
+/// positive if the values differ.
+double half_distance(pixel_type type, std::uint64_t from, std::uint64_t to);
+
 }  // namespace clespan::detail
 
 #if CLESPAN_WITH_BODIES

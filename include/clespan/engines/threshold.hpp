@@ -2,41 +2,65 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <string_view>
 #include <vector>
 
-#include <clespan/engines/range.hpp>
+#include <clespan/engines/pixel_grid.hpp>
 
 namespace clespan::detail {
-
-using pixel_counts = std::vector<std::uint64_t>;
 
 /// Counts some of an image's pixels, which are a plain buffer, into 64-bit counters.
 using pixel_counter = function_ref<array_ref(const operation&, const array_ref&)>;
 
 /// An image as a global threshold needs it, whether it is in one buffer or in tiles.
 struct counted_image {
+  std::string_view name;  // of the operation
   pixel_type type;
   value_range finite_range;
-  /// The sums of a counter's results, of the given number, over the whole image.
-  function_ref<pixel_counts(std::size_t, pixel_counter)> count;
+  /// One pass: the sums of a counter's results, of the given number, over the whole image.
+  std::function<pixel_counts(std::size_t, pixel_counter)> count;
+
+  [[nodiscard]] key_range keys() const { return keys_of(type, finite_range); }
+  [[nodiscard]] bool is_flat() const;
+  /// Whether the pixels are integers that 16 bits could hold, less an offset.
+  [[nodiscard]] bool has_few_values() const { return !is_real(type) && keys().span() < 65536; }
+  /// One pass: the bins of a grid that are not empty.
+  [[nodiscard]] std::vector<pixel_cell> cells(const pixel_grid& grid) const;
 };
+
+/// Of a plain buffer, after a pass for its range. `op` must outlive it.
+counted_image counted(const operation& op, const array_ref& src);
+
+/// The count of each value in a stretch of an image with few values, and sums of the rest.
+struct value_window {
+  std::uint64_t first = 0;  // this and the sums are distances from the least pixel
+  pixel_counts counts;
+  std::uint64_t below = 0;
+  std::uint64_t below_sum = 0;
+  std::uint64_t above = 0;
+  std::uint64_t above_sum = 0;
+};
+
+/// Windows in order, of all values or at least of the coarse cells that `choose` keeps.
+std::vector<value_window> count_values(const counted_image& image,
+                                       function_ref<void(std::vector<pixel_cell>&)> choose);
 
 struct threshold_level {
   double value;
   scalar pixel;  // the greatest pixel value of the background
 };
 
-enum class threshold_method : std::uint8_t { otsu, yen };
+threshold_level level_at_key(pixel_type type, std::uint64_t key);
 
 /// In the order of otsu_binning.
-enum class threshold_bins : std::uint8_t { clesperanto, scikit_image };
+enum class threshold_bins : std::uint8_t { adaptive, clesperanto, scikit_image };
 
-threshold_level find_threshold(const counted_image& image, threshold_method method,
-                               threshold_bins bins);
+/// The centre of the bin that `split` chooses among those of clEsperanto or scikit-image.
+threshold_level level_in_fixed_bins(const counted_image& image, threshold_bins bins,
+                                    std::size_t (*split)(const pixel_counts&));
 
-/// As above, of a plain buffer.
-threshold_level find_threshold(const operation& op, const array_ref& src, threshold_method method,
-                               threshold_bins bins);
+threshold_level otsu_level(const counted_image& image, threshold_bins bins);
 
 /// What threshold_otsu() gives by default, of the plain buffer `src`, into any array.
 void otsu_mask(const operation& op, const array_ref& src, const array_ref& dst);

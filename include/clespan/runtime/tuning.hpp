@@ -41,6 +41,10 @@ struct kernel_tuning {
   std::size_t histogram_words = local_bytes >= 16384 ? 4096 : 256;  // of local memory
   std::size_t histogram_copies = for_cpu ? 4 : 32;  // in local memory, against contention
 
+  // Thresholds
+  std::size_t threshold_groups = 16 * compute_units;  // each adds its own counts to the device's
+  std::size_t contour_block = 1024;                   // pixels of one row for a group
+
   // Stencils
   std::uint64_t cheap_cell_reads = 256;
   int cheap_cells_per_item_log = for_cpu ? 5 : 2;

@@ -32,7 +32,14 @@ inline void run_projections() {
 
   const auto edge = row_of<std::uint8_t>({0, 0, 0, 9, 9, 9, 9, 9, 9, 9});
   CHECK(pulled(cle::morphological_chan_vese(edge, {.num_iter = 2})) ==
-        std::vector<std::uint8_t>{0, 0, 0, 0, 0, 1, 1, 1, 1, 0});
+        std::vector<std::uint8_t>{0, 0, 0, 1, 1, 1, 1, 1, 1, 1});
+  const auto halves = row_of<std::uint8_t>({0, 0, 0, 0, 0, 9, 9, 9, 0, 0, 0, 0, 0, 9, 9, 9});
+  const auto plane = halves.reshape(cle::shape{2, 8});
+  // Smoothing takes the four corners of the bright part.
+  CHECK(cle::sum_of_all_pixels(cle::morphological_chan_vese(plane, {.num_iter = 1})) == 2);
+  CHECK(cle::threshold_otsu_value(src) == 8397);  // as scikit-image, which rounds near ties
+  CHECK(pulled(cle::threshold_otsu(row_of<float>({1, 2, 9}))) ==
+        std::vector<std::uint8_t>{0, 0, 1});
 }
 
 }  // namespace reference

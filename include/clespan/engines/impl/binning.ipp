@@ -50,10 +50,11 @@ CLESPAN_DECL std::uint64_t binning::key_near(wide number, int side) const {
   }
   const double nearest =
       type_ == pixel_type::float32 ? static_cast<float>(number) : static_cast<double>(number);
-  // The two zeros are equal, but have two keys.
-  const std::uint64_t key = key_of(type_, nearest == 0 ? std::copysign(0.0, -side) : nearest);
-  if (side > 0) return key + (nearest >= number ? 0 : nearest == 0 ? 2 : 1);
-  return key - (nearest <= number ? 0 : nearest == 0 ? 2 : 1);
+  const std::uint64_t key = key_of_real(type_, nearest);
+  // The two zeros are equal, and the key of -0 comes just before that of 0.
+  const std::uint64_t least_equal = nearest == 0 ? key - 1 : key;
+  if (side > 0) return nearest >= number ? least_equal : key + 1;
+  return nearest <= number ? key : least_equal - 1;
 }
 
 CLESPAN_DECL binning::wide binning::base() const {

@@ -6,15 +6,19 @@
 
 namespace clespan {
 
-/// The bins in which Otsu's method looks for its threshold.
+/// The bins in which a threshold is looked for.
 enum class otsu_binning : std::uint8_t {
-  clesperanto,  ///< Those of histogram(): 256 centres from the minimum to the maximum.
-  scikit_image  ///< One for each value of integer pixels; for reals, 256 of equal width.
+  /// As fine as the image needs, and the mask is the very split that the criterion chose.
+  adaptive,
+  /// Those of histogram(): 256 centres from the minimum to the maximum, one of which is taken.
+  clesperanto,
+  /// One for each value of integer pixels; for reals, the centre of one of 256 of equal width.
+  scikit_image
 };
 
 /// The choices of threshold_otsu() and threshold_yen().
 struct otsu_options {
-  otsu_binning binning = otsu_binning::clesperanto;
+  otsu_binning binning = otsu_binning::adaptive;
 };
 
 namespace detail {

@@ -77,6 +77,9 @@ class volume_passes {
 
   [[nodiscard]] const volume_state& volume() const { return *volume_; }
 
+  /// Corrects the number of passes that progress is measured against.
+  void expect(std::size_t passes) { job_.front().expect_passes(passes); }
+
   void run(visitor visit);
 
  private:

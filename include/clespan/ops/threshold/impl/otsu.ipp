@@ -7,8 +7,7 @@
 namespace clespan::detail {
 
 CLESPAN_DECL threshold_level otsu_level(call& call, const otsu_options& options) {
-  return find_threshold(call.op, call.src(), threshold_method::otsu,
-                        static_cast<threshold_bins>(options.binning));
+  return otsu_level(counted(call.op, call.src()), static_cast<threshold_bins>(options.binning));
 }
 
 CLESPAN_DECL double threshold_otsu_value(call& call, const otsu_options& options) {

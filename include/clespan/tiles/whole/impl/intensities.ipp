@@ -77,12 +77,14 @@ CLESPAN_DECL std::vector<std::uint64_t> histogram_of_volume(const volume_state& 
 
 CLESPAN_DECL threshold_level otsu_in_tiles(std::string_view name, const volume_state& volume,
                                            const otsu_options& options) {
+  std::size_t begun = 1;
   volume_passes passes(name, volume, 2);
   const auto count = [&](std::size_t size, pixel_counter counter) {
+    passes.expect(++begun);
     return sum_counts(passes, size, counter);
   };
-  return find_threshold({volume.type, range_in_tiles(passes, true), count}, threshold_method::otsu,
-                        static_cast<threshold_bins>(options.binning));
+  return otsu_level({name, volume.type, range_in_tiles(passes, true), count},
+                    static_cast<threshold_bins>(options.binning));
 }
 
 CLESPAN_DECL double otsu_value_of_volume(const volume_state& volume, const otsu_options& options) {
