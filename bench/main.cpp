@@ -22,7 +22,7 @@
 #include "rows/geometry.hpp"
 #include "rows/growth.hpp"
 #include "rows/measure.hpp"
-#include "rows/neighbours.hpp"
+#include "rows/neighbors.hpp"
 #include "rows/reductions.hpp"
 #include "rows/stencils.hpp"
 
@@ -167,7 +167,7 @@ int main(int argc, char** argv) try {
   bench::add_geometry(in);
   bench::add_growth(in);
   bench::add_measure(in);
-  bench::add_neighbours(in);
+  bench::add_neighbors(in);
   bench::add_distances(in);
   bench::add_flood(in);
   bench::add_general(in.edge);

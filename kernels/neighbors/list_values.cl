@@ -3,7 +3,7 @@
 
 #pragma OPENCL FP_CONTRACT OFF
 
-// As in summary.hpp.
+// As in relation.hpp.
 #define MINIMUM 0
 #define MAXIMUM 1
 #define MEDIAN 2
@@ -37,10 +37,9 @@ KERNEL list_matrix_distances(RANGE, global const uint* offsets, uint rows,
   }
 }
 
-// The first `n` distances in each strip of each column, leaving out row 0, and the diagonal of a
-// square matrix.
+// The first `n` distances in each strip of each column, leaving out row 0, and the diagonal if asked.
 KERNEL list_extreme_distances(RANGE, global const SRC* restrict matrix, uint width, uint height,
-                              uint strip_rows, uint strips, uint n, int reverse,
+                              int skips_diagonal, uint strip_rows, uint strips, uint n, int reverse,
                               global ulong* restrict keys) {
   FOR_RANGE(item) {
     const uint column = item % width;
@@ -51,12 +50,13 @@ KERNEL list_extreme_distances(RANGE, global const SRC* restrict matrix, uint wid
     const uint top = 1 + strip * strip_rows;
     for (uint row = top; row < min(height, add_sat(top, strip_rows)); ++row) {
       const ulong key = turned(key_of(matrix[(size_t)row * width + column]), reverse);
-      if (key < worst && (row != column || width != height)) worst = replace_greatest(heap, n, key);
+      if (key < worst && (row != column || !skips_diagonal)) worst = replace_greatest(heap, n, key);
     }
   }
 }
 
 #if SRC_IS_REAL
+// `spacing` has a step for each axis, and then their unit.
 INLINE SRC distance_between(global const SRC* a, global const SRC* b, global const SRC* spacing,
                             uint axes) {
   SRC squared = 0;
@@ -64,7 +64,7 @@ INLINE SRC distance_between(global const SRC* a, global const SRC* b, global con
     const SRC step = (a[axis] - b[axis]) * spacing[axis];
     squared += step * step;
   }
-  return sqrt(squared);
+  return sqrt(squared) * spacing[axes];
 }
 
 // The first point has rank 1.

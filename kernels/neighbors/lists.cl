@@ -2,12 +2,11 @@
 // keys[offsets[row]] up to keys[offsets[row + 1]]. They are made in two passes: the first counts
 // each row's keys, and the second counts down again to find their places.
 
-// The indices of a launch, of which each work-group takes SPAN.
-#define RANGE uint range_begin, uint range_end
-#define FOR_RANGE(i)                                                    \
-  for (uint i = range_begin + BLOCK * SPAN + ITEM,                      \
-            span_end = min(range_end, range_begin + (BLOCK + 1) * SPAN); \
-       i < span_end; i += GROUP)
+// The number of indices, of which each work-group takes SPAN.
+#define RANGE uint range_end
+#define FOR_RANGE(i) \
+  for (uint i = BLOCK * SPAN + ITEM, span_end = min(range_end, (BLOCK + 1) * SPAN); i < span_end; \
+       i += GROUP)
 
 #define NO_KEY ULONG_MAX
 

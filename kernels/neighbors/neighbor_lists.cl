@@ -49,31 +49,45 @@ INLINE bool holds_any(const sorted_set* set, const sorted_set* shorter) {
   return false;
 }
 
-// Lists all that is `reached`, and all that is one of the symmetric `steps` beyond. A newcomer is
-// listed by the first reached object that it touches, so no room is needed for repeats.
-// Without `keys`, this counts.
-KERNEL list_next_ring(RANGE, global const uint* reached_offsets, global const ulong* reached,
+// Lists what is one of the symmetric `steps` beyond each row's `ring`. A step from there can only
+// lead outwards, along the ring, or back to the `inner` one, which is null if that is the row alone.
+// A newcomer is listed by the first object of the ring that it touches, so no room is needed for
+// repeats. Without `keys`, this counts.
+KERNEL list_next_ring(RANGE, global const uint* inner_offsets, global const ulong* inner,
+                      global const uint* ring_offsets, global const ulong* ring,
                       global const uint* step_offsets, global const ulong* steps, uint rows,
                       global uint* counts, global const uint* offsets, global ulong* keys) {
   FOR_RANGE(entry) {
-    const uint row = row_of(entry, reached_offsets, rows);
-    const uint via = reached[entry];
-    const sorted_set known = {reached, reached_offsets[row], reached_offsets[row + 1]};
-    const sorted_set earlier = {reached, known.begin, entry};
-    uint found = 1;
-    if (keys) keys[take_places(row, 1, offsets, counts)] = via;
+    const uint row = row_of(entry, ring_offsets, rows);
+    const uint via = ring[entry];
+    const sorted_set behind = {inner, inner ? inner_offsets[row] : 0,
+                               inner ? inner_offsets[row + 1] : 0};
+    const sorted_set beside = {ring, ring_offsets[row], ring_offsets[row + 1]};
+    const sorted_set earlier = {ring, beside.begin, entry};
+    uint found = 0;
     for (uint i = step_offsets[via]; i < step_offsets[via + 1]; ++i) {
       const uint newcomer = steps[i];
-      if (newcomer == row || holds(&known, newcomer)) continue;
+      if (newcomer == row || holds(&behind, newcomer) || holds(&beside, newcomer)) continue;
       const sorted_set around = {steps, step_offsets[newcomer], step_offsets[newcomer + 1]};
-      if (around.end - around.begin < entry - known.begin ? holds_any(&earlier, &around)
-                                                          : holds_any(&around, &earlier)) {
+      if (around.end - around.begin < entry - beside.begin ? holds_any(&earlier, &around)
+                                                           : holds_any(&around, &earlier)) {
         continue;
       }
       ++found;
       if (keys) keys[take_places(row, 1, offsets, counts)] = newcomer;
     }
-    if (!keys) atomic_add(counts + row, found);
+    if (!keys && found > 0) atomic_add(counts + row, found);
+  }
+}
+
+// Each row's keys of `first`, and then those of `second`. `offsets` are the sums of theirs.
+KERNEL join_lists(RANGE, global const uint* first_offsets, global const ulong* first,
+                  global const ulong* second, global const uint* offsets, uint rows,
+                  global ulong* keys) {
+  FOR_RANGE(entry) {
+    const uint row = row_of(entry, offsets, rows);
+    const uint at = first_offsets[row] + entry - offsets[row];
+    keys[entry] = at < first_offsets[row + 1] ? first[at] : second[entry - first_offsets[row + 1]];
   }
 }
 

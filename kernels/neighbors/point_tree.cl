@@ -68,11 +68,13 @@ KERNEL list_within_range(RANGE, TREE, float least, float most, global uint* coun
   }
 }
 
-// The least score that a point in the node's box can have.
-INLINE uint best_score(long4 point, global const long4* corners, uint node, float4 scale,
-                       uint flip) {
-  return flip ^ as_uint(flip != 0 ? squared_reach(point, corners, node, scale)
-                                  : squared_gap(point, corners, node, scale));
+// The least key that a point in the node's box can have. A box bounds the ranks too, so points that
+// tie need not all be visited.
+INLINE ulong best_key(long4 point, global const long4* corners, uint node, float4 scale,
+                      uint flip) {
+  const uint score = flip ^ as_uint(flip != 0 ? squared_reach(point, corners, node, scale)
+                                              : squared_gap(point, corners, node, scale));
+  return upsample(score, (uint)corners[2 * node].w);
 }
 
 // The `n` other points of least score, in no order. A score is the bits of the squared distance,
@@ -84,12 +86,12 @@ KERNEL list_best_points(RANGE, TREE, uint n, uint flip, int with_scores, global 
     for (uint i = 0; i < n; ++i) heap[i] = NO_KEY;
     ulong worst = NO_KEY;
     for (uint2 walk = (uint2)(1, 0); walk.x != 0;) {
-      if (best_score(point, corners, walk.x, scale, flip) > worst >> 32) {
+      if (best_key(point, corners, walk.x, scale, flip) >= worst) {
         walk = walk_past(walk);
       } else if (walk.x < first_leaf) {
         const uint left = 2 * walk.x;
-        walk = walk_into(walk, left + (best_score(point, corners, left + 1, scale, flip) <
-                                       best_score(point, corners, left, scale, flip)));
+        walk = walk_into(walk, left + (best_key(point, corners, left + 1, scale, flip) <
+                                       best_key(point, corners, left, scale, flip)));
       } else {
         const uint2 share = share_of(walk.x, count);
         for (uint other = share.x; other < share.y; ++other) {

@@ -66,17 +66,19 @@ TEST_CASE("no objects give the header alone") { REQUIRE(rows_of<3>({}).empty());
 
 TEST_CASE("a table that cannot be written is an io_error") {
   const support::scratch_folder folder;
-  REQUIRE_FAILS(cle::write_csv<2>(folder / "absent/table.csv", {}), cle::io_error, "table.csv");
+  REQUIRE_FAILS(
+      cle::write_csv(folder / "absent/table.csv", std::vector<cle::label_statistics<2>>()),
+      cle::io_error, "table.csv");
 }
 
 TEST_CASE("the volume and further columns follow the usual ones") {
   const support::scratch_folder folder;
   const std::vector<cle::label_statistics<1>> objects{{.label = 7, .area = 3, .voxel_volume = 0.5}};
   cle::write_csv(folder / "table.csv", objects,
-                 {.volume = true, .columns = {{"neighbours", {100000}}, {"share", {0.25}}}});
+                 {.volume = true, .columns = {{"neighbors", {100000}}, {"share", {0.25}}}});
   REQUIRE(cle::detail::read_file(folder / "table.csv") ==
           std::string(header.substr(0, header.size() - 1)) +
-              ",volume,neighbours,share\n"
+              ",volume,neighbors,share\n"
               "7,3,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,1,1,1,1.5,100000,0.25\n");
 }
 
@@ -111,8 +113,8 @@ TEST_CASE("each extended measurement is in its column") {
 TEST_CASE("a column's name stays text, and a column of another length leaves the old file") {
   const support::scratch_folder folder;
   const auto path = folder / "table.csv";
-  cle::write_csv(path, {{"a,\"b\"\n", {-1}}, {"=1+1", {1e300}}, {"", {0.5}}});
-  const std::string written = "\"a,\"\"b\"\"\n\",'=1+1,\"\"\n-1,1e+300,0.5\n";
+  cle::write_csv(path, {{"a,\"b\"\n", {-1}}, {"=1+1", {1e300}}, {"", {0.5}}, {" @a", {2}}});
+  const std::string written = "\"a,\"\"b\"\"\n\",'=1+1,\"\",' @a\n-1,1e+300,0.5,2\n";
   REQUIRE(cle::detail::read_file(path) == written);
   REQUIRE_FAILS(cle::write_csv(path, {{"a", {1}}, {"b", {1, 2}}}), cle::shape_error,
                 "the column 'b' has 2 values, but the table has 1 rows");

@@ -13,7 +13,7 @@
 #include "every_kernel/geometry.hpp"
 #include "every_kernel/growth.hpp"
 #include "every_kernel/measure.hpp"
-#include "every_kernel/neighbours.hpp"
+#include "every_kernel/neighbors.hpp"
 #include "every_kernel/pointwise.hpp"
 #include "every_kernel/reductions.hpp"
 #include "every_kernel/stencils.hpp"
@@ -94,7 +94,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_distances();
   run_flood();
   run_measure();
-  run_neighbours();
+  run_neighbors();
   run_whole_volumes();
   geometry::run_geometry();
   growth::run_growth();

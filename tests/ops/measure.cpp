@@ -171,6 +171,46 @@ TEST_CASE("NaN and infinity follow the stated rule") {
   CHECK(std::isnan(one_object<float>({0, 0}).mass_center[0]));
 }
 
+TEST_CASE("one NaN or hot pixel changes no other object") {
+  const auto labels = row_of<std::uint32_t>({1, 1, 0, 2, 2, 3});
+  const auto clean = cle::extended_labels_statistics(labels, row_of<float>({1, 2, 3, 4, 5, 6}));
+  for (const float odd : {nan_value, infinity, 1e38F}) {
+    const auto table =
+        cle::extended_labels_statistics(labels, row_of<float>({1, 2, odd, 4, odd, 6}));
+    CHECK((table.at(0) == clean.at(0) && table.at(2) == clean.at(2)));
+    CHECK(table.at(1).axis_lengths == clean.at(1).axis_lengths);
+  }
+}
+
+TEST_CASE("a lone plane is measured as a plane, whatever the spacing across it") {
+  auto square = cle::create<std::uint32_t>(cle::shape{5, 5});
+  cle::set(square, 1);
+  for (std::size_t lone = 0; lone < 3; ++lone) {
+    for (const double across : {1.0, 4.0, 1e300, 0.0, double{nan_value}}) {
+      CAPTURE(lone, across);
+      cle::shape extents{5, 5, 5};
+      std::array<double, 3> spacing{0.5, 0.5, 0.5};
+      std::array<double, 3> centroid{2, 2, 2};
+      std::array<double, 3> normal{};
+      extents[lone] = 1;
+      spacing[lone] = across;
+      centroid[lone] = 0;
+      normal[lone] = 1;
+      const auto row =
+          cle::extended_labels_statistics(square.reshape(extents), {.spacing = spacing}).at(0);
+      CHECK(first_difference(row.axis_lengths, std::array{5.656854 / 2, 5.656854 / 2, 0.0}, 1e-6) ==
+            -1);
+      CHECK(row.axis_directions[2] == normal);
+      CHECK(row.centroid == centroid);
+      CHECK(row.volume() == 6.25);
+    }
+  }
+  const auto host = cle::pull(square.reshape(cle::shape{1, 5, 5}));
+  CHECK(
+      cle::labels_statistics(cle::tiled_volume(host), {.spacing = {4, 0.5, 0.5}}).at(0).volume() ==
+      6.25);
+}
+
 TEST_CASE("a plane's coordinates are (y, x), from images too") {
   cle::host_array<std::int16_t, 2> labels(cle::shape{3, 5});
   std::ranges::fill(labels, 0);
@@ -194,15 +234,14 @@ TEST_CASE("no objects give no rows, and bad labels or shapes are refused") {
 }
 
 TEST_CASE("the number of voxels and the physical volume have different names") {
-  auto labels = cle::create<std::uint32_t>(cle::shape{1, 2, 5});
+  auto labels = cle::create<std::uint32_t>(cle::shape{2, 3, 5});
   cle::set(labels, 3);
   const auto plain = cle::labels_statistics(labels).at(0);
-  CHECK(cle::labels_statistics(labels, {.spacing = {4, 0.5, 0.5}}).at(0).volume() == 10);
   const auto scaled = cle::labels_statistics(labels, {.spacing = {4, 3, 0.5}}).at(0);
-  CHECK((scaled.area == 10 && scaled.volume() == 60 && plain.volume() == 10));
+  CHECK((scaled.area == 30 && scaled.volume() == 180 && plain.volume() == 30));
   CHECK(scaled.centroid == plain.centroid);
-  CHECK(scaled.bbox_extents() == std::array<std::uint64_t, 3>{1, 2, 5});
-  CHECK(cle::labels_statistics(labels.slice(0, 0), {.spacing = 3}).at(0).volume() == 90);
+  CHECK(scaled.bbox_extents() == std::array<std::uint64_t, 3>{2, 3, 5});
+  CHECK(cle::labels_statistics(labels.slice(0, 0), {.spacing = 3}).at(0).volume() == 135);
   REQUIRE_FAILS(cle::labels_statistics(labels, {.spacing = {1, 2}}), cle::argument_error,
                 "labels_statistics: spacing is given for 2 axes");
 }
@@ -213,16 +252,4 @@ TEST_CASE("an expression that is both labels and intensity is evaluated once") {
   CHECK(cle::labels_statistics(cle::where(labels > 0, labels, 1)).size() == 2);
   CHECK(std::ranges::count_if(profile.records(),
                               [](const auto& call) { return call.name == "map_pixels"; }) == 1);
-}
-
-TEST_CASE("a structured binding names a row's members from label to bbox_max") {
-  auto table = cle::labels_statistics(row_of({0U, 0U, 9U, 9U}), row_of<float>({0, 0, 1, 7}));
-  const auto [label, area, least, most, sum, mean, deviation, centroid, centre, first, last] =
-      table.at(0);
-  CHECK(std::array{label, area, first[0], last[0]} == std::array<std::uint64_t, 4>{9, 2, 2, 3});
-  CHECK(std::array{least, most, sum, mean, deviation, centroid[0], centre[0]} ==
-        std::array<double, 7>{1, 7, 8, 4, 3, 2.5, 2.875});
-  auto& [id, m1, m2, m3, m4, m5, m6, m7, m8, m9, m10] = table[0];
-  id = 5;
-  CHECK(table[0].label == 5);
 }

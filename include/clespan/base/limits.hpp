@@ -14,5 +14,7 @@ inline constexpr double ridge_scales = 1000;
 inline constexpr int sphere_radius_beyond_image = 256;
 inline constexpr std::uint64_t window_pixels = std::uint64_t{1} << 22U;
 inline constexpr std::uint64_t histogram_bins = std::uint64_t{1} << 24U;
+/// Of the spacing in a measurement, which is also at least the inverse of this.
+inline constexpr double measured_spacing = 1e30;
 
 }  // namespace clespan::detail::limit

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include <clespan/base/file.hpp>
+#include <clespan/base/error.hpp>
 #include <clespan/ops/measure/label_statistics.hpp>
 
 namespace clespan {
@@ -28,110 +28,6 @@ struct csv_options {
   std::vector<csv_column> columns{};  ///< Further ones, such as the numbers of neighbours.
 };
 
-namespace detail {
-
-inline constexpr std::string_view statistics_csv_header =
-    "label,area,mean_intensity,min_intensity,max_intensity,sum_intensity,"
-    "standard_deviation_intensity,centroid_x,centroid_y,centroid_z,"
-    "mass_center_x,mass_center_y,mass_center_z,bbox_min_x,bbox_min_y,bbox_min_z,"
-    "bbox_max_x,bbox_max_y,bbox_max_z,bbox_width,bbox_height,bbox_depth,";
-
-inline constexpr std::string_view extended_csv_header =
-    "sum_x,sum_y,sum_z,sum_intensity_times_x,sum_intensity_times_y,sum_intensity_times_z,"
-    "sum_distance_to_centroid,mean_distance_to_centroid,max_distance_to_centroid,"
-    "mean_max_distance_to_centroid_ratio,sum_distance_to_mass_center,mean_distance_to_mass_center,"
-    "max_distance_to_mass_center,mean_max_distance_to_mass_center_ratio,"
-    "axis_1_length,axis_1_x,axis_1_y,axis_1_z,axis_2_length,axis_2_x,axis_2_y,axis_2_z,"
-    "axis_3_length,axis_3_x,axis_3_y,axis_3_z,";
-
-template <class Number>
-void append_cell(std::string& table, Number value) {
-  // The sign of a NaN differs between processors, and means nothing.
-  (std::isnan(static_cast<double>(value)) ? text_piece("nan") : text_piece(value)).append_to(table);
-  table += ',';
-}
-
-/// Quotes a name where that is needed, and keeps a spreadsheet from taking it for a formula.
-inline void append_name(std::string& table, std::string_view name) {
-  const bool is_quoted = name.empty() || name.find_first_of(",;\"\t\r\n") != std::string_view::npos;
-  if (is_quoted) table += '"';
-  if (name.find_first_of("=+-@\t\r") == 0) table += '\'';
-  for (const char letter : name) table.append(letter == '"' ? 2 : 1, letter);
-  table += is_quoted ? "\"," : ",";
-}
-
-/// Writes `header` and what `append_row` gives for each row, both followed by `columns`.
-inline void write_table(const std::filesystem::path& path, std::string header, std::size_t rows,
-                        function_ref<void(std::string&, std::size_t)> append_row,
-                        const std::vector<csv_column>& columns) {
-  std::string table = std::move(header);
-  for (const csv_column& column : columns) {
-    if (column.values.size() != rows) {
-      fail<shape_error>({"write_csv: the column '", column.name, "' has ", column.values.size(),
-                         " values, but the table has ", rows, " rows"});
-    }
-    append_name(table, column.name);
-  }
-  if (table.empty()) fail<argument_error>({"write_csv: there are no columns"});
-  table.back() = '\n';
-  for (std::size_t row = 0; row < rows; ++row) {
-    append_row(table, row);
-    for (const csv_column& column : columns) {
-      // An id or a count reads 100000, where the shortest form of a real is 1e+05.
-      const double value = column.values[row];
-      if (std::abs(value) <= 0x1p53 && value == std::floor(value)) {
-        append_cell(table, static_cast<std::int64_t>(value));
-      } else {
-        append_cell(table, value);
-      }
-    }
-    table.back() = '\n';
-  }
-  detail::write_file(path, table);
-}
-
-/// A point in the order of the columns, with 0 on the axes that the image lacks.
-template <class Number, std::size_t Rank>
-std::array<Number, 3> as_xyz(const std::array<Number, Rank>& point) {
-  std::array<Number, 3> xyz{};
-  for (std::size_t axis = 0; axis < Rank; ++axis) xyz[axis] = point[Rank - 1 - axis];
-  return xyz;
-}
-
-template <std::size_t Rank>
-void append_statistics(std::string& table, const label_statistics<Rank>& object, bool with_volume) {
-  const auto add = [&table](auto... values) { (append_cell(table, values), ...); };
-  add(object.label, object.area, object.mean_intensity, object.min_intensity, object.max_intensity,
-      object.sum_intensity, object.standard_deviation_intensity);
-  const auto first = as_xyz(object.bbox_min);
-  const auto last = as_xyz(object.bbox_max);
-  for (const auto value : as_xyz(object.centroid)) add(value);
-  for (const auto value : as_xyz(object.mass_center)) add(value);
-  for (const auto value : first) add(value);
-  for (const auto value : last) add(value);
-  for (std::size_t axis = 0; axis < 3; ++axis) add(last[axis] - first[axis] + 1);
-  if (with_volume) add(object.volume());
-}
-
-template <std::size_t Rank>
-void append_extended(std::string& table, const extended_label_statistics<Rank>& object) {
-  const auto add = [&table](auto... values) { (append_cell(table, values), ...); };
-  append_statistics<Rank>(table, object, true);
-  for (const auto value : as_xyz(object.sum_position)) add(value);
-  for (const auto value : as_xyz(object.sum_intensity_times_position)) add(value);
-  add(object.sum_distance_to_centroid, object.mean_distance_to_centroid,
-      object.max_distance_to_centroid, object.mean_max_distance_to_centroid_ratio());
-  add(object.sum_distance_to_mass_center, object.mean_distance_to_mass_center,
-      object.max_distance_to_mass_center, object.mean_max_distance_to_mass_center_ratio());
-  for (std::size_t k = 0; k < Rank; ++k) {
-    add(object.axis_lengths[k]);
-    for (const auto value : as_xyz(object.axis_directions[k])) add(value);
-  }
-  for (std::size_t k = Rank; k < 3; ++k) table += "0,0,0,0,";
-}
-
-}  // namespace detail
-
 /// Writes the result of labels_statistics() as a CSV table with one row for each object. The
 /// columns are the same for every rank. Numbers read back exactly, and do not depend on the locale.
 ///
@@ -139,34 +35,17 @@ void append_extended(std::string& table, const extended_label_statistics<Rank>& 
 /// as it was.
 template <std::size_t Rank>
 void write_csv(const std::filesystem::path& path,
-               const std::vector<label_statistics<Rank>>& objects,
-               const csv_options& options = {}) {
-  detail::write_table(
-      path, detail::text({detail::statistics_csv_header, options.volume ? "volume," : ""}),
-      objects.size(),
-      [&](std::string& table, std::size_t row) {
-        detail::append_statistics(table, objects[row], options.volume);
-      },
-      options.columns);
-}
+               const std::vector<label_statistics<Rank>>& objects, const csv_options& options = {});
 
 /// As above, for the result of extended_labels_statistics().
-template <class Row>
-  requires std::same_as<Row, extended_label_statistics<std::tuple_size_v<typename Row::matrix>>>
-void write_csv(const std::filesystem::path& path, const std::vector<Row>& objects,
-               const csv_options& options = {}) {
-  detail::write_table(
-      path, detail::text({detail::statistics_csv_header, "volume,", detail::extended_csv_header}),
-      objects.size(),
-      [&](std::string& table, std::size_t row) { detail::append_extended(table, objects[row]); },
-      options.columns);
-}
+template <std::size_t Rank>
+void write_csv(const std::filesystem::path& path,
+               const std::vector<extended_label_statistics<Rank>>& objects,
+               const csv_options& options = {});
 
 /// As above, for columns alone. Throws argument_error if there is none.
-inline void write_csv(const std::filesystem::path& path, const std::vector<csv_column>& columns) {
-  detail::write_table(
-      path, {}, columns.empty() ? 0 : columns[0].values.size(), [](std::string&, std::size_t) {},
-      columns);
-}
+inline void write_csv(const std::filesystem::path& path, const std::vector<csv_column>& columns);
 
 }  // namespace clespan
+
+#include <clespan/io/impl/csv.ipp>

@@ -3,35 +3,18 @@
 #include <cstddef>
 #include <vector>
 
-#include <clespan/ops/measure/shape_sums.hpp>
 #include <clespan/ops/measure/statistics.hpp>
 
 namespace clespan {
+
 namespace detail {
 
-std::vector<extended_label_statistics<3>> measure_labels_fully(const array_ref& labels,
-                                                               const array_ref& intensity,
+std::vector<extended_label_statistics<3>> measure_labels_fully(call& call, const term& intensity,
                                                                const statistics_options& options);
 
 template <std::size_t Rank>
-extended_label_statistics<Rank> extended_without_leading_axes(
-    const extended_label_statistics<3>& row) {
-  extended_label_statistics<Rank> fewer{without_leading_axes<Rank>(row),
-                                        last_axes<Rank>(row.sum_position),
-                                        last_axes<Rank>(row.sum_intensity_times_position),
-                                        row.sum_distance_to_centroid,
-                                        row.mean_distance_to_centroid,
-                                        row.max_distance_to_centroid,
-                                        row.sum_distance_to_mass_center,
-                                        row.mean_distance_to_mass_center,
-                                        row.max_distance_to_mass_center};
-  fewer.axis_lengths = last_axes<Rank>(row.axis_lengths);
-  for (std::size_t axis = 0; axis < Rank; ++axis) {
-    fewer.covariance[axis] = last_axes<Rank>(row.covariance[axis + 3 - Rank]);
-    fewer.axis_directions[axis] = last_axes<Rank>(row.axis_directions[axis + 3 - Rank]);
-  }
-  return fewer;
-}
+std::vector<extended_label_statistics<Rank>> rows_of_rank(
+    std::vector<extended_label_statistics<3>>&& rows);
 
 }  // namespace detail
 
@@ -42,22 +25,18 @@ extended_label_statistics<Rank> extended_without_leading_axes(
 template <readable Labels, readable Intensity>
 [[nodiscard]] std::vector<extended_label_statistics<Labels::rank()>> extended_labels_statistics(
     const Labels& labels, const Intensity& intensity, const statistics_options& options = {}) {
-  detail::require_labels_and_intensity<Labels, Intensity>();
-  return detail::with_rank<Labels::rank(), extended_label_statistics>(
-      detail::measure_labels_fully(detail::ref_of(labels), detail::ref_of(intensity), options),
-      detail::extended_without_leading_axes<Labels::rank()>);
+  return detail::rows_of_rank<Labels::rank()>(
+      detail::run_for_answer("extended_labels_statistics", detail::measure_labels_fully,
+                             detail::labels_of<Intensity>(labels), intensity, options));
 }
 
 /// As above, with the labels themselves as the intensity.
 template <readable Labels>
 [[nodiscard]] std::vector<extended_label_statistics<Labels::rank()>> extended_labels_statistics(
     const Labels& labels, const statistics_options& options = {}) {
-  detail::require_labels<Labels>();
-  const detail::array_ref& in = detail::ref_of(labels);
-  return detail::with_rank<Labels::rank(), extended_label_statistics>(
-      detail::measure_labels_fully(in, in, options),
-      detail::extended_without_leading_axes<Labels::rank()>);
+  return clespan::extended_labels_statistics(labels, labels, options);
 }
+CLESPAN_EXPLAIN_MISTAKES(extended_labels_statistics);
 
 }  // namespace clespan
 

@@ -20,9 +20,10 @@ struct label_statistics {
   std::array<double, Rank> mass_center{};  ///< Weighted by intensity; NaN if that sums to 0.
   std::array<std::uint64_t, Rank> bbox_min{};
   std::array<std::uint64_t, Rank> bbox_max{};  ///< Included in the box.
-  double voxel_volume = 1;  ///< The product of the spacings that the table was made with.
+  /// The product of the spacings that the table was made with, without those of axes of extent 1.
+  double voxel_volume = 1;
 
-  /// The physical size, in the spacing's unit to the power of `Rank`.
+  /// The physical size, in the spacing's unit: an area if the image is one plane.
   [[nodiscard]] double volume() const { return static_cast<double>(area) * voxel_volume; }
 
   /// The extents of the box, in pixels: (depth, height, width).
@@ -53,7 +54,8 @@ struct extended_label_statistics : label_statistics<Rank> {
   double mean_distance_to_mass_center = 0;
   double max_distance_to_mass_center = 0;
   matrix covariance{};  ///< Of the pixels' physical positions; it divides by `area`.
-  /// The full axes of the solid ellipsoid with that covariance, the longest first.
+  /// The full axes of the solid ellipsoid with that covariance, the longest first. An image that is
+  /// one plane has ellipses, and a last length of 0.
   std::array<double, Rank> axis_lengths{};
   /// A unit vector for each of them, whose largest component is positive.
   matrix axis_directions{};

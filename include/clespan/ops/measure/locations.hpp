@@ -3,17 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string_view>
-#include <vector>
 
-#include <clespan/engines/scatter.hpp>
-#include <clespan/expr/expression.hpp>
-#include <clespan/expr/store.hpp>
-#include <clespan/launch/sized_output.hpp>
-#include <clespan/ops/label/per_object.hpp>
-#include <clespan/ops/measure/host_values.hpp>
-#include <clespan/ops/measure/record_reader.hpp>
-#include <clespan/ops/measure/statistics.hpp>
+#include <clespan/frame/declare.hpp>
+#include <clespan/ops/measure/label_statistics.hpp>
 
 namespace clespan {
 
@@ -40,12 +32,14 @@ struct centroid_options {
 
 namespace detail {
 
-/// The row of the pixels where a comparison holds, which has area 0 if there is none.
-label_statistics<3> measure_where(std::string_view name, const term& comparison);
+// These give a row of area 0 if there is no such pixel.
+label_statistics<3> measure_foreground(call& call);
+label_statistics<3> measure_label(call& call, std::uint64_t label_id);
+void centroids_of_labels(call& call, const centroid_options& options);
+void reduce_labels_to_centroids(call& call);
 
 template <std::size_t Rank>
-std::optional<pixel_box<Rank>> box_where(std::string_view name, const term& comparison) {
-  const label_statistics<3> row = measure_where(name, comparison);
+std::optional<pixel_box<Rank>> box_around(const label_statistics<3>& row) {
   if (row.area == 0) return std::nullopt;
   pixel_box<Rank> box;
   for (std::size_t axis = 0; axis < Rank; ++axis) {
@@ -55,61 +49,36 @@ std::optional<pixel_box<Rank>> box_where(std::string_view name, const term& comp
   return box;
 }
 
-/// One row of coordinates for each rank, with zeros for a background that was not measured.
-std::vector<double> centroids_by_rank(const operation& op, const label_index& index,
-                                      bool with_background);
-
-array_ref list_centroids(const array_ref& labels, const sized_output& output,
-                         const centroid_options& options);
-
-struct centroid_painter {
-  void operator()(const operation& op, const label_index& index, const array_ref& dst) const;
-};
-
 }  // namespace detail
 
 /// The least box around the pixels that are not 0; nothing if there is none.
 template <readable Src>
 [[nodiscard]] std::optional<pixel_box<Src::rank()>> bounding_box(const Src& src) {
-  detail::require_spatial<Src>();
-  return detail::box_where<Src::rank()>("bounding_box", detail::term_of(src) != 0);
+  return detail::box_around<Src::rank()>(
+      detail::run_for_answer("bounding_box", detail::measure_foreground, detail::spatial(src)));
 }
+CLESPAN_EXPLAIN_MISTAKES(bounding_box);
 
 /// The least box around one label; nothing if it does not occur.
 template <readable Labels>
-[[nodiscard]] std::optional<pixel_box<Labels::rank()>> label_bounding_box(const Labels& labels,
-                                                                          std::uint64_t label_id) {
-  detail::require_labels<Labels>();
-  return detail::box_where<Labels::rank()>("label_bounding_box",
-                                           detail::term_of(labels) == label_id);
+[[nodiscard]] std::optional<pixel_box<Labels::rank()>> label_bounding_box(
+    const Labels& labels, whole<std::uint64_t> label_id) {
+  return detail::box_around<Labels::rank()>(detail::run_for_answer(
+      "label_bounding_box", detail::measure_label, detail::as_labels(labels), label_id));
 }
+CLESPAN_EXPLAIN_MISTAKES(label_bounding_box);
 
 /// One row for each id from 1 to the highest: the label's centroid in the order of the shape, or
 /// NaN if it does not occur. Throws shape_error unless `dst` has that shape, and as
 /// flag_existing_labels() does.
-template <readable Labels, writable Dst>
-void centroids_of_labels(const Labels& labels, Dst&& dst, const centroid_options& options = {}) {
-  detail::require_labels<Labels>();
-  static_assert(detail::rank_of<Dst> == 2, "clespan: a point list has one row for each point");
-  detail::list_centroids(detail::ref_of(labels), detail::sized_output(detail::ref_of(dst)),
-                         options);
-}
-/// As above, into new floats.
-template <readable Labels>
-[[nodiscard]] auto centroids_of_labels(const Labels& labels, const centroid_options& options = {}) {
-  detail::require_labels<Labels>();
-  return detail::access::make<device_array<float, 2>>(detail::list_centroids(
-      detail::ref_of(labels), detail::sized_output(pixel_type::float32), options));
-}
+CLESPAN_OPERATION(centroids_of_labels, (const Src& labels), (const centroid_options& options = {}),
+                  returns<float, 2>, detail::centroids_of_labels, as_labels(labels), options);
 
-/// Each object's id at its centroid, which is truncated and may lie outside it, and 0 elsewhere, in
-/// `dst` or new uint32 labels. Of several on one pixel the highest id stays. Throws as
-/// relabel_sequential() does.
-template <readable Labels, writable... Dst>
-[[nodiscard]] auto reduce_labels_to_centroids(const Labels& labels, Dst&&... dst) {
-  return detail::per_object<std::uint32_t>("reduce_labels_to_centroids", labels,
-                                           detail::centroid_painter(), dst...);
-}
+/// Each object's id at the pixel nearest to its centroid, which may lie outside it, and 0
+/// elsewhere. A tie goes to the lower index. Of several on one pixel the highest id stays. Throws
+/// as relabel_sequential() does.
+CLESPAN_OPERATION(reduce_labels_to_centroids, (const Src& labels), (), returns<std::uint32_t>,
+                  detail::reduce_labels_to_centroids, as_labels(labels));
 
 }  // namespace clespan
 

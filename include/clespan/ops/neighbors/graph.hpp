@@ -1,30 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
-#include <utility>
 #include <vector>
 
+#include <clespan/array/device_array.hpp>
 #include <clespan/base/voxel_spacing.hpp>
-#include <clespan/ops/neighbors/lists.hpp>
+#include <clespan/ops/neighbors/contact.hpp>
 
 namespace clespan {
 
 /// The choices of the operations that only need to know the size of a pixel.
 struct neighbor_options {
   voxel_spacing spacing{};  ///< The unit of distances and contact areas.
-};
-
-/// How much two objects touch. Both are 0 in a graph that was made from distances.
-struct contact_size {
-  std::uint64_t faces = 0;  ///< The pairs of pixels that share a face.
-  double area = 0;          ///< Their area in the units of the spacing; in a plane, their length.
-
-  /// Whether all members are equal.
-  friend bool operator==(const contact_size&, const contact_size&) = default;
 };
 
 /// One neighbour of an object.
@@ -49,61 +38,7 @@ struct neighbor_edge {
 
 namespace detail {
 
-/// Neighbours by rank, as in label_index.
-struct device_graph {
-  key_lists neighbors{};
-  array_ref ids{};
-  array_ref faces{};             // across x, y and z for each key; none in a graph of distances
-  array_ref background_faces{};  // likewise for each rank
-};
-
-/// A graph, and the copies on the host that are made when they are first needed.
-class graph_state {
- public:
-  struct host_objects {
-    std::vector<std::uint64_t> ids;
-    std::vector<std::uint64_t> counts;
-    std::vector<cl_uint> offsets;  // by rank
-  };
-
-  struct host_links {
-    std::vector<std::uint64_t> ranks;
-    std::vector<std::uint64_t> faces;
-    std::vector<std::uint64_t> background_faces;
-  };
-
-  graph_state(device_graph graph, const std::array<double, 3>& steps, std::size_t axes,
-              bool is_directed);
-
-  [[nodiscard]] const device_graph& on_device() const { return graph_; }
-  /// The result of checked_spacing().
-  [[nodiscard]] const std::array<double, 3>& steps() const { return steps_; }
-  [[nodiscard]] std::size_t axes() const { return axes_; }
-  [[nodiscard]] bool is_directed() const { return is_directed_; }
-
-  [[nodiscard]] const host_objects& objects() const;
-
-  [[nodiscard]] const host_links& links() const;
-
-  /// The contact at one place of `faces` or `background_faces`.
-  [[nodiscard]] contact_size contact(const std::vector<std::uint64_t>& faces,
-                                     std::size_t place) const;
-
- private:
-  static std::vector<std::uint64_t> words(const array_ref& array);
-
-  device_graph graph_;
-  std::array<double, 3> steps_;
-  std::array<double, 3> face_areas_{};  // across x, y and z
-  std::size_t axes_;
-  bool is_directed_;
-  mutable std::mutex mutex_;
-  mutable bool has_objects_ = false;
-  mutable bool has_links_ = false;
-  mutable host_objects objects_;
-  mutable host_links links_;
-};
-
+class graph_state;
 }  // namespace detail
 
 /// The objects of a label image in order of id, as the rows of labels_statistics(), and the
@@ -121,31 +56,25 @@ class neighbor_graph {
   ~neighbor_graph() = default;
 
   /// The number of objects.
-  [[nodiscard]] std::size_t size() const { return state_->on_device().neighbors.rows - 1; }
+  [[nodiscard]] std::size_t size() const;
   /// Whether there are no objects.
   [[nodiscard]] bool empty() const { return size() == 0; }
   /// Whether an object's neighbour need not have it as a neighbour, as with nearest_neighbors().
-  [[nodiscard]] bool is_directed() const { return state_->is_directed(); }
+  [[nodiscard]] bool is_directed() const;
   /// The length of edges().
-  [[nodiscard]] std::size_t edge_count() const {
-    return state_->on_device().neighbors.keys.size() / (is_directed() ? 1 : 2);
-  }
+  [[nodiscard]] std::size_t edge_count() const;
 
   /// The ids of the objects, ascending.
-  [[nodiscard]] const std::vector<std::uint64_t>& labels() const& { return state_->objects().ids; }
+  [[nodiscard]] const std::vector<std::uint64_t>& labels() const&;
   /// A copy, which outlives a temporary graph.
   [[nodiscard]] std::vector<std::uint64_t> labels() const&& { return labels(); }
   /// The number of neighbours of each object, in the order of labels().
-  [[nodiscard]] const std::vector<std::uint64_t>& counts() const& {
-    return state_->objects().counts;
-  }
+  [[nodiscard]] const std::vector<std::uint64_t>& counts() const&;
   /// A copy, which outlives a temporary graph.
   [[nodiscard]] std::vector<std::uint64_t> counts() const&& { return counts(); }
 
   /// Whether an object has this id.
-  [[nodiscard]] bool contains(std::uint64_t label) const {
-    return std::binary_search(labels().begin(), labels().end(), label);
-  }
+  [[nodiscard]] bool contains(std::uint64_t label) const;
 
   /// The place of an id in labels(). Throws argument_error if no object has it.
   [[nodiscard]] std::size_t index_of(std::uint64_t label) const;
@@ -155,9 +84,7 @@ class neighbor_graph {
 
   /// How much an object touches the background; the edge of the image does not count. Throws
   /// argument_error if no object has the id.
-  [[nodiscard]] contact_size background_contact(std::uint64_t label) const {
-    return state_->contact(state_->links().background_faces, index_of(label) + 1);
-  }
+  [[nodiscard]] contact_size background_contact(std::uint64_t label) const;
 
   /// All pairs, in order of their ids. Unless the graph is directed, each appears once, with the
   /// lesser id first.
@@ -166,12 +93,16 @@ class neighbor_graph {
  private:
   friend struct detail::access;
 
-  neighbor_graph(detail::device_graph graph, const std::array<double, 3>& steps, std::size_t axes,
-                 bool is_directed)
-      : state_(new detail::graph_state(std::move(graph), steps, axes, is_directed)) {}
+  explicit neighbor_graph(const std::shared_ptr<const detail::graph_state>& state)
+      : state_(state) {}
 
-  std::shared_ptr<detail::graph_state> state_;
+  std::shared_ptr<const detail::graph_state> state_;
 };
+
+namespace detail {
+/// The ids on the device, which stand for a graph among the inputs of an operation.
+device_view<const std::uint32_t, 1> array_of(const neighbor_graph& graph);
+}  // namespace detail
 
 }  // namespace clespan
 

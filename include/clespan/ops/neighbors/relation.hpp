@@ -1,12 +1,10 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 
-#include <clespan/engines/label_index.hpp>
-#include <clespan/expr/store.hpp>
-#include <clespan/ops/neighbors/dense.hpp>
+#include <clespan/frame/declare.hpp>
 #include <clespan/ops/neighbors/graph.hpp>
-#include <clespan/ops/neighbors/summary.hpp>
 
 namespace clespan {
 
@@ -18,44 +16,25 @@ concept neighbor_relation = std::same_as<Neighbors, neighbor_graph> || readable<
 
 namespace detail {
 
-/// A neighbor_relation without its static type. Its rows begin with the background's.
-class relation {
- public:
-  explicit relation(const neighbor_graph& graph)
-      : graph_(access::state(graph).get()), anchor_(graph_->on_device().ids) {}
+/// As in list_values.cl. Those before `mean` select one of the values.
+enum class list_summary : std::uint8_t { minimum, maximum, median, mode, mean, deviation };
 
-  template <readable Matrix>
-  explicit relation(const Matrix& matrix) : anchor_(ref_of(matrix)) {
-    require_dense_matrix<Matrix>();
-  }
+// A body gets a neighbor_relation as array_of() and graph_of() it.
 
-  /// Null for a matrix.
-  [[nodiscard]] const graph_state* graph() const { return graph_; }
-  /// The matrix, or an array of the graph.
-  [[nodiscard]] const array_ref& anchor() const { return anchor_; }
-  /// The shape of a user's vector.
-  [[nodiscard]] dims vector_extents() const {
-    return {graph_ != nullptr ? anchor_.size() - 1 : anchor_.extents[1]};
-  }
+template <readable Matrix>
+const Matrix& array_of(const Matrix& matrix) {
+  static_assert(Matrix::rank() == 2, "clespan: a matrix of neighbours or distances has two axes");
+  return matrix;
+}
 
-  /// The lists to take the summary `how` of. Throws shape_error unless a matrix is square.
-  [[nodiscard]] key_lists lists(const operation& op, list_summary how, bool with_background) const;
-
-  /// A user's vector as a plain buffer with an entry for each row.
-  [[nodiscard]] array_ref by_row(const operation& op, const array_ref& values) const;
-
-  /// Stores a result for each row in a user's vector, and returns that.
-  [[nodiscard]] static array_ref deliver(const operation& op, const array_ref& results,
-                                         const array_ref& dst);
-
- private:
-  const graph_state* graph_ = nullptr;
-  array_ref anchor_;
-};
+template <readable Matrix>
+const graph_state* graph_of(const Matrix& /*matrix*/) {
+  return nullptr;
+}
+inline const graph_state* graph_of(const neighbor_graph& graph) {
+  return access::state(graph).get();
+}
 
 }  // namespace detail
-}  // namespace clespan
 
-#if CLESPAN_WITH_BODIES
-#include <clespan/ops/neighbors/impl/relation.ipp>
-#endif
+}  // namespace clespan

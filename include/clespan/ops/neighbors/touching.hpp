@@ -1,30 +1,15 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
-#include <clespan/ops/label/per_object.hpp>
+#include <clespan/frame/declare.hpp>
 #include <clespan/ops/neighbors/graph.hpp>
 
 namespace clespan {
+
 namespace detail {
-
-inline constexpr std::size_t contact_words = 8;  // as in contact_table.cl
-
-/// The hash table of contacts, and one word more; nothing if there are no objects.
-array_ref find_contacts(const operation& op, const label_index& index);
-
-/// The objects that share a face, without their ids.
-device_graph touching_objects(const operation& op, const label_index& index);
-
-neighbor_graph touching_graph(const operation& op, const label_index& index,
-                              const voxel_spacing& spacing = {});
-
-/// The other objects within `radius` of the symmetric `steps`; `radius` is at least 1.
-key_lists within_steps(const operation& op, const key_lists& steps, std::int64_t radius);
-
-void merge_touching(const operation& op, const label_index& index, const array_ref& dst);
-
+neighbor_graph touching_neighbors(call& call, const neighbor_options& options);
+void merge_touching_labels(call& call);
 }  // namespace detail
 
 /// The graph of the objects that share a face: pixels next to each other along one axis. Time and
@@ -33,21 +18,15 @@ void merge_touching(const operation& op, const label_index& index, const array_r
 template <readable Labels>
 [[nodiscard]] neighbor_graph touching_neighbors(const Labels& labels,
                                                 const neighbor_options& options = {}) {
-  detail::require_labels<Labels>();
-  const detail::array_ref& in = detail::ref_of(labels);
-  const detail::operation op("touching_neighbors", in);
-  return detail::touching_graph(op, detail::label_index(op, in), options.spacing);
+  return detail::run_for_answer("touching_neighbors", detail::touching_neighbors,
+                                detail::as_labels(labels), options);
 }
+CLESPAN_EXPLAIN_MISTAKES(touching_neighbors);
 
 /// Gives one label to all objects that touch, directly or through others. The groups are numbered
-/// 1 to n in the order of their least ids, in `dst` or new uint32 labels.
-/// Throws argument_error if `dst`'s type cannot hold n.
-template <readable Labels, writable... Dst>
-[[nodiscard]] auto merge_touching_labels(const Labels& labels, Dst&&... dst) {
-  return detail::per_object<std::uint32_t>(
-      "merge_touching_labels", labels, [](const auto&... step) { detail::merge_touching(step...); },
-      dst...);
-}
+/// 1 to n in the order of their least ids. Throws argument_error if `dst`'s type cannot hold n.
+CLESPAN_OPERATION(merge_touching_labels, (const Src& labels), (), returns<std::uint32_t>,
+                  detail::merge_touching_labels, as_labels(labels));
 
 }  // namespace clespan
 

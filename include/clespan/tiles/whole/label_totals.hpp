@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <clespan/ops/measure/label_record.hpp>
+#include <clespan/ops/measure/impl/label_record.hpp>
 
 namespace clespan::detail {
 

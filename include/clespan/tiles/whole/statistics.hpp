@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include <clespan/ops/measure/record_reader.hpp>
 #include <clespan/ops/measure/statistics.hpp>
 #include <clespan/tiles/whole/label_totals.hpp>
 #include <clespan/tiles/whole/tiled_volume.hpp>
@@ -60,10 +59,9 @@ template <class Label, class Intensity, std::size_t Rank>
     const tiled_volume<Label, Rank>& labels, const tiled_volume<Intensity, Rank>& intensity,
     const statistics_options& options = {}) {
   detail::require_labels_and_intensity<tiled_volume<Label, Rank>, tiled_volume<Intensity, Rank>>();
-  return detail::with_rank<Rank, label_statistics>(
+  return detail::rows_of_rank<Rank>(
       detail::tiled_measurement(detail::state_of(labels), detail::state_of(intensity), options)
-          .rows(),
-      detail::without_leading_axes<Rank>);
+          .rows());
 }
 
 /// As above, with the labels themselves as the intensity.

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <clespan/ops/measure/label_record.hpp>
+#include <clespan/ops/measure/impl/label_record.hpp>
 
 namespace clespan::detail {
 
@@ -27,6 +27,28 @@ CLESPAN_DECL void label_record_format::read_geometry(const std::uint32_t* record
     row.bbox_max[2 - axis] = extreme[3 + axis];
     row.centroid[2 - axis] = real_sum_at(record, 1 + axis) / static_cast<double>(row.area);
   }
+}
+
+template <class Integer>
+std::array<double, 3> label_record_format::read_sums(const std::uint32_t* record,
+                                                     label_statistics<3>& row) const {
+  const auto offset = static_cast<Integer>(of_.is_real ? std::uint64_t{1} << 63U : sign_);
+  const auto count = static_cast<Integer>(row.area);
+  const auto sum = sum_at<Integer>(record, 4, limbs_, 4);
+  const auto squares = sum_at<Integer>(record, 4 + (4 * limbs_), (2 * limbs_) - 1);
+  const auto area = static_cast<double>(row.area);
+  row.sum_intensity = static_cast<double>(sum - (offset * count));
+  row.mean_intensity = row.sum_intensity / area;
+  row.standard_deviation_intensity =
+      std::sqrt(static_cast<double>((count * squares) - (sum * sum))) / area;
+  std::array<double, 3> moments{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto places = sum_at<Integer>(record, 3 - axis);
+    moments[axis] =
+        static_cast<double>(sum_at<Integer>(record, 7 - axis, limbs_, 4) - (offset * places));
+    row.mass_center[axis] = row.sum_intensity == 0 ? nan : moments[axis] / row.sum_intensity;
+  }
+  return moments;
 }
 
 CLESPAN_DECL std::array<double, 3> label_record_format::read_row(const std::uint32_t* record,

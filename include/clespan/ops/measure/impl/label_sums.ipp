@@ -4,8 +4,12 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
-#include <clespan/ops/measure/label_sums.hpp>
+#include <clespan/base/huge_pages.hpp>
+#include <clespan/kernels/measure.hpp>
+#include <clespan/ops/measure/impl/label_sums.hpp>
+#include <clespan/ops/measure/impl/record_reader.hpp>
 
 namespace clespan::detail {
 
@@ -82,6 +86,26 @@ CLESPAN_DECL array_ref sum_labels(const operation& op, const array_ref& labels,
   }
   const label_index index(op, labels);
   return sum_by_rank(op, index, index.ranks(), intensity, with_background);
+}
+
+CLESPAN_DECL std::vector<label_statistics<3>> read_rows(const operation& op,
+                                                        const array_ref& records,
+                                                        const label_record_format& format,
+                                                        double voxel_volume) {
+  std::vector<label_statistics<3>> rows;
+  rows.reserve(records.size() / format.words());
+  prefer_huge_pages(rows.data(), rows.capacity() * sizeof(rows[0]));
+  const label_statistics<3> blank{.voxel_volume = voxel_volume};
+  for_each_record(op, records, format.words(), [&](std::size_t, const std::uint32_t* record) {
+    if (label_record_format::area(record) == 0) return;
+    rows.push_back(blank);
+    format.read_row(record, rows.back());
+  });
+  const auto by_label = [](const auto& a, const auto& b) { return a.label < b.label; };
+  if (!std::is_sorted(rows.begin(), rows.end(), by_label))
+    std::sort(rows.begin(), rows.end(), by_label);
+  if (rows.size() < rows.capacity() / 2) rows.shrink_to_fit();
+  return rows;
 }
 
 }  // namespace clespan::detail

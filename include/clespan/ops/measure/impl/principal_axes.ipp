@@ -1,12 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstddef>
 #include <utility>
 
-#include <clespan/ops/measure/principal_axes.hpp>
+#include <clespan/ops/measure/impl/principal_axes.hpp>
 
 namespace clespan::detail {
 
@@ -41,22 +40,38 @@ CLESPAN_DECL matrix3 diagonalised(matrix3& a) {
   return vectors;
 }
 
-CLESPAN_DECL void find_principal_axes(extended_label_statistics<3>& row, std::size_t rank) {
-  matrix3 variances = row.covariance;
-  row.axis_directions = diagonalised(variances);
-  for (std::size_t k = 3 - rank; k < 3; ++k) {
-    // A solid ellipsoid's variance along an axis is its radius squared over rank + 2.
-    row.axis_lengths[k] =
-        2 * std::sqrt(static_cast<double>(rank + 2) * (std::max)(variances[k][k], 0.0));
-    std::array<double, 3>& direction = row.axis_directions[k];
+CLESPAN_DECL void find_principal_axes(extended_label_statistics<3>& row, const dims& axes,
+                                      std::size_t rank) {
+  const std::size_t first = 3 - rank;
+  const std::size_t count = axes.size();
+  // Without the other axes, so that where they lie cannot decide between equal lengths.
+  matrix3 variances{};
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j < count; ++j)
+      variances[i][j] = row.covariance[first + axes[i]][first + axes[j]];
+  }
+  const matrix3 vectors = diagonalised(variances);
+  row.axis_directions = {};
+  for (std::size_t i = 0; i < count; ++i) {
+    // A solid ellipsoid's variance along an axis is its radius squared over its dimension + 2.
+    row.axis_lengths[first + i] =
+        2 * std::sqrt(static_cast<double>(count + 2) * (std::max)(variances[i][i], 0.0));
     double largest = 0;
-    for (const double part : direction)
+    for (const double part : vectors[i])
       largest = std::abs(part) > std::abs(largest) ? part : largest;
-    for (double& part : direction) part = largest < 0 ? 0 - part : part;
-    for (std::size_t j = k; j > 3 - rank && row.axis_lengths[j] > row.axis_lengths[j - 1]; --j) {
-      std::swap(row.axis_lengths[j], row.axis_lengths[j - 1]);
-      std::swap(row.axis_directions[j], row.axis_directions[j - 1]);
+    for (std::size_t j = 0; j < count; ++j) {
+      row.axis_directions[first + i][first + axes[j]] =
+          largest < 0 ? 0 - vectors[i][j] : vectors[i][j];
     }
+    for (std::size_t k = first + i; k > first && row.axis_lengths[k] > row.axis_lengths[k - 1];
+         --k) {
+      std::swap(row.axis_lengths[k], row.axis_lengths[k - 1]);
+      std::swap(row.axis_directions[k], row.axis_directions[k - 1]);
+    }
+  }
+  for (std::size_t axis = 0, next = first + count; axis < rank; ++axis) {
+    if (std::find(axes.begin(), axes.end(), axis) == axes.end())
+      row.axis_directions[next++][first + axis] = 1;
   }
 }
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <thread>
 
-#include <clespan/ops/measure/record_reader.hpp>
+#include <clespan/ops/measure/impl/record_reader.hpp>
 
 namespace clespan::detail {
 

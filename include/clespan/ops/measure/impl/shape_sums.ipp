@@ -8,16 +8,61 @@
 #include <limits>
 #include <vector>
 
-#include <clespan/ops/measure/shape_sums.hpp>
+#include <clespan/kernels/measure.hpp>
+#include <clespan/ops/measure/impl/label_sums.hpp>
+#include <clespan/ops/measure/impl/principal_axes.hpp>
+#include <clespan/ops/measure/impl/record_reader.hpp>
+#include <clespan/ops/measure/impl/shape_sums.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL shape_record_format::shape_record_format(const operation& op,
-                                                      const voxel_spacing& spacing,
-                                                      std::size_t rank)
-    : op_(&op), rank_(rank) {
-  const std::array<double, 3> given = checked_spacing(op.name(), spacing, rank);
-  for (std::size_t axis = 0; axis < rank; ++axis) spacing_[axis + 3 - rank] = given[axis];
+/// The host's half of kernels/measure/shape_sums.cl, for one spacing.
+class shape_record_format {
+ public:
+  static constexpr std::size_t words = 35;
+  static constexpr std::size_t frame_words = 15;
+
+  shape_record_format(const operation& op, const pixel_size& pixel);
+
+  /// Fills the kernel's `frame` for an object. Throws shape_error if its sums could overflow.
+  void write_frame(const label_statistics<3>& row, std::uint64_t* frame) const;
+
+  /// For the row that gave the record's frame.
+  void read_distances(const std::uint32_t* record, extended_label_statistics<3>& row) const;
+
+  void read_axes(const std::uint32_t* record, extended_label_statistics<3>& row) const;
+
+ private:
+  template <class Integer>
+  void read_covariance(const std::uint32_t* record, extended_label_statistics<3>& row) const {
+    const auto sum = [record](std::size_t field) {
+      return label_record_format::sum_at<Integer>(record, field);
+    };
+    const auto area = static_cast<double>(row.area);
+    for (std::size_t i = 0; i < 3; ++i) {
+      for (std::size_t j = i; j < 3; ++j) {
+        const Integer products = sum(i == j ? 3 + i : 5 + i + j);
+        const auto spread =
+            static_cast<double>((static_cast<Integer>(row.area) * products) - (sum(i) * sum(j)));
+        row.covariance[2 - i][2 - j] = row.covariance[2 - j][2 - i] =
+            spread / (area * area) * spacing_[2 - i] * spacing_[2 - j];
+      }
+    }
+  }
+
+  /// The power of two in which the object's offsets from `centre` are just under 2^30. It is 0 for
+  /// a single pixel, and NaN if `centre` is.
+  [[nodiscard]] double unit_of(const label_statistics<3>& row,
+                               const std::array<double, 3>& centre) const;
+
+  const operation* op_;
+  pixel_size pixel_;
+  std::array<double, 3> spacing_{};  // z, y, x
+};
+
+CLESPAN_DECL shape_record_format::shape_record_format(const operation& op, const pixel_size& pixel)
+    : op_(&op), pixel_(pixel) {
+  for (const std::size_t axis : pixel.axes) spacing_[axis + 3 - pixel.rank] = pixel.steps[axis];
 }
 
 CLESPAN_DECL void shape_record_format::write_frame(const label_statistics<3>& row,
@@ -68,7 +113,7 @@ CLESPAN_DECL void shape_record_format::read_axes(const std::uint32_t* record,
   } else {
     read_covariance<wide_integer>(record, row);
   }
-  find_principal_axes(row, rank_);
+  find_principal_axes(row, pixel_.axes, pixel_.rank);
 }
 
 CLESPAN_DECL double shape_record_format::unit_of(const label_statistics<3>& row,
@@ -88,9 +133,9 @@ CLESPAN_DECL double shape_record_format::unit_of(const label_statistics<3>& row,
 CLESPAN_DECL std::vector<extended_label_statistics<3>> measure_shapes(const operation& op,
                                                                       const label_index& index,
                                                                       const array_ref* intensity,
-                                                                      const voxel_spacing& spacing,
+                                                                      const pixel_size& pixel,
                                                                       bool with_background) {
-  const shape_record_format shapes(op, spacing, index.labels().extents.size());
+  const shape_record_format shapes(op, pixel);
   if (index.labels().size() == 0) return {};
   const std::size_t first_rank = with_background && index.has_background() ? 0 : 1;
   std::vector<extended_label_statistics<3>> rows(index.count() + 1 - first_rank);
@@ -98,6 +143,7 @@ CLESPAN_DECL std::vector<extended_label_statistics<3>> measure_shapes(const oper
   const array_ref& values = intensity != nullptr ? *intensity : ranks;
   const label_record_format format(values.type);
   std::vector<std::uint64_t> frames((index.count() + 1) * shape_record_format::frame_words);
+  const double voxel_volume = pixel.volume();
   const auto begin_row = [&](std::size_t rank, const std::uint32_t* record) {
     if (rank < first_rank) return;
     extended_label_statistics<3>& row = rows[rank - first_rank];
@@ -106,7 +152,7 @@ CLESPAN_DECL std::vector<extended_label_statistics<3>> measure_shapes(const oper
     } else {
       format.read_geometry(record, row);
     }
-    row.voxel_volume = shapes.voxel_volume();
+    row.voxel_volume = voxel_volume;
     shapes.write_frame(row, &frames[rank * shape_record_format::frame_words]);
   };
   for_each_record(op, sum_by_rank(op, index, ranks, values, with_background), format.words(),

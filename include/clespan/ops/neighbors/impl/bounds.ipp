@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <limits>
 #include <string_view>
+#include <utility>
 
-#include <clespan/ops/neighbors/bounds.hpp>
+#include <clespan/ops/neighbors/impl/bounds.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL distance_bounds checked_bounds(std::string_view name, double least, double most) {
+CLESPAN_DECL std::pair<double, double> checked_bounds(std::string_view name, double least,
+                                                      double most) {
   if (most < 0) most = std::numeric_limits<double>::infinity();
   if (std::isnan(least) || std::isnan(most) || least > most) {
     fail<argument_error>(

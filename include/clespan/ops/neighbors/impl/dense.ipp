@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
-#include <clespan/ops/neighbors/dense.hpp>
+#include <clespan/ops/neighbors/impl/dense.hpp>
 
 namespace clespan::detail {
 
@@ -24,6 +25,16 @@ CLESPAN_DECL list_maker marked_rows(const operation& op, const array_ref& matrix
           matrix.extents[1] * divide_up(matrix.extents[0], matrix_strip),
           {reads(matrix), size.width, size.height, static_cast<cl_uint>(!counted.with_background),
            static_cast<cl_int>(counted.with_diagonal)}};
+}
+
+CLESPAN_DECL bool is_within_one_list(const operation& op, const array_ref& matrix) {
+  const std::uint64_t side = matrix.extents[0];
+  if (side != matrix.extents[1] || side < 2) return false;
+  const array_ref apart = op.temporary(pixel_type::uint8, {side - 1});
+  store(op, formula(apart.type, "a[(b + 1) * c] > 0", {table_term(matrix), index_term(), side + 1}),
+        apart);
+  const auto flags = download<std::uint8_t>(op.line(), apart);
+  return std::find(flags.begin(), flags.end(), 1) == flags.end();
 }
 
 CLESPAN_DECL dims matrix_extents(const operation& op, std::uint64_t rows, std::uint64_t columns,

@@ -1,68 +1,48 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
-#include <utility>
 #include <vector>
 
 #include <clespan/ops/neighbors/graph.hpp>
+#include <clespan/ops/neighbors/impl/graph_state.hpp>
 
 namespace clespan {
 
 namespace detail {
 
-CLESPAN_DECL graph_state::graph_state(device_graph graph, const std::array<double, 3>& steps,
-                                      std::size_t axes, bool is_directed)
-    : graph_(std::move(graph)), steps_(steps), axes_(axes), is_directed_(is_directed) {
-  for (std::size_t axis = 0; axis < axes; ++axis) {
-    face_areas_.at(axes - 1 - axis) = steps.at((axis + 1) % 3) * steps.at((axis + 2) % 3);
-  }
-}
-
-CLESPAN_DECL const graph_state::host_objects& graph_state::objects() const {
-  const std::lock_guard lock(mutex_);
-  if (!has_objects_) {
-    const auto ids = download<cl_uint>(graph_.ids.home(), graph_.ids);
-    objects_.offsets = download<cl_uint>(graph_.ids.home(), graph_.neighbors.offsets);
-    objects_.ids.assign(ids.begin() + 1, ids.end());
-    objects_.counts.resize(ids.size() - 1);
-    for (std::size_t rank = 1; rank < ids.size(); ++rank) {
-      objects_.counts[rank - 1] = objects_.offsets[rank + 1] - objects_.offsets[rank];
-    }
-    has_objects_ = true;
-  }
-  return objects_;
-}
-
-CLESPAN_DECL const graph_state::host_links& graph_state::links() const {
-  const std::lock_guard lock(mutex_);
-  if (!has_links_) {
-    links_ = {words(graph_.neighbors.keys), words(graph_.faces), words(graph_.background_faces)};
-    has_links_ = true;
-  }
-  return links_;
-}
-
-CLESPAN_DECL contact_size graph_state::contact(const std::vector<std::uint64_t>& faces,
-                                               std::size_t place) const {
-  contact_size sum;
-  for (std::size_t axis = 0; axis < 3 && !faces.empty(); ++axis) {
-    const std::uint64_t count = faces[(3 * place) + axis];
-    sum.faces += count;
-    sum.area += static_cast<double>(count) * face_areas_[axis];
-  }
-  return sum;
-}
-
-CLESPAN_DECL std::vector<std::uint64_t> graph_state::words(const array_ref& array) {
-  if (array.size() == 0) return {};
-  return download<std::uint64_t>(array.home(), array);
+CLESPAN_DECL device_view<const std::uint32_t, 1> array_of(const neighbor_graph& graph) {
+  return access::make<device_view<const std::uint32_t, 1>>(access::state(graph)->on_device().ids);
 }
 
 }  // namespace detail
+
+CLESPAN_DECL std::size_t neighbor_graph::size() const {
+  return state_->on_device().neighbors.rows - 1;
+}
+
+CLESPAN_DECL bool neighbor_graph::is_directed() const { return state_->is_directed(); }
+
+CLESPAN_DECL std::size_t neighbor_graph::edge_count() const {
+  return state_->on_device().neighbors.keys.size() / (is_directed() ? 1 : 2);
+}
+
+CLESPAN_DECL const std::vector<std::uint64_t>& neighbor_graph::labels() const& {
+  return state_->objects().ids;
+}
+
+CLESPAN_DECL const std::vector<std::uint64_t>& neighbor_graph::counts() const& {
+  return state_->objects().counts;
+}
+
+CLESPAN_DECL bool neighbor_graph::contains(std::uint64_t label) const {
+  return std::binary_search(labels().begin(), labels().end(), label);
+}
+
+CLESPAN_DECL contact_size neighbor_graph::background_contact(std::uint64_t label) const {
+  return state_->contact(state_->links().background_faces, index_of(label) + 1);
+}
 
 CLESPAN_DECL std::size_t neighbor_graph::index_of(std::uint64_t label) const {
   const std::vector<std::uint64_t>& ids = labels();

@@ -8,7 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include <clespan/ops/neighbors/lists.hpp>
+#include <clespan/engines/scan.hpp>
+#include <clespan/ops/neighbors/impl/lists.hpp>
 
 namespace clespan::detail {
 
@@ -21,16 +22,10 @@ CLESPAN_DECL list_program::list_program(const operation& op,
 }
 
 CLESPAN_DECL void list_program::run(std::string_view kernel, std::size_t count,
-                                    std::vector<argument> arguments, std::size_t per_launch) const {
+                                    std::vector<argument> arguments, std::uint64_t steps) const {
   if (count > most_list_entries) fail<shape_error>({op_->name(), ": the array is too large"});
-  arguments.insert(arguments.begin(), {0U, 0U});
-  for (std::size_t begin = 0; begin < count; begin += per_launch) {
-    if (begin > 0) op_->line().flush();  // or the driver may join the launches again
-    const std::size_t end = (std::min)(count, begin + per_launch);
-    arguments[0] = static_cast<cl_uint>(begin);
-    arguments[1] = static_cast<cl_uint>(end);
-    op_->run(*program_, kernel, divide_up(end - begin, span_), arguments);
-  }
+  arguments.insert(arguments.begin(), static_cast<cl_uint>(count));
+  op_->run(*program_, kernel, {divide_up(count, span_), span_ * steps}, arguments);
 }
 
 CLESPAN_DECL list_program untyped_list_program(const operation& op) {
@@ -88,6 +83,19 @@ CLESPAN_DECL void sort_lists(const operation& op, key_lists& lists) {
   }
 }
 
+CLESPAN_DECL key_lists joined(const operation& op, const key_lists& first,
+                              const key_lists& second) {
+  const std::size_t total = first.keys.size() + second.keys.size();
+  require_room_for_keys(op, total);
+  key_lists both{first.rows, first.longest + second.longest,
+                 stored(op, formula(pixel_type::uint32, "a + b", {first.offsets, second.offsets})),
+                 op.temporary(pixel_type::uint64, {total})};
+  untyped_list_program(op).run("join_lists", total,
+                               {reads(first.offsets), reads(first.keys), reads(second.keys),
+                                reads(both.offsets), both.row_count(), writes(both.keys)});
+  return both;
+}
+
 CLESPAN_DECL array_ref list_maker::lengths(const operation& op, std::size_t rows) const {
   array_ref counts = op.zeros(pixel_type::uint32, rows);
   pass(counts, {});
@@ -110,7 +118,7 @@ CLESPAN_DECL key_lists list_maker::sorted(const operation& op, std::size_t rows)
 CLESPAN_DECL void list_maker::pass(const array_ref& counts, const key_lists& lists) const {
   std::vector<argument> all = arguments;
   all.insert(all.end(), {writes(counts), reads(lists.offsets), writes(lists.keys)});
-  program.run(kernel, items, std::move(all), per_launch);
+  program.run(kernel, items, std::move(all), steps);
 }
 
 }  // namespace clespan::detail

@@ -2,7 +2,8 @@
 
 #include <cstddef>
 
-#include <clespan/ops/neighbors/summary.hpp>
+#include <clespan/kernels/filter.hpp>
+#include <clespan/ops/neighbors/impl/summary.hpp>
 
 namespace clespan::detail {
 
@@ -35,7 +36,8 @@ CLESPAN_DECL array_ref list_summariser::operator()(const key_lists& values, std:
   program_.run(
       "summarise_lists", values.rows,
       {reads(values.offsets), reads(values.keys), static_cast<cl_uint>(limit),
-       static_cast<cl_int>(reverse), static_cast<cl_int>(how_), writes(results), writes(results)});
+       static_cast<cl_int>(reverse), static_cast<cl_int>(how_), writes(results), writes(results)},
+      few_list_steps + (4 * values.longest));
   return results;
 }
 

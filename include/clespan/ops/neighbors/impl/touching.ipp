@@ -1,123 +1,29 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
 #include <vector>
 
+#include <clespan/frame/call.hpp>
+#include <clespan/ops/neighbors/impl/contacts.hpp>
+#include <clespan/ops/neighbors/impl/paths.hpp>
 #include <clespan/ops/neighbors/touching.hpp>
 
 namespace clespan::detail {
 
-/// The logarithms of a tile's extents: 32 by 16 by 16 pixels, or as many in a flatter shape.
-CLESPAN_DECL std::array<cl_int, 4> contact_tile(const triple& xyz) {
-  std::array<cl_int, 4> bits{};
-  int left = 13;
-  for (std::size_t turn = 0; turn < 39 && left > 0; ++turn) {
-    const std::size_t axis = turn % 3;
-    if (std::size_t{1} << bits.at(axis) >= xyz.at(axis)) continue;
-    ++bits.at(axis);
-    --left;
-  }
-  return bits;
+CLESPAN_DECL neighbor_graph touching_neighbors(call& call, const neighbor_options& options) {
+  call.needs_whole_image();
+  const pixel_size pixel(call.op.name(), options.spacing, call.extents());
+  return access::make<neighbor_graph>(
+      touching_graph(call.op, label_index(call.op, call.src()), pixel));
 }
 
-CLESPAN_DECL array_ref find_contacts(const operation& op, const label_index& index) {
-  if (index.count() == 0) return {};
-  const volume_extents size = op.volume_of(index.labels());
-  const triple xyz = xyz_of(index.labels().extents);
-  const std::array<cl_int, 4> bits = contact_tile(xyz);
-  std::size_t tiles = 1;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    tiles *= divide_up(xyz.at(axis), std::size_t{1} << bits.at(axis));
-  }
-  compiled_program& program =
-      op.build({&kernels::label_rank_cl, &kernels::contact_table_cl, &kernels::find_contacts_cl},
-               macros().type("LABEL", index.labels().type));
-  // Cells that fill space have about 3 contacts each in a plane, and under 8 in a volume.
-  for (std::size_t capacity = 1024 + (index.count() * (size.depth > 1 ? 12 : 6));; capacity *= 4) {
-    if (capacity > most_list_entries) fail<out_of_memory>({op.name(), ": too many labels touch"});
-    const std::size_t words = capacity * contact_words;
-    array_ref table = op.zeros(pixel_type::uint32, words + 1);
-    op.run(program, "find_contacts", tiles,
-           index.arguments({reads(index.labels()),
-                            vector_argument(std::array{size.width, size.height, size.depth, 0}),
-                            vector_argument(bits), writes(table), static_cast<cl_uint>(capacity)}));
-    if (download<cl_uint>(op.line(), box_of(table, {words}, {1}, op.name()))[0] == 0) return table;
-  }
-}
-
-CLESPAN_DECL device_graph touching_objects(const operation& op, const label_index& index) {
-  const std::size_t rows = index.count() + 1;
-  const list_program program = untyped_list_program(op);
-  const array_ref table = find_contacts(op, index);
-  device_graph graph{.background_faces = op.zeros(pixel_type::uint64, 3 * rows)};
-  graph.neighbors = list_maker{program,
-                               "list_contacts",
-                               table.size() / contact_words,
-                               {reads(table), writes(graph.background_faces)}}
-                        .sorted(op, rows);
-  const array_ref& keys = graph.neighbors.keys;
-  graph.faces = op.temporary(pixel_type::uint64, {3 * keys.size()});
-  program.run("copy_faces", keys.size(), {reads(table), writes(keys), writes(graph.faces)});
-  return graph;
-}
-
-CLESPAN_DECL neighbor_graph touching_graph(const operation& op, const label_index& index,
-                                           const voxel_spacing& spacing) {
-  const std::size_t axes = index.labels().extents.size();
-  const std::array<double, 3> steps = checked_spacing(op.name(), spacing, axes);
-  device_graph graph = touching_objects(op, index);
-  graph.ids = index.ids();
-  return access::make<neighbor_graph>(std::move(graph), steps, axes, false);
-}
-
-CLESPAN_DECL key_lists within_steps(const operation& op, const key_lists& steps,
-                                    std::int64_t radius) {
-  // The neighbours of one object all reach one another, and counting them is as slow as listing.
-  if (radius > 1) require_room_for_keys(op, std::uint64_t{steps.longest} * steps.longest);
-  key_lists reached = steps;
-  for (std::int64_t ring = 1; ring < radius; ++ring) {
-    const std::size_t known = reached.keys.size();
-    reached = list_maker{untyped_list_program(op),
-                         "list_next_ring",
-                         known,
-                         {reads(reached.offsets), reads(reached.keys), reads(steps.offsets),
-                          reads(steps.keys), steps.row_count()},
-                         std::size_t{1} << 20U}
-                  .sorted(op, steps.rows);
-    if (reached.keys.size() == known) break;
-  }
-  return reached;
-}
-
-/// Numbers the connected sets of a symmetric graph from 1 on, in the order of their least ranks.
-CLESPAN_DECL std::vector<cl_uint> number_groups(const std::vector<cl_uint>& offsets,
-                                                const std::vector<std::uint64_t>& neighbors) {
-  std::vector<cl_uint> numbers(offsets.size() - 1);
-  std::vector<std::uint64_t> open;
-  cl_uint count = 0;
-  for (std::size_t seed = 1; seed < numbers.size(); ++seed) {
-    if (numbers[seed] != 0) continue;
-    numbers[seed] = ++count;
-    for (open.push_back(seed); !open.empty();) {
-      const std::uint64_t rank = open.back();
-      open.pop_back();
-      for (std::size_t entry = offsets[rank]; entry < offsets[rank + 1]; ++entry) {
-        if (std::exchange(numbers[neighbors[entry]], count) == 0) open.push_back(neighbors[entry]);
-      }
-    }
-  }
-  return numbers;
-}
-
-CLESPAN_DECL void merge_touching(const operation& op, const label_index& index,
-                                 const array_ref& dst) {
-  const key_lists lists = touching_objects(op, index).neighbors;
-  const std::vector<cl_uint> numbers = number_groups(
-      download<cl_uint>(op.line(), lists.offsets), download<std::uint64_t>(op.line(), lists.keys));
+CLESPAN_DECL void merge_touching_labels(call& call) {
+  call.needs_whole_image();
+  const operation& op = call.op;
+  const array_ref& dst = call.dst();
+  const label_index index(op, call.src());
+  const std::vector<cl_uint> numbers =
+      object_groups(op, touching_objects(op, index).neighbors).numbers;
   require_label_fits(op, *std::max_element(numbers.begin(), numbers.end()), dst.type);
   index.paint(upload(op.line(), numbers, op.name()), dst);
 }

@@ -1,33 +1,38 @@
 #pragma once
 
-#include <string_view>
-
+#include <clespan/ops/neighbors/impl/dense.hpp>
+#include <clespan/ops/neighbors/impl/relation_rows.hpp>
+#include <clespan/ops/neighbors/impl/summary.hpp>
 #include <clespan/ops/neighbors/values.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL array_ref count_relation(const relation& neighbors, const sized_output& output,
-                                      bool with_background) {
-  const operation op("count_touching_neighbors", output.anchor(neighbors.anchor()));
-  array_ref dst = output.of_shape(op, neighbors.vector_extents());
-  const array_ref plain = op.input("neighbors", neighbors.anchor());
-  if (neighbors.graph() == nullptr) {
-    const list_maker marked = marked_rows(op, plain, {with_background, with_background});
-    return relation::deliver(op, marked.lengths(op, dst.size()), dst);
+CLESPAN_DECL void count_touching_neighbors(call& call, const graph_state* graph,
+                                           const neighbor_count_options& options) {
+  call.needs_whole_image();
+  const operation& op = call.op;
+  const relation_rows neighbors{call.src(), graph};
+  const array_ref& dst = call.dst(neighbors.vector_extents());
+  const bool with_background = !options.ignore_background;
+  if (graph == nullptr) {
+    const list_maker marked = marked_rows(op, neighbors.array, {with_background, with_background});
+    deliver_rows(op, marked.lengths(op, dst.size()), dst);
+    return;
   }
-  const device_graph& graph = neighbors.graph()->on_device();
-  const array_ref faces = with_background ? graph.background_faces : array_ref();
-  return relation::deliver(op, count_neighbors(op, graph.neighbors, faces), dst);
+  const array_ref faces = with_background ? graph->on_device().background_faces : array_ref();
+  deliver_rows(op, count_neighbors(op, graph->on_device().neighbors, faces), dst);
 }
 
-CLESPAN_DECL array_ref summarise_by_row(std::string_view name, list_summary how,
-                                        const array_ref& values, const relation& neighbors,
-                                        const sized_output& output) {
-  const operation op(name, output.anchor(values));
-  const array_ref by_row = neighbors.by_row(op, values);
-  array_ref dst = output.of_shape(op, values.extents);
+CLESPAN_DECL void summarise_values(call& call, const term& neighbors, const graph_state* graph,
+                                   list_summary how) {
+  call.needs_whole_image();
+  const operation& op = call.op;
+  const relation_rows rows{call.input("neighbors", neighbors), graph};
+  const array_ref values = rows.by_row(op, call.src());
+  const array_ref& dst = call.dst();
   const list_summariser summarise(op, how, values.type, dst.type);
-  return relation::deliver(op, summarise.of_neighbors(neighbors.lists(op, how, true), by_row), dst);
+  deliver_rows(op, summarise.of_neighbors(rows.lists(op, how, true), values), dst,
+               rounding_of(how));
 }
 
 }  // namespace clespan::detail

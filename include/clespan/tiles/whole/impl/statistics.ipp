@@ -6,6 +6,9 @@
 #include <mutex>
 #include <vector>
 
+#include <clespan/ops/measure/impl/label_sums.hpp>
+#include <clespan/ops/measure/impl/pixel_size.hpp>
+#include <clespan/ops/measure/impl/record_reader.hpp>
 #include <clespan/tiles/whole/statistics.hpp>
 
 namespace clespan::detail {
@@ -17,7 +20,7 @@ CLESPAN_DECL tiled_measurement::tiled_measurement(const volume_state& labels,
       intensity_(&intensity),
       of_themselves_(labels.origin == intensity.origin && labels.step == intensity.step),
       with_background_(options.include_background),
-      voxel_volume_(voxel_volume(name, options.spacing, labels.source.extents.size())),
+      voxel_volume_(pixel_size(name, options.spacing, labels.source.extents).volume()),
       totals_(intensity.type) {
   require_shape(name, "intensity", intensity.source.extents, labels.source.extents);
   if (!of_themselves_) intensity.require_any_tiles(name, "intensity");

@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include <clespan/engines/label_index.hpp>
-#include <clespan/kernels/measure.hpp>
-#include <clespan/ops/measure/label_record.hpp>
+#include <clespan/ops/measure/impl/label_record.hpp>
 
 namespace clespan::detail {
 
@@ -63,6 +63,11 @@ array_ref sum_by_rank(const operation& op, const label_index& index, const array
 /// Sums two plain buffers by label, and returns the records up to the last that is in use.
 array_ref sum_labels(const operation& op, const array_ref& labels, const array_ref& intensity,
                      const label_record_format& format, bool with_background);
+
+/// The rows of the records that are in use, in order of id.
+std::vector<label_statistics<3>> read_rows(const operation& op, const array_ref& records,
+                                           const label_record_format& format,
+                                           double voxel_volume = 1);
 
 }  // namespace clespan::detail
 

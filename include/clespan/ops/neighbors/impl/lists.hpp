@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <clespan/engines/scan.hpp>
+#include <clespan/expr/store.hpp>
 #include <clespan/kernels/neighbors.hpp>
 
 namespace clespan::detail {
@@ -16,7 +16,10 @@ inline constexpr std::size_t most_list_entries = 4'294'000'000;
 /// The rows of a dense matrix that one item takes.
 inline constexpr std::size_t matrix_strip = 32;
 
-/// A list of 64-bit keys for each row, as in kernels/neighbours/lists.cl.
+/// About what an item costs that finds its row and does little else.
+inline constexpr std::uint64_t few_list_steps = 64;
+
+/// A list of 64-bit keys for each row, as in kernels/neighbors/lists.cl.
 struct key_lists {
   std::size_t rows = 0;
   std::size_t longest = 0;
@@ -32,9 +35,9 @@ class list_program {
   list_program(const operation& op, std::initializer_list<const kernel_source*> files,
                macros definitions = {});
 
-  /// Runs `kernel` on the indices below `count`, at most `per_launch` of them at a time.
+  /// Runs `kernel` on the indices below `count`, each of which takes about `steps`.
   void run(std::string_view kernel, std::size_t count, std::vector<argument> arguments,
-           std::size_t per_launch = std::size_t{1} << 26U) const;
+           std::uint64_t steps = few_list_steps) const;
 
  private:
   const operation* op_;
@@ -57,6 +60,9 @@ key_lists even_lists(const operation& op, std::size_t rows, std::size_t length,
 
 void sort_lists(const operation& op, key_lists& lists);
 
+/// Each row's keys of `first`, and then those of `second`. `longest` becomes an upper bound.
+key_lists joined(const operation& op, const key_lists& first, const key_lists& second);
+
 /// A kernel that ends with `counts, offsets, keys`: it counts each row's keys if `keys` is null,
 /// and otherwise writes them in any order.
 struct list_maker {
@@ -64,7 +70,7 @@ struct list_maker {
   std::string_view kernel;
   std::size_t items = 0;
   std::vector<argument> arguments{};
-  std::size_t per_launch = std::size_t{1} << 26U;
+  std::uint64_t steps = few_list_steps;
 
   /// The length of each list, as uint32.
   [[nodiscard]] array_ref lengths(const operation& op, std::size_t rows) const;

@@ -4,11 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <clespan/base/config.hpp>
-
 namespace clespan::detail {
 
 /// A signed 256-bit integer: enough for a count times a sum of squared 64-bit intensities.
+/// It runs for every object, so it is inline and optimised for speed in both modes.
 class wide_integer {
  public:
   explicit wide_integer(std::uint64_t value = 0)
@@ -65,8 +64,34 @@ class wide_integer {
   std::array<std::uint32_t, count> words_;  // the lowest first
 };
 
-}  // namespace clespan::detail
+inline wide_integer::wide_integer(const std::array<std::uint64_t, 8>& columns) : words_{} {
+  std::uint64_t carry = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    carry += columns[i];
+    words_[i] = static_cast<std::uint32_t>(carry);
+    carry >>= 32U;
+  }
+}
 
-#if CLESPAN_WITH_BODIES
-#include <clespan/ops/measure/impl/wide_integer.ipp>
-#endif
+inline wide_integer::operator double() const {
+  const bool negative = word(count) != 0;
+  const wide_integer magnitude = negative ? wide_integer() - *this : *this;
+  double value = 0;
+  for (std::size_t i = count; i-- > 0;) value = (value * 0x1p32) + magnitude.words_[i];
+  return negative ? -value : value;
+}
+
+// A `flip` of all ones subtracts.
+inline wide_integer wide_integer::add(const wide_integer& a, const wide_integer& b,
+                                      std::uint32_t flip) {
+  wide_integer sum;
+  std::uint64_t carry = flip & 1U;
+  for (std::size_t i = 0; i < count; ++i) {
+    carry += std::uint64_t{a.words_[i]} + (b.words_[i] ^ flip);
+    sum.words_[i] = static_cast<std::uint32_t>(carry);
+    carry >>= 32U;
+  }
+  return sum;
+}
+
+}  // namespace clespan::detail

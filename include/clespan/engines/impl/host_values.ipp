@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <clespan/ops/measure/host_values.hpp>
+#include <clespan/engines/host_values.hpp>
 
 namespace clespan::detail {
 
@@ -21,7 +21,10 @@ CLESPAN_DECL term upload_bits(const operation& op, const std::vector<std::uint64
 }
 
 CLESPAN_DECL term upload_numbers(const operation& op, const std::vector<double>& numbers,
-                                 pixel_type type) {
+                                 pixel_type type, rounding mode) {
+  const auto whole = [mode](double number) {
+    return mode == rounding::to_nearest ? std::nearbyint(number) : number;
+  };
   if (!is_real(type) && type != pixel_type::uint64) type = pixel_type::int64;
   std::vector<std::uint64_t> bits(numbers.size());
   for (std::size_t i = 0; i < bits.size(); ++i) {
@@ -30,9 +33,9 @@ CLESPAN_DECL term upload_numbers(const operation& op, const std::vector<double>&
     } else if (type == pixel_type::float64) {
       bits[i] = std::bit_cast<std::uint64_t>(numbers[i]);
     } else if (type == pixel_type::uint64) {
-      bits[i] = convert_pixel<std::uint64_t>(std::nearbyint(numbers[i]));
+      bits[i] = convert_pixel<std::uint64_t>(whole(numbers[i]));
     } else {
-      bits[i] = static_cast<std::uint64_t>(convert_pixel<std::int64_t>(std::nearbyint(numbers[i])));
+      bits[i] = static_cast<std::uint64_t>(convert_pixel<std::int64_t>(whole(numbers[i])));
     }
   }
   return upload_bits(op, bits, type);

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <clespan/ops/neighbors/graph.hpp>
+#include <clespan/ops/neighbors/impl/graph_state.hpp>
 
 namespace clespan::detail {
 
@@ -15,12 +15,12 @@ struct surface {
 
   void add(std::uint64_t partner, double area);
 
-  /// The mean absolute deviation of the shares; 0 if there are none.
-  [[nodiscard]] double portion_spread() const;
+  /// The standard or the mean absolute deviation of the shares; 0 if there are none.
+  [[nodiscard]] double portion_spread(bool is_absolute) const;
 };
 
 /// Visits the objects of a graph of contacts in order, and then, if asked, the background.
-void for_each_surface(const neighbor_graph& graph, bool with_background,
+void for_each_surface(const graph_state& graph, bool with_background,
                       function_ref<void(const surface&)> visit);
 
 }  // namespace clespan::detail

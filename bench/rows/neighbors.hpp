@@ -49,7 +49,7 @@ struct tissue {
   labels kept = filter(cells);
 };
 
-inline void add_neighbours(const inputs& in) {
+inline void add_neighbors(const inputs& in) {
   const std::size_t side = in.edge * 100 / 512;
   const auto few = std::make_shared<tissue>((side + 9) / 10, side);
   const auto many = std::make_shared<tissue>(side, side);

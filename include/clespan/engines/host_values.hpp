@@ -12,10 +12,11 @@ term upload_bits(const operation& op, const std::vector<std::uint64_t>& bits, pi
 
 /// Uploads numbers on their way into pixels of `type`. They are rounded once, and on the host, so
 /// that the device needs no double precision.
-term upload_numbers(const operation& op, const std::vector<double>& numbers, pixel_type type);
+term upload_numbers(const operation& op, const std::vector<double>& numbers, pixel_type type,
+                    rounding mode = rounding::to_nearest);
 
 }  // namespace clespan::detail
 
 #if CLESPAN_WITH_BODIES
-#include <clespan/ops/measure/impl/host_values.ipp>
+#include <clespan/engines/impl/host_values.ipp>
 #endif

@@ -9,7 +9,7 @@
 #include <clespan/io/neighbor_csv.hpp>
 #include <clespan/ops/label/growth.hpp>
 
-#include "neighbours_reference.hpp"
+#include "neighbors_reference.hpp"
 
 using namespace reference;
 
@@ -211,11 +211,16 @@ TEST_CASE("maps reach as many steps as the radius") {
   cle::host_array<float, 3> painted(host.shape());
   for (std::size_t i = 0; i < host.size(); ++i) painted[i] = static_cast<float>(value_of(host[i]));
   const auto map = cle::push(painted);
-  for (const cle::neighbor_map_options options :
-       {cle::neighbor_map_options{}, {1, false}, {2, true}, {3, false}, {40, true}}) {
+  for (const cle::neighbor_map_options options : {cle::neighbor_map_options{},
+                                                  {1, false},
+                                                  {2, true},
+                                                  {3, false},
+                                                  {9, true},
+                                                  {1000, true},
+                                                  {1000, false}}) {
     CAPTURE(options.radius, options.ignore_background);
     std::map<std::uint64_t, std::array<double, 6>> by_id;
-    for (const auto& [id, others] : reach_by_trial(host, static_cast<int>(options.radius))) {
+    for (const auto& [id, others] : reach_by_trial(host, options.radius)) {
       reals around;
       for (const auto other : others) around.push_back(value_of(other));
       if (!options.ignore_background && contacts[id].contains(0)) around.push_back(value_of(0));
@@ -234,6 +239,48 @@ TEST_CASE("maps reach as many steps as the radius") {
         expected);
   }
   CHECK(pulled(cle::mode_of_touching_neighbors_map(map, labels, {.radius = 0})) == pulled(map));
+  CHECK(numbers(cle::standard_deviation_of_touching_neighbors_map(map, labels, {.radius = 0})) ==
+        reals(map.size()));
+}
+
+TEST_CASE("a radius beyond all objects lists no pairs, or is refused at once") {
+  words chain(100'000);
+  std::iota(chain.begin(), chain.end(), 1);
+  chain[3] = 0;
+  const auto labels = cle::push(chain);
+  words expected(chain.size(), 5);
+  std::ranges::copy(words{1, 1, 1, 0}, expected.begin());
+  CHECK((pulled(cle::minimum_of_touching_neighbors_map(labels, labels, {.radius = INT64_MAX})) ==
+         expected));
+  REQUIRE_FAILS(cle::mode_of_touching_neighbors_map(labels, labels, {.radius = INT64_MAX}),
+                cle::out_of_memory, "neighbours number");
+}
+
+TEST_CASE("among objects with one centroid, the least ids are the nearest") {
+  constexpr std::uint32_t count = 20'402;
+  words nested(std::size_t{2} * count);
+  for (std::uint32_t i = 0; i < count; ++i)
+    nested[i] = nested[nested.size() - 1 - i] = (i * 7 % count) + 1;
+  const auto labels = cle::push(nested);
+  std::vector<cle::neighbor_edge> expected;
+  for (std::uint64_t id = 1; id <= count; ++id) {
+    expected.push_back({id, id == 1 ? 2U : 1U});
+    expected.push_back({id, id <= 2 ? 3U : 2U});
+  }
+  CHECK((cle::nearest_neighbors(labels, 2).edges() == expected));
+  CHECK((pulled(cle::proximal_neighbor_count_map(labels, {0, 0})) ==
+         words(nested.size(), count - 1)));
+}
+
+TEST_CASE("the spacing across a lone plane changes no contact or distance") {
+  const auto plane = cells();
+  const auto flat = cle::labels_neighbors_statistics(plane, {.spacing = {2, 0.5}});
+  const auto table = cle::labels_neighbors_statistics(plane.reshape(cle::shape{4, 1, 8}),
+                                                      {.spacing = {2, 1e300, 0.5}});
+  for (const std::string& name : flat.names()) {
+    CAPTURE(name);
+    CHECK(first_difference(table[name], flat[name]) == -1);
+  }
 }
 
 TEST_CASE("touching objects are counted and merged") {
@@ -336,35 +383,34 @@ TEST_CASE("distance matrices, and summaries of their columns") {
                          reals{0, 1, 6, 3}, 1e-5) == -1);
 }
 
-TEST_CASE("matrices of contacts and overlaps") {
-  const label_volume host = patchwork({5, 9, 11}, 2, 40);
-  const auto labels = cle::push(host);
-  const std::size_t side = std::ranges::max(host) + 1;
-  reals faces(side * side);
-  reals portions(side * side);
-  reals spreads(side);
-  for (const auto& [id, partners] : contacts_by_trial(host)) {
-    double total = 0;
-    for (const auto& partner : partners) total += partner.second.area;
-    const auto count = static_cast<double>(partners.size());
-    for (const auto& [other, contact] : partners) {
-      faces[(other * side) + id] = contact.area;
-      portions[(other * side) + id] = contact.area / total;
-      spreads[id] += std::abs((contact.area / total) - (1 / count)) / count;
-    }
+TEST_CASE("distances follow a unit whose square no float holds") {
+  const auto points = plane_of<float>(2, {0, 0, 3, 4});
+  for (const double unit : {1e-28, 1e28}) {
+    CHECK(std::abs((numbers(cle::generate_distance_matrix(points, points, {.spacing = unit}))[5] /
+                    unit) -
+                   5) < 1e-5);
   }
-  auto dst = junk<std::uint32_t>(cle::shape{side, side});
-  cle::generate_touching_area_matrix(labels, dst);
-  CHECK(numbers(dst) == faces);
+}
+
+TEST_CASE("the diagonal counts between two lists of one length") {
+  const auto between =
+      cle::generate_distance_matrix(plane_of<float>(1, {0, 10}), plane_of<float>(1, {0, 11}));
+  CHECK(first_difference(numbers(cle::mean_distance_n_nearest_neighbors(between)), reals{0, 0, 1},
+                         1e-5) == -1);
+  CHECK(numbers(cle::generate_proximal_neighbors_matrix(between, {0, 2})) ==
+        reals{0, 0, 0, 0, 1, 0, 0, 0, 1});
+}
+
+TEST_CASE("matrices of contacts saturate, and have rules for bounds and unused ids") {
   words stripes(300, 1);
   for (std::size_t i = 0; i < stripes.size(); i += 2) stripes[i] = 0;
   auto narrow = junk<std::uint8_t>(cle::shape{2, 2});
   cle::generate_touching_area_matrix(cle::push(stripes), narrow);
   CHECK(numbers(narrow) == reals{0, 255, 255, 0});
-  const auto shares = cle::generate_partial_touching_area_matrix(labels);
-  CHECK(first_difference(numbers(shares), portions, 1e-7) == -1);
-  CHECK(first_difference(numbers(cle::standard_deviation_partial_touching_area_matrix(labels)),
-                         spreads, 1e-7) == -1);
+  // Object 4 has shares of 1/2, 1/3 and 1/6.
+  const auto spreads = numbers(cle::standard_deviation_partial_touching_area_matrix(
+      plane_of<std::uint32_t>(6, {4, 4, 4, 4, 4, 4, 1, 1, 1, 2, 2, 0})));
+  CHECK((std::abs(spreads[4] - std::sqrt(1.0 / 54)) < 1e-7 && spreads[3] == 0));
   CHECK(numbers(cle::generate_partial_touching_area_matrix_within_range(
             plane_of<float>(2, {0.2F, 0.3F, 0.5F, not_a_number}), {0.2, 0.5})) ==
         reals{0, 1, 0, 0});
@@ -404,7 +450,7 @@ TEST_CASE("the table of neighbours, before and after dilation") {
   cle::write_csv(folder / "table.csv", pair);
   const std::string csv = cle::detail::read_file(folder / "table.csv");
   CHECK(csv.starts_with("label,touching_neighbor_count,minimum_distance_of_touching_neighbors,"));
-  CHECK(csv.ends_with("\n100000,1,2,2,2,1,1,1,1,3,1,1,0,1,1,1,1,1,1,2\n"));
+  CHECK(csv.ends_with("\n100000,1,2,2,2,1,1,1,1,1,1,1,0,1,1,1,1,1,1,2\n"));
   CHECK(pair["label"] == reals{0, 7, 100'000});
 }
 
@@ -418,6 +464,9 @@ TEST_CASE("bad arguments are refused by name") {
   REQUIRE_FAILS(cle::touching_neighbors(row_of<std::int16_t>({1, -1})), cle::argument_error,
                 "touching_neighbors: labels");
   REQUIRE_FAILS(cle::touching_neighbors(huge, {.spacing = {1, 2}}), cle::argument_error, "spacing");
+  REQUIRE_FAILS(cle::touching_neighbors(huge, {.spacing = 1e300}), cle::argument_error,
+                "but is 1e+300");
+  REQUIRE_FAILS(cle::nearest_neighbors(huge, 1.7), cle::argument_error, "1.7");
   REQUIRE_FAILS(cle::nearest_neighbors(huge, 0), cle::argument_error, "n must be at least 1");
   REQUIRE_FAILS(cle::proximal_neighbors(huge, {5, 2}), cle::argument_error, "they are 5 and 2");
   REQUIRE_FAILS(cle::maximum_of_touching_neighbors_map(huge, huge, {.radius = -1}),

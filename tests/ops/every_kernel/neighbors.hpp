@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "../neighbours_reference.hpp"
+#include "../neighbors_reference.hpp"
 
-inline void run_neighbours() {
+inline void run_neighbors() {
   using namespace reference;
   using words = std::vector<std::uint32_t>;
   const label_volume host = patchwork({2, 9, 35}, 1, 40);

@@ -40,8 +40,11 @@ inline label_volume patchwork(const cle::shape<3>& extents, std::ptrdiff_t side,
 
 /// For each id, 0 included, the ids that it touches and how much.
 inline std::map<std::uint64_t, std::map<std::uint64_t, cle::contact_size>> contacts_by_trial(
-    const label_volume& labels, const std::array<double, 3>& spacing = {1, 1, 1}) {
+    const label_volume& labels, std::array<double, 3> spacing = {1, 1, 1}) {
   const grid space(labels.shape());
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (labels.extent(axis) == 1) spacing[axis] = 1;
+  }
   std::map<std::uint64_t, std::map<std::uint64_t, cle::contact_size>> contacts;
   for (std::size_t i = 0; i < labels.size(); ++i) {
     auto& own = contacts[labels[i]];
@@ -58,15 +61,18 @@ inline std::map<std::uint64_t, std::map<std::uint64_t, cle::contact_size>> conta
 }
 
 /// For each object, the others within `radius` steps.
-inline id_graph reach_by_trial(const label_volume& labels, int radius) {
+inline id_graph reach_by_trial(const label_volume& labels, std::int64_t radius) {
   auto contacts = contacts_by_trial(labels);
   contacts.erase(0);
   id_graph reach;
   for (const auto& own : contacts) {
     id_set found{own.first};
-    for (int step = 0; step < radius; ++step) {
-      for (const auto from : id_set(found)) {
-        for (const auto& to : contacts[from]) found.insert(to.first == 0 ? from : to.first);
+    id_set ring = found;
+    for (std::int64_t step = 0; step < radius && !ring.empty(); ++step) {
+      for (const auto from : std::exchange(ring, {})) {
+        for (const auto& to : contacts[from]) {
+          if (to.first != 0 && found.insert(to.first).second) ring.insert(to.first);
+        }
       }
     }
     found.erase(own.first);

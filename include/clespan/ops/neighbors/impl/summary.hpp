@@ -1,21 +1,16 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <type_traits>
 
-#include <clespan/kernels/filter.hpp>
-#include <clespan/ops/neighbors/lists.hpp>
+#include <clespan/ops/neighbors/impl/lists.hpp>
+#include <clespan/ops/neighbors/relation.hpp>
 
 namespace clespan::detail {
 
-/// As in list_values.cl. Those before `mean` select one of the values.
-enum class list_summary : std::uint8_t { minimum, maximum, median, mode, mean, deviation };
-
-/// The type that a summary of `Src` returns.
-template <list_summary How, class Src>
-using list_summary_type =
-    std::conditional_t<(How < list_summary::mean), pixel_of<Src>, real_for<Src>>;
+/// How a summary is stored into an integer.
+inline rounding rounding_of(list_summary how) {
+  return how < list_summary::mean ? rounding::toward_zero : rounding::to_nearest;
+}
 
 list_program value_program(const operation& op, pixel_type values, pixel_type real);
 

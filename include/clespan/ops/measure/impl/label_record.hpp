@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -9,8 +8,8 @@
 
 #include <clespan/base/config.hpp>
 #include <clespan/base/pixel.hpp>
+#include <clespan/ops/measure/impl/wide_integer.hpp>
 #include <clespan/ops/measure/label_statistics.hpp>
-#include <clespan/ops/measure/wide_integer.hpp>
 
 namespace clespan::detail {
 
@@ -77,25 +76,7 @@ class label_record_format {
   [[nodiscard]] double intensity_of(std::uint64_t key) const;
 
   template <class Integer>
-  std::array<double, 3> read_sums(const std::uint32_t* record, label_statistics<3>& row) const {
-    const auto offset = static_cast<Integer>(of_.is_real ? std::uint64_t{1} << 63U : sign_);
-    const auto count = static_cast<Integer>(row.area);
-    const auto sum = sum_at<Integer>(record, 4, limbs_, 4);
-    const auto squares = sum_at<Integer>(record, 4 + (4 * limbs_), (2 * limbs_) - 1);
-    const auto area = static_cast<double>(row.area);
-    row.sum_intensity = static_cast<double>(sum - (offset * count));
-    row.mean_intensity = row.sum_intensity / area;
-    row.standard_deviation_intensity =
-        std::sqrt(static_cast<double>((count * squares) - (sum * sum))) / area;
-    std::array<double, 3> moments{};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto places = sum_at<Integer>(record, 3 - axis);
-      moments[axis] =
-          static_cast<double>(sum_at<Integer>(record, 7 - axis, limbs_, 4) - (offset * places));
-      row.mass_center[axis] = row.sum_intensity == 0 ? nan : moments[axis] / row.sum_intensity;
-    }
-    return moments;
-  }
+  std::array<double, 3> read_sums(const std::uint32_t* record, label_statistics<3>& row) const;
 
   void undo_fixed_point(label_statistics<3>& row, std::uint32_t least, std::uint32_t greatest,
                         bool has_nan) const;

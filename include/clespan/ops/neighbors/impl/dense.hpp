@@ -2,14 +2,9 @@
 
 #include <cstdint>
 
-#include <clespan/ops/neighbors/lists.hpp>
+#include <clespan/ops/neighbors/impl/lists.hpp>
 
 namespace clespan::detail {
-
-template <class Matrix>
-constexpr void require_dense_matrix() {
-  static_assert(rank_of<Matrix> == 2, "clespan: a matrix of neighbours or distances has two axes");
-}
 
 list_program matrix_program(const operation& op, pixel_type type);
 
@@ -24,6 +19,10 @@ struct marks {
 
 /// Lists of the marked rows of each column of a plain `matrix`, which must outlive the result.
 list_maker marked_rows(const operation& op, const array_ref& matrix, marks counted);
+
+/// Whether a plain `matrix` holds the distances within one list of points, so that its diagonal is
+/// from each to itself. Two lists can have one length. Waits for the device if it is square.
+bool is_within_one_list(const operation& op, const array_ref& matrix);
 
 /// The shape of a dense matrix. Throws out_of_memory, with the bytes needed, if it cannot exist.
 dims matrix_extents(const operation& op, std::uint64_t rows, std::uint64_t columns,
