@@ -117,6 +117,7 @@ void add_boxes() {
       .python("cle.crop(a, None, 3, 2, 1, a.shape[2] - 4, a.shape[1] + 1, a.shape[0] - 4)");
   MOVES("crop_border", (intensity), cle::crop_border(a, dst..., 2))
       .REFERENCE(cropped(a, {2, 2, 2}, {-4, -4, -4}))
+      .fits_no_tile()
       .python("cle.crop_border(a, border_size=2)");
   MOVES("pad", (intensity),
         cle::pad(a, dst..., grown(a, zyx(1, 2, 5)), {.value = 7.75, .center = true}))
@@ -124,6 +125,7 @@ void add_boxes() {
       .python("cle.pad(a, **sized(a, 1, 2, 5), value=7.75, center=True)");
   MOVES("unpad", (intensity), cle::unpad(a, dst..., grown(a, zyx(-1, -2, -5)), {.center = true}))
       .REFERENCE(cropped(a, {1, 1, 3}, {-1, -2, -5}))
+      .fits_no_tile()
       .python("cle.unpad(a, **sized(a, -1, -2, -5), center=True)");
   MOVES_3D("range", (intensity), cle::range(a, dst..., {{1, -1, 2}, {-2, 2, -1}, {.step = 3}}))
       .REFERENCE(sampled(a, {1, a.extents[1] - 2, 0}, {2, -1, 3},
@@ -134,6 +136,7 @@ void add_boxes() {
   MOVES_3D("sub_stack", (intensity),
            cle::sub_stack(a, dst..., 2, static_cast<std::int64_t>(a.extent(0)) - 2))
       .REFERENCE(cropped(a, {2, 0, 0}, {-3, 0, 0}))
+      .fits_no_tile()
       .python("cle.sub_stack(a, start_z=2, end_z=a.shape[0] - 2)");
   MOVES_3D("reduce_stack", (intensity), cle::reduce_stack(a, dst..., 2, {.offset = 1}))
       .REFERENCE(sampled(a, {1, 0, 0}, {2, 1, 1}, {a.extents[0] / 2, a.extents[1], a.extents[2]}))

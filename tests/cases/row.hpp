@@ -115,7 +115,8 @@ class row {
   /// It needs the whole image or depends on position, so apply_tiled must refuse it. Without this,
   /// tiles must give the untiled result. Neither is tried unless `a` covers the scene.
   row& whole_image();
-  /// Another input must match `a`, but does not cover the scene, so no tile can be tried.
+  /// No tile can be tried: another input must match `a` but does not cover the scene, or the result
+  /// is a box of `a`, which tiles follow and do not refuse.
   row& fits_no_tile();
   /// It acts on an axis of extent 1 too, as layout operations and transforms do.
   row& sees_every_axis();

@@ -195,6 +195,9 @@ TEST_CASE("a count, index or offset may be any whole number, and no other") {
   REQUIRE_FAILS(cle::crop(stack, {0, -0.5, 1}, {1, 1, 1}), cle::argument_error, "crop: -0.5");
   REQUIRE_FAILS(cle::paste(stack, std::array{0.0, 1.0, 2.5}), cle::argument_error, "paste: 2.5");
   REQUIRE_FAILS(cle::copy_slice(stack, 1.5), cle::argument_error, "copy_slice: 1.5");
+  REQUIRE_FAILS(cle::range(src, {{0, 2.5}}), cle::argument_error, "range: 2.5");
+  REQUIRE_FAILS(stack.slice(0, 1.5), cle::argument_error, "slice: 1.5");
+  REQUIRE_FAILS(cle::histogram(stack, 2.5), cle::argument_error, "histogram: 2.5");
   REQUIRE_FAILS(cle::reduce_stack(stack, NAN), cle::argument_error, "whole number");
   REQUIRE_FAILS(cle::circular_shift(src, 0x1p63), cle::argument_error, "whole number");
   REQUIRE_FAILS(cle::whole<int>(std::int64_t{1} << 32).value("f"), cle::argument_error, "f: ");

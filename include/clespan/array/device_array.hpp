@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -74,8 +75,10 @@ class array_base {
   }
 
   template <class Element>
-  [[nodiscard]] auto slice_as(std::size_t axis, std::size_t index) const {
-    return access::make<device_view<Element, Rank - 1>>(slice_of(state_, axis, index));
+  [[nodiscard]] auto slice_as(whole<std::int64_t> axis, whole<std::int64_t> index) const {
+    return access::make<device_view<Element, Rank - 1>>(
+        slice_of(state_, static_cast<std::size_t>(axis.value("slice")),
+                 static_cast<std::size_t>(index.value("slice"))));
   }
 
   template <class Element, std::size_t NewRank>
@@ -132,7 +135,7 @@ class device_view : public detail::array_base<T, Rank> {
     return base::template region_as<T>(origin, extents);
   }
   /// The pixels at one index of one axis, without that axis.
-  [[nodiscard]] auto slice(std::size_t axis, std::size_t index) const {
+  [[nodiscard]] auto slice(whole<std::int64_t> axis, whole<std::int64_t> index) const {
     return base::template slice_as<T>(axis, index);
   }
   /// The same pixels in another shape. Throws shape_error unless they are contiguous and as many.
@@ -237,10 +240,10 @@ class device_array : public detail::array_base<T, Rank> {
   }
 
   /// The pixels at one index of one axis, without that axis: `slice(2, k)` is `[:, :, k]`.
-  [[nodiscard]] auto slice(std::size_t axis, std::size_t index) {
+  [[nodiscard]] auto slice(whole<std::int64_t> axis, whole<std::int64_t> index) {
     return base::template slice_as<T>(axis, index);
   }
-  [[nodiscard]] auto slice(std::size_t axis, std::size_t index) const {
+  [[nodiscard]] auto slice(whole<std::int64_t> axis, whole<std::int64_t> index) const {
     return base::template slice_as<const T>(axis, index);
   }
 

@@ -27,9 +27,9 @@ struct reduce_stack_options {
 /// `start:stop:step` along one axis, as in NumPy: negative indices count from the end, and what is
 /// left out reaches to the end.
 struct axis_range {
-  std::optional<std::int64_t> start{};  ///< The first index.
-  std::optional<std::int64_t> stop{};   ///< The first index that is not taken.
-  std::int64_t step = 1;                ///< Negative to go backwards.
+  std::optional<whole<std::int64_t>> start{};  ///< The first index.
+  std::optional<whole<std::int64_t>> stop{};   ///< The first index that is not taken.
+  std::int64_t step = 1;                       ///< Negative to go backwards.
 };
 
 namespace detail {

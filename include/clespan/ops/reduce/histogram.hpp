@@ -23,7 +23,7 @@ void histogram(call& call, std::int64_t num_bins, const histogram_options& optio
 /// pixels beyond the ends count in the end bins, and NaN nowhere. A flat image fills the first bin.
 /// The counts are 64-bit.
 template <readable Src>
-[[nodiscard]] auto histogram(const Src& src, std::int64_t num_bins = 256,
+[[nodiscard]] auto histogram(const Src& src, whole<std::int64_t> num_bins = 256,
                              const histogram_options& options = {}) {
   return detail::run_operation("histogram", detail::new_array(), detail::returns<std::uint64_t, 1>,
                                detail::histogram, src, num_bins, options);
@@ -31,7 +31,7 @@ template <readable Src>
 
 /// As above, into `dst`. Throws shape_error unless that has `num_bins` entries.
 template <readable Src, writable Dst>
-void histogram(const Src& src, Dst&& dst, std::int64_t num_bins,
+void histogram(const Src& src, Dst&& dst, whole<std::int64_t> num_bins,
                const histogram_options& options = {}) {
   detail::run_operation("histogram", dst, detail::returns<std::uint64_t, 1>, detail::histogram, src,
                         num_bins, options);
@@ -40,7 +40,7 @@ void histogram(const Src& src, Dst&& dst, std::int64_t num_bins,
 /// As above, with as many bins as `dst` has entries.
 template <readable Src, writable Dst>
 void histogram(const Src& src, Dst&& dst, const histogram_options& options = {}) {
-  clespan::histogram(src, dst, static_cast<std::int64_t>(dst.size()), options);
+  clespan::histogram(src, dst, dst.size(), options);
 }
 CLESPAN_EXPLAIN_MISTAKES(histogram);
 

@@ -37,9 +37,9 @@ template <class T, std::size_t Rank>
 /// or once if the options give both ends.
 template <class T, std::size_t Rank>
 [[nodiscard]] std::vector<std::uint64_t> histogram(const tiled_volume<T, Rank>& src,
-                                                   std::int64_t num_bins = 256,
+                                                   whole<std::int64_t> num_bins = 256,
                                                    const histogram_options& options = {}) {
-  return detail::histogram_of_volume(detail::state_of(src), num_bins, options);
+  return detail::histogram_of_volume(detail::state_of(src), num_bins.value("histogram"), options);
 }
 
 /// Otsu's threshold of a whole volume, by the rules for an array. It reads the source twice.

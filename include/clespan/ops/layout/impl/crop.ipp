@@ -84,8 +84,11 @@ CLESPAN_DECL void take_ranges(call& user, std::span<const axis_range> ranges) {
     const std::int64_t step = std::clamp(ranges[axis].step, -extent - 1, extent + 1);
     const std::int64_t lowest = step > 0 ? 0 : -1;
     const std::int64_t highest = lowest + extent;
-    const auto resolve = [&](const std::optional<std::int64_t>& index, std::int64_t otherwise) {
-      return index ? std::clamp(*index < 0 ? *index + extent : *index, lowest, highest) : otherwise;
+    const auto resolve = [&](const std::optional<whole<std::int64_t>>& given,
+                             std::int64_t otherwise) {
+      if (!given) return otherwise;
+      const std::int64_t index = given->value(user.op.name());
+      return std::clamp(index < 0 ? index + extent : index, lowest, highest);
     };
     const std::int64_t start = resolve(ranges[axis].start, step > 0 ? lowest : highest);
     const std::int64_t stop = resolve(ranges[axis].stop, step > 0 ? highest : lowest);
