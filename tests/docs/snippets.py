@@ -18,8 +18,8 @@ class Manual(unittest.TestCase):
     def test_every_cpp_block_is_in_a_source_file(self):
         sources = [
             normal(path.read_text(encoding="utf-8"))
-            for folder in ("examples", "tests")
-            for path in (ROOT / folder).rglob("*.cpp")
+            for pattern in ("examples/**/*.cpp", "tests/**/*.cpp", "include/**/*.[hi]pp")
+            for path in ROOT.glob(pattern)
         ]
         blocks = [
             (page.name, code)
@@ -31,7 +31,7 @@ class Manual(unittest.TestCase):
         for page, code in blocks:
             with self.subTest(page):
                 found = any(normal(code) in source for source in sources)
-                self.assertTrue(found, f"no .cpp file under examples/ or tests/ holds:\n{code}")
+                self.assertTrue(found, f"no file that the tests compile holds:\n{code}")
 
     def test_every_local_link_has_its_file(self):
         broken = [
