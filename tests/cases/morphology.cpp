@@ -230,7 +230,9 @@ FAMILY(morphology) {
       .REFERENCE(peaks(a, {1, 1, 1}, greatest))
       .returns<std::uint8_t>()
       .holds(flat_gives_zero | ignores_offset | ignores_scale)
-      .python("cle.detect_maxima(a)");
+      .python("middles_of_peaks(a, (1, 1, 1))")
+      .differs("Peaks")
+      .timed_against("cle.detect_maxima(a)");
   ROW("detect_maxima:coarse", (intensity.within(0, 9).as<std::uint8_t>()),
       cle::detect_maxima(a, dst..., zyx(0, 1, 2)))
       .REFERENCE(peaks(a, {0, 1, 2}, greatest))
@@ -239,7 +241,9 @@ FAMILY(morphology) {
   ROW("detect_minima", (intensity), cle::detect_minima(a, dst...))
       .REFERENCE(peaks(a, {1, 1, 1}, least))
       .holds(flat_gives_zero | ignores_offset | ignores_scale)
-      .python("cle.detect_minima(a)");
+      .python("middles_of_peaks(-host(a), (1, 1, 1))")
+      .differs("Peaks")
+      .timed_against("cle.detect_minima(a)");
 }
 
 }  // namespace

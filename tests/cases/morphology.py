@@ -17,7 +17,7 @@ def middles_of_peaks(image, radii):
     is_top = pixels == ndimage.maximum_filter(pixels, [2 * r + 1 for r in radii], mode="nearest")
     steps = np.pad(np.ones([3 if r else 1 for r in radii]), [(0 if r else 1,) for r in radii])
     marks = np.zeros(pixels.shape, "uint8")
-    for value in np.unique(pixels):
+    for value in np.unique(pixels[is_top]):
         plateaus, _ = ndimage.label(pixels == value, steps)
         for where in ndimage.value_indices(plateaus, ignore_value=0).values():
             if is_top[where].all():
