@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include <clespan/engines/label_index.hpp>
-#include <clespan/launch/sized_output.hpp>
+#include <clespan/frame/call.hpp>
 
 // The ways from a vector by rank to single pixels, or to an array with an entry for each id.
 
@@ -22,9 +22,6 @@ array_ref counting(const operation& op, std::size_t first, std::size_t count);
 /// that. The result is the output of `call`.
 void spread_by_id(call& call, const label_index& index, const array_ref& by_rank,
                   std::size_t first_id, const scalar& absent);
-
-array_ref spread_by_id(const operation& op, const label_index& index, const array_ref& by_rank,
-                       std::size_t first_id, const scalar& absent, const sized_output& output);
 
 }  // namespace clespan::detail
 

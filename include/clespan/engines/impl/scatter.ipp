@@ -52,13 +52,4 @@ CLESPAN_DECL void spread_by_id(call& call, const label_index& index, const array
   store(op, value, dst, rounding::toward_zero);
 }
 
-CLESPAN_DECL array_ref spread_by_id(const operation& op, const label_index& index,
-                                    const array_ref& by_rank, std::size_t first_id,
-                                    const scalar& absent, const sized_output& output) {
-  const array_ref& anchor = output.anchor(by_rank);
-  call step(op.name(), by_rank, {}, &anchor == &by_rank ? nullptr : &anchor, output.type());
-  spread_by_id(step, index, by_rank, first_id, absent);
-  return step.dst();
-}
-
 }  // namespace clespan::detail
