@@ -107,8 +107,6 @@ term convert(const term& x, pixel_type type, rounding mode = rounding::to_neares
 /// in their own types. Its value becomes `type` as in C. Throws shape_error.
 term formula(pixel_type type, std::string_view code, std::vector<term> operands);
 
-term convert(const term& x, pixel_type type, rounding mode);
-
 }  // namespace clespan::detail
 
 #if CLESPAN_WITH_BODIES

@@ -75,8 +75,10 @@ class sliding_window {
   /// Starts with slice 0 of `axis` in the middle of `slices` slices. `src` must outlive the window.
   /// Throws shape_error if there is no such axis, and argument_error if `slices` is 0.
   template <detail::lasting_source Source>
-  sliding_window(Source&& src, std::size_t axis, std::size_t slices, const placement& where = {})
-      : window_(detail::source_of(src), axis, slices, where.stream()) {
+  sliding_window(Source&& src, whole<std::size_t> axis, whole<std::size_t> slices,
+                 const placement& where = {})
+      : window_(detail::source_of(src), axis.value("sliding_window"),
+                slices.value("sliding_window"), where.stream()) {
     static_assert(pixel_type_of<detail::volume_pixel<Source>> == pixel_type_of<T> &&
                       detail::volume_rank<Source> == Rank,
                   "clespan: a window has its source's pixel type and rank");
@@ -122,7 +124,7 @@ class sliding_window {
 };
 
 template <class Source, class... Others>
-sliding_window(Source&&, std::size_t, std::size_t, const Others&...)
+sliding_window(Source&&, whole<std::size_t>, whole<std::size_t>, const Others&...)
     -> sliding_window<detail::volume_pixel<Source>, detail::volume_rank<Source>>;
 
 }  // namespace clespan

@@ -74,17 +74,17 @@ class neighbor_graph {
   [[nodiscard]] std::vector<std::uint64_t> counts() const&& { return counts(); }
 
   /// Whether an object has this id.
-  [[nodiscard]] bool contains(std::uint64_t label) const;
+  [[nodiscard]] bool contains(whole<std::uint64_t> label) const;
 
   /// The place of an id in labels(). Throws argument_error if no object has it.
-  [[nodiscard]] std::size_t index_of(std::uint64_t label) const;
+  [[nodiscard]] std::size_t index_of(whole<std::uint64_t> label) const;
 
   /// The neighbours of an object, in order of id. Throws argument_error if no object has the id.
-  [[nodiscard]] std::vector<neighbor> neighbors(std::uint64_t label) const;
+  [[nodiscard]] std::vector<neighbor> neighbors(whole<std::uint64_t> label) const;
 
   /// How much an object touches the background; the edge of the image does not count. Throws
   /// argument_error if no object has the id.
-  [[nodiscard]] contact_size background_contact(std::uint64_t label) const;
+  [[nodiscard]] contact_size background_contact(whole<std::uint64_t> label) const;
 
   /// All pairs, in order of their ids. Unless the graph is directed, each appears once, with the
   /// lesser id first.

@@ -36,24 +36,25 @@ CLESPAN_DECL const std::vector<std::uint64_t>& neighbor_graph::counts() const& {
   return state_->objects().counts;
 }
 
-CLESPAN_DECL bool neighbor_graph::contains(std::uint64_t label) const {
-  return std::binary_search(labels().begin(), labels().end(), label);
+CLESPAN_DECL bool neighbor_graph::contains(whole<std::uint64_t> label) const {
+  return std::binary_search(labels().begin(), labels().end(), label.value("neighbor_graph"));
 }
 
-CLESPAN_DECL contact_size neighbor_graph::background_contact(std::uint64_t label) const {
+CLESPAN_DECL contact_size neighbor_graph::background_contact(whole<std::uint64_t> label) const {
   return state_->contact(state_->links().background_faces, index_of(label) + 1);
 }
 
-CLESPAN_DECL std::size_t neighbor_graph::index_of(std::uint64_t label) const {
+CLESPAN_DECL std::size_t neighbor_graph::index_of(whole<std::uint64_t> label) const {
   const std::vector<std::uint64_t>& ids = labels();
-  const auto found = std::lower_bound(ids.begin(), ids.end(), label);
-  if (found == ids.end() || *found != label) {
-    detail::fail<argument_error>({"neighbor_graph: no object has the label ", label});
+  const std::uint64_t id = label.value("neighbor_graph");
+  const auto found = std::lower_bound(ids.begin(), ids.end(), id);
+  if (found == ids.end() || *found != id) {
+    detail::fail<argument_error>({"neighbor_graph: no object has the label ", id});
   }
   return static_cast<std::size_t>(found - ids.begin());
 }
 
-CLESPAN_DECL std::vector<neighbor> neighbor_graph::neighbors(std::uint64_t label) const {
+CLESPAN_DECL std::vector<neighbor> neighbor_graph::neighbors(whole<std::uint64_t> label) const {
   const std::size_t rank = index_of(label) + 1;
   const auto& objects = state_->objects();
   const auto& links = state_->links();

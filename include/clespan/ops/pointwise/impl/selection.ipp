@@ -56,7 +56,8 @@ CLESPAN_DECL void mask_label(call& user, const term& labels, const scalar& label
 
 CLESPAN_DECL void replace_value(call& user, const scalar& old_value, const scalar& new_value) {
   const term& src = user.values();
-  const term matches = old_value.is_nan() ? src != src : src == old_value;
+  const term matches =
+      old_value.is_nan() ? formula(pixel_type::uint8, "a != a", {src}) : src == old_value;
   write_pointwise(user, choose(matches, as_copied(user, new_value), as_copied(user, src)));
 }
 
