@@ -6,6 +6,7 @@ foreach(name pointwise expressions named_pointwise reduce projection threshold m
   clespan_add_test_run(ops/${name}:gpu_kernels test_ops_${name} ENVIRONMENT CLESPAN_KERNELS=gpu
                        LABELS no_sanitizer)
 endforeach()
+target_link_libraries(test_ops_every_kernel PRIVATE clespan_test_rows)
 clespan_add_test(large)
 if(TARGET clespan_test_vkfft)
   clespan_add_test(frequency clespan_test_vkfft)

@@ -1,6 +1,7 @@
 // Launches every kernel of the library on arrays small enough for a simulator, which watches for
 // races and for accesses out of bounds. It fails if a kernel was left out.
 
+#include <algorithm>
 #include <cstdint>
 #include <set>
 #include <string>
@@ -8,6 +9,7 @@
 #include <clespan/kernels/registry.hpp>
 #include <clespan/runtime/device_state.hpp>
 
+#include "cases/harness/trial.hpp"
 #include "every_kernel/distance.hpp"
 #include "every_kernel/flood.hpp"
 #include "every_kernel/geometry.hpp"
@@ -79,6 +81,29 @@ void run_objects() {
   CHECK(cle::labels_statistics(labels, cle::push<float>(mask)).at(0) == table[1]);
 }
 
+/// The kernels that this device's tuning builds.
+std::set<std::string> expected_kernels() {
+  std::set<std::string> names;
+  const std::string opening = "\nKERNEL ";
+  for (const cle::kernel_source* file : cle::detail::kernels::registry) {
+    const std::string source = file->text();
+    for (auto at = source.find(opening); at != std::string::npos; at = source.find(opening, at)) {
+      at += opening.size();
+      names.insert(source.substr(at, source.find('(', at) - at));
+    }
+  }
+  const auto& tuning = cle::detail::device_of(cle::default_device().default_stream()).tuning;
+  std::erase_if(names, [&](const std::string& name) {
+    return (tuning.for_cpu && (name == "filter_plane" || name == "box_rows")) ||
+           (tuning.sweep_width == 0 && name.starts_with("sweep_"));
+  });
+  return names;
+}
+
+bool has_launched(const cle::profiler& profile, const std::string& name) {
+  return std::ranges::count(profile.records(), name, &cle::profile_record::name) > 0;
+}
+
 }  // namespace
 
 TEST_CASE("every kernel runs, and gives the reference's answer") {
@@ -99,23 +124,15 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   geometry::run_geometry();
   growth::run_growth();
 
-  std::set<std::string> launched;
-  for (const auto& call : profile.records()) launched.insert(call.name);
-  const auto& tuning = cle::detail::device_of(cle::default_device().default_stream()).tuning;
-  if (tuning.for_cpu) {
-    launched.insert({"filter_plane", "box_rows"});  // only built for GPUs
-  }
-  if (tuning.sweep_width == 0) {
-    launched.insert({"sweep_within_2", "sweep_within_4", "sweep_at_8"});
-  }
-  const std::string opening = "\nKERNEL ";
-  for (const cle::kernel_source* file : cle::detail::kernels::registry) {
-    const std::string source = file->text();
-    for (auto at = source.find(opening); at != std::string::npos; at = source.find(opening, at)) {
-      at += opening.size();
-      const std::string name = source.substr(at, source.find('(', at) - at);
-      INFO(name);
-      CHECK(launched.contains(name));
+  // Any other kernel is left to the case rows: first those that are named like it.
+  for (const std::string& name : expected_kernels()) {
+    INFO(name);
+    auto rows = cases::all_rows();
+    std::ranges::stable_partition(rows, [&](const auto* row) { return row->operation() == name; });
+    for (const cases::description* row : rows) {
+      if (has_launched(profile, name)) break;
+      static_cast<void>(cases::trial(*row, cases::small_scene(row->rank), row->sampled).run());
     }
+    CHECK(has_launched(profile, name));
   }
 }

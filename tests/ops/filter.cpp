@@ -8,7 +8,7 @@
 
 #include <clespan/ops/morphology/extrema.hpp>
 
-#include "neighbourhood.hpp"
+#include "neighborhood.hpp"
 
 using namespace reference;
 

@@ -6,7 +6,7 @@
 
 #include <clespan/engines/stencil.hpp>
 
-#include "neighbourhood.hpp"
+#include "neighborhood.hpp"
 
 using namespace reference;
 using support::random_pixels;

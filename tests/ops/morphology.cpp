@@ -7,7 +7,7 @@
 #include <clespan/ops/morphology.hpp>
 #include <clespan/tiles/apply.hpp>
 
-#include "neighbourhood.hpp"
+#include "neighborhood.hpp"
 
 using namespace reference;
 using cle::connectivity;

@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "neighbourhood.hpp"
+#include "neighborhood.hpp"
 
 using namespace reference;
 using cle::connectivity;

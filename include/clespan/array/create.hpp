@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <string_view>
 #include <type_traits>
 
 #include <clespan/array/device_array.hpp>
@@ -21,27 +20,6 @@ template <class T, std::size_t Rank, memory_type M>
 inline constexpr memory_type memory_of<device_array<T, Rank, M>> = M;
 
 std::shared_ptr<void> allocate_pinned(device_state& owner, std::size_t bytes);
-
-array_ref allocate_like(const array_ref& model, pixel_type type, std::string_view purpose);
-
-/// The buffer that an operation returns: on its first input's stream.
-template <class T, std::size_t Rank>
-device_array<T, Rank> create_result(std::string_view operation, const array_ref& input,
-                                    const dims& extents) {
-  return access::make<device_array<T, Rank>>(
-      allocate(input.home(), pixel_type_of<T>, extents, operation));
-}
-
-template <class T, readable Src>
-device_array<T, Src::rank()> create_result(std::string_view operation, const Src& input) {
-  using result = device_array<T, Src::rank()>;
-  if constexpr (is_lazy<Src>) {
-    return access::make<result>(
-        allocate(input.stream(), pixel_type_of<T>, dims_of(input.shape()), operation));
-  } else {
-    return access::make<result>(allocate_like(ref_of(input), pixel_type_of<T>, operation));
-  }
-}
 
 }  // namespace detail
 

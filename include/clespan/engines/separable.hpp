@@ -7,8 +7,8 @@
 
 #include <clespan/engines/sweep.hpp>
 #include <clespan/expr/store.hpp>
+#include <clespan/expr/typed_numbers.hpp>
 #include <clespan/kernels/filter.hpp>
-#include <clespan/launch/typed_numbers.hpp>
 
 namespace clespan::detail {
 

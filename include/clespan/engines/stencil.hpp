@@ -7,18 +7,11 @@
 
 #include <clespan/engines/border.hpp>
 #include <clespan/expr/store.hpp>
+#include <clespan/expr/typed_numbers.hpp>
 #include <clespan/frame/filter_call.hpp>
 #include <clespan/kernels/filter.hpp>
-#include <clespan/launch/typed_numbers.hpp>
 
 namespace clespan::detail {
-
-template <class Src, class Dst>
-filter_call begin_filter(std::string_view name, const Src& src, const Dst& dst) {
-  require_spatial<Src>();
-  const operation op(name, ref_of(dst));
-  return {op, matching_input(op, src, dst), ref_of(dst)};
-}
 
 /// The `reach` of a kernel's FOR_NEIGHBORS.
 argument neighbors_in(const array_ref& src, connectivity neighbors);

@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include <clespan/engines/border.hpp>
+#include <clespan/expr/typed_numbers.hpp>
 #include <clespan/frame/call.hpp>
 #include <clespan/kernels/frequency.hpp>
-#include <clespan/launch/typed_numbers.hpp>
 
 namespace clespan::detail {
 

@@ -67,9 +67,9 @@ class operation {
   /// `array` as a plain buffer. Throws argument_error if it is on another device.
   [[nodiscard]] array_ref input(std::string_view argument_name, const array_ref& array) const;
 
-  /// Lets `fill` write a plain buffer that overlaps none of `inputs`, and sees it into `dst`.
-  void write(const array_ref& dst, std::initializer_list<const array_ref*> inputs,
-             function_ref<void(const array_ref&)> fill) const;
+  /// Lets `fill` write a plain buffer, and sees that into `dst`. It is another than `dst` if `fill`
+  /// reads that too. This is for fused kernels; all others go through write_result().
+  void write(const array_ref& dst, bool is_read, function_ref<void(const array_ref&)> fill) const;
 
   [[nodiscard]] array_ref temporary(pixel_type type, const dims& extents) const {
     return allocate(line_, type, extents, name_);
@@ -111,16 +111,6 @@ class operation {
   stream line_;
   std::span<const array_ref> inputs_;
 };
-
-/// `src` as a plain buffer, after checking that `dst` has its shape.
-array_ref input_shaped_like(const operation& op, const array_ref& src, const array_ref& dst);
-
-/// As above, of typed arrays.
-template <class Src, class Dst>
-array_ref matching_input(const operation& op, const Src& src, const Dst& dst) {
-  require_same_rank<Src, Dst>();
-  return input_shaped_like(op, ref_of(src), ref_of(dst));
-}
 
 }  // namespace clespan::detail
 

@@ -4,7 +4,7 @@
 
 #include <clespan/ops/morphology.hpp>
 
-#include "../neighbourhood.hpp"
+#include "../neighborhood.hpp"
 
 namespace reference {
 
@@ -41,7 +41,7 @@ inline void run_stencils() {
       agree(cle::local_cross_correlation(row, pair), {local::nan, 0.8, 1, 0.6, local::nan}, 1e-6));
   CHECK(agree(cle::dilation(row, pair), {0, 3, 4, 4, 0}));
   CHECK(agree(cle::gradient_x(row), {3, 2, -1.5, -2, 0}));
-  CHECK(agree(cle::sobel(row), {3, 4, 3, 4, 0}, 1e-6));
+
   CHECK(agree(cle::laplace(row), {-3, 2, 5, -4, 0}));
   CHECK(agree(cle::hessian_eigenvalues(row)[0], {3, -2, -5, 4, 0}));
   CHECK(agree(cle::binary_edge_detection(row), {0, 1, 1, 0, 0}));

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <string_view>
 
 #include <clespan/array/create.hpp>
 #include <clespan/runtime/device_state.hpp>
@@ -16,11 +15,6 @@ CLESPAN_DECL std::shared_ptr<void> allocate_pinned(device_state& owner, std::siz
   }
   release_retired();
   return owner.pinned.allocate(owner.context()(), owner.id, bytes);
-}
-
-CLESPAN_DECL array_ref allocate_like(const array_ref& model, pixel_type type,
-                                     std::string_view purpose) {
-  return allocate(model.home(), type, model.extents, purpose);
 }
 
 }  // namespace clespan::detail

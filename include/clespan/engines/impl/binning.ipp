@@ -12,7 +12,7 @@
 #include <clespan/engines/binning.hpp>
 #include <clespan/engines/pixel_keys.hpp>
 #include <clespan/engines/reduction.hpp>
-#include <clespan/launch/typed_numbers.hpp>
+#include <clespan/expr/typed_numbers.hpp>
 
 namespace clespan::detail {
 

@@ -10,7 +10,7 @@
 #include <clespan/engines/pixel_grid.hpp>
 #include <clespan/engines/pixel_keys.hpp>
 #include <clespan/engines/reduction.hpp>
-#include <clespan/launch/typed_numbers.hpp>
+#include <clespan/expr/typed_numbers.hpp>
 
 namespace clespan::detail {
 

@@ -44,11 +44,7 @@ CLESPAN_DECL void reduction::into(const array_ref& dst) const {
     return;
   }
   const auto fill = [&](const array_ref& out) { run(out, false, false); };
-  if (input_.conflicts_with(dst)) {
-    op_->write(dst, {&dst}, fill);
-  } else {
-    op_->write(dst, {}, fill);
-  }
+  op_->write(dst, input_.conflicts_with(dst), fill);
 }
 
 CLESPAN_DECL array_ref reduction::ranges_of_parts() const {

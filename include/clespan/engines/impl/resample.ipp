@@ -12,8 +12,8 @@
 #include <clespan/engines/border.hpp>
 #include <clespan/engines/resample.hpp>
 #include <clespan/engines/separable.hpp>
+#include <clespan/expr/typed_numbers.hpp>
 #include <clespan/kernels/transform.hpp>
-#include <clespan/launch/typed_numbers.hpp>
 
 namespace clespan::detail {
 

@@ -19,11 +19,7 @@ CLESPAN_DECL void store(const operation& op, const term& value, const array_ref&
            divide_up(dst.size(), op.tuning().group * packs_per_item * input.lanes()),
            input.arguments({writes(out), std::uint64_t{dst.size()}}));
   };
-  if (input.conflicts_with(dst, true)) {
-    op.write(dst, {&dst}, fill);
-  } else {
-    op.write(dst, {}, fill);
-  }
+  op.write(dst, input.conflicts_with(dst, true), fill);
 }
 
 CLESPAN_DECL array_ref stored(const operation& op, const term& value) {

@@ -44,12 +44,9 @@ CLESPAN_DECL array_ref operation::input(std::string_view argument_name,
   return array.is_plain() ? array : duplicate(line_, array, name_);
 }
 
-CLESPAN_DECL void operation::write(const array_ref& dst,
-                                   std::initializer_list<const array_ref*> inputs,
+CLESPAN_DECL void operation::write(const array_ref& dst, bool is_read,
                                    function_ref<void(const array_ref&)> fill) const {
-  bool direct = dst.is_plain();
-  for (const array_ref* src : inputs) direct = direct && !may_overlap(*src, dst);
-  if (direct) {
+  if (dst.is_plain() && !is_read) {
     fill(dst);
     return;
   }
@@ -151,12 +148,6 @@ CLESPAN_DECL program_text operation::text_of(std::initializer_list<const kernel_
     append_text(whole.source, {"#line 1 \"", file->name, ".cl\"\n", file->text()});
   }
   return whole;
-}
-
-CLESPAN_DECL array_ref input_shaped_like(const operation& op, const array_ref& src,
-                                         const array_ref& dst) {
-  require_shape(op.name(), "dst", dst.extents, src.extents);
-  return op.input("src", src);
 }
 
 }  // namespace clespan::detail

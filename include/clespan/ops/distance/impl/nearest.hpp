@@ -6,9 +6,9 @@
 #include <limits>
 #include <string_view>
 
+#include <clespan/expr/typed_numbers.hpp>
 #include <clespan/frame/call.hpp>
 #include <clespan/kernels/distance.hpp>
-#include <clespan/launch/typed_numbers.hpp>
 #include <clespan/ops/distance/impl/metric.hpp>
 
 namespace clespan::detail {

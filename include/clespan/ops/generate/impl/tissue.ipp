@@ -118,7 +118,7 @@ CLESPAN_DECL void artificial_tissue(call& user, axis_values delta, axis_values s
 
   compiled_program& program = op.build({&kernels::tissue_cl}, macros().type("DST", dst.type));
   const std::size_t group = op.tuning().group;
-  op.write(dst, {}, [&](const array_ref& out) {
+  write_result(op, dst, dst.type, rounding::toward_zero, [&](const array_ref& out) {
     op.run(program, "grow_tissue",
            {divide_up(out.size(), group), group * static_cast<std::uint64_t>(visits)},
            {reads(seeds), writes(out), std::uint64_t{out.size()}, size.width, size.height,

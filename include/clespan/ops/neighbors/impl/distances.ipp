@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <clespan/launch/typed_numbers.hpp>
+#include <clespan/expr/typed_numbers.hpp>
 #include <clespan/ops/neighbors/distances.hpp>
 #include <clespan/ops/neighbors/impl/bounds.hpp>
 #include <clespan/ops/neighbors/impl/dense.hpp>

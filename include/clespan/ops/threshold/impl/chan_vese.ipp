@@ -12,9 +12,9 @@
 #include <vector>
 
 #include <clespan/engines/reduction.hpp>
+#include <clespan/expr/typed_numbers.hpp>
 #include <clespan/frame/filter_call.hpp>
 #include <clespan/kernels/threshold.hpp>
-#include <clespan/launch/typed_numbers.hpp>
 #include <clespan/ops/threshold/chan_vese.hpp>
 
 namespace clespan::detail {

@@ -21,5 +21,5 @@ array_ref upload_reals(const operation& op, pixel_type real, const std::vector<d
 }  // namespace clespan::detail
 
 #if CLESPAN_WITH_BODIES
-#include <clespan/launch/impl/typed_numbers.ipp>
+#include <clespan/expr/impl/typed_numbers.ipp>
 #endif

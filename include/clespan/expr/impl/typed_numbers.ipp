@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <clespan/launch/typed_numbers.hpp>
+#include <clespan/expr/typed_numbers.hpp>
 
 namespace clespan::detail {
 
