@@ -55,8 +55,9 @@ numbers diagonals(const Table& table) {
 
 template <class Axes, class Box>
 numbers corners(const Axes& zyx, const Box& box) {
-  numbers both = zyx.of_scene(box.value().first);
-  for (const double index : zyx.of_scene(box.value().last)) both.push_back(index);
+  if (!box) return {};
+  numbers both = zyx.of_scene(box->first);
+  for (const double index : zyx.of_scene(box->last)) both.push_back(index);
   return both;
 }
 
