@@ -42,8 +42,9 @@ CLESPAN_DECL std::size_t piece_graph::name_pieces(const team& members,
   for (std::size_t piece = 0; piece < parents_.size(); ++piece) {
     if (parents_[piece] == piece) roots.push_back(piece);
   }
-  std::sort(roots.begin(), roots.end(),
-            [&](std::size_t a, std::size_t b) { return starts_[a] < starts_[b]; });
+  // Pieces of one tile that begin in the same row tie, and are in order already.
+  std::stable_sort(roots.begin(), roots.end(),
+                   [&](std::size_t a, std::size_t b) { return starts_[a] < starts_[b]; });
   std::vector<std::uint32_t> of_root(parents_.size());
   std::uint32_t label = 0;
   for (const std::size_t root : roots) of_root[root] = ++label;
