@@ -5,6 +5,7 @@
 
 #include <clespan/core.hpp>
 #include <clespan/interop/dlpack.hpp>
+#include <clespan/tiles/apply.hpp>
 
 namespace {
 
@@ -295,3 +296,29 @@ TEST_CASE("versioned tensors carry their version, and stay read-only") {
 TEST_CASE("versioned tensors") { SKIP("this dlpack.h is older than 1.0"); }
 
 #endif
+
+TEST_CASE("a tensor of bool is a mask of uint8") {
+  const std::vector<std::uint8_t> flags{1, 0, 0, 1, 1};
+  const auto as_bool = [](cle::dlpack_ptr<> tensor) {
+    tensor->dl_tensor.dtype.code = 6;  // kDLBool, from DLPack 0.8 on
+    return tensor;
+  };
+  const auto on_device = [&] { return as_bool(cle::to_dlpack(cle::push(flags))); };
+  auto on_host = as_bool(cle::to_dlpack(cle::pull(cle::push(flags))));
+  CHECK(cle::dlpack_view<const std::uint8_t, 1>(*on_host)[3] == 1);
+  CHECK(support::values_of(cle::pull(cle::from_dlpack<std::uint8_t, 1>(std::move(on_host)))) ==
+        flags);
+  CHECK(support::values_of(cle::pull(cle::borrow_dlpack<std::uint8_t, 1>(on_device()))) == flags);
+  REQUIRE_FAILS((cle::from_dlpack<std::int8_t, 1>(on_device())), cle::argument_error,
+                "take a mask as uint8");
+}
+
+TEST_CASE("a tile that goes out as a tensor needs a halo") {
+  const std::vector<float> pixels{1, 2, 3, 4, 5, 6, 7};
+  const auto lend = [](cle::device_array<float, 1>& tile) {
+    return cle::from_dlpack<float, 1>(cle::to_dlpack(tile)).clone();
+  };
+  REQUIRE_FAILS(cle::apply_tiled(pixels, lend), cle::argument_error, "to_dlpack takes the pixels");
+  CHECK(support::values_of(cle::apply_tiled(pixels, lend, {.halo = 0, .largest_tile = {3}})) ==
+        pixels);
+}

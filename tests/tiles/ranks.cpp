@@ -1,11 +1,12 @@
 // Runs on 1, 2 and 3 ranks. With the argument `throw` or `return`, one rank fails in that way
-// outside any operation.
+// outside any operation. With `single` or `funneled`, MPI runs at that thread level.
 
 #include <catch2/catch_session.hpp>
 
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <future>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -70,6 +71,38 @@ TEST_CASE("the ranks of a machine spread over its devices") {
   CHECK(group.own_devices("0") == std::vector{cle::find_device(0)});
 }
 
+TEST_CASE("each rank finds its own halo, and a refusal on one reaches all") {
+  const cle::process_group group = world();
+  const auto pixels = support::random_pixels<float>(cle::shape{12, 9, 11}, 3);
+  const cle::tiled_volume volume(
+      pixels, {.largest_tile = {3, 5, 11}, .working_bytes_per_pixel = 16}, group);
+  const auto blur = [](const auto& tile) { return cle::gaussian_blur(tile, 0.5); };
+  const auto twice = values_of(cle::pull(volume.map(blur).map(blur)));
+  if (group.rank() == 0) CHECK(twice == values_of(cle::pull(blur(blur(cle::push(pixels))))));
+
+  const auto last_pulls = [](const auto& tile, const cle::tile<3>& where) {
+    return where.origin[0] < 9 ? tile.clone() : cle::push(cle::pull(tile), tile.stream());
+  };
+  REQUIRE_FAILS(cle::maximum_of_all_pixels(volume.map(last_pulls)), cle::error, "map: pull takes");
+}
+
+TEST_CASE("any one thread may use a group, if MPI's thread level allows", "[level]") {
+  int level = 0;
+  MPI_Query_thread(&level);
+  if (level == MPI_THREAD_SINGLE) {
+    REQUIRE_FAILS(world(), cle::argument_error, "MPI_THREAD_FUNNELED or more");
+    return;
+  }
+  const cle::tiled_volume volume(std::vector<std::uint16_t>{4, 9, 2}, {}, world());
+  auto elsewhere =
+      std::async(std::launch::async, [&] { return cle::maximum_of_all_pixels(volume); });
+  if (level == MPI_THREAD_FUNNELED) {
+    REQUIRE_FAILS(elsewhere.get(), cle::argument_error, "other threads need MPI_THREAD_SERIALIZED");
+  } else {
+    CHECK(elsewhere.get() == 9);
+  }
+}
+
 TEST_CASE("a group frees its copy of the communicator") {
   int freed = 0;
   int key = 0;
@@ -128,8 +161,18 @@ TEST_CASE("a failure on one rank is thrown on all, at once, and they can go on")
 }
 
 int main(int argc, char** argv) {
+  const std::string_view mode = argc > 1 ? argv[1] : "";
+  if (mode == "single" || mode == "funneled") {
+    int provided = 0;
+    MPI_Init_thread(&argc, &argv, mode == "single" ? MPI_THREAD_SINGLE : MPI_THREAD_FUNNELED,
+                    &provided);
+    Catch::Session session;
+    session.configData().testsOrTags = {"[level]"};
+    const int status = session.run();
+    MPI_Finalize();
+    return status;
+  }
   return cle::mpi::run(argc, argv, [&](const cle::process_group& group) {
-    const std::string_view mode = argc > 1 ? argv[1] : "";
     if (mode == "throw" || mode == "return") {
       if (group.rank() == 1 && mode == "return") return 7;
       if (group.rank() == 1) throw std::runtime_error("nothing works here");

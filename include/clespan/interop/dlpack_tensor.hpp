@@ -1,16 +1,15 @@
 #pragma once
 
-#include <dlpack/dlpack.h>
-
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <dlpack/dlpack.h>
 
 #include <clespan/base/pixel.hpp>
 #include <clespan/base/shape.hpp>
@@ -59,72 +58,21 @@ inline tensor_ref open_tensor(const DLManagedTensor& managed, std::string_view /
 inline void stamp_tensor(DLManagedTensor& /*managed*/, bool /*read_only*/) {}
 
 #ifdef DLPACK_MAJOR_VERSION
-inline tensor_ref open_tensor(const DLManagedTensorVersioned& managed, std::string_view operation) {
-  // Under another major version, only the deleter is sure to be where this header has it.
-  if (managed.version.major != DLPACK_MAJOR_VERSION) {
-    fail<unsupported_error>({operation, ": the tensor is of DLPack ", managed.version.major, ".",
-                             managed.version.minor, ", but this program was built for ",
-                             DLPACK_MAJOR_VERSION, ".x"});
-  }
-  return {&managed.dl_tensor, (managed.flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0};
-}
+tensor_ref open_tensor(const DLManagedTensorVersioned& managed, std::string_view operation);
 
-inline void stamp_tensor(DLManagedTensorVersioned& managed, bool read_only) {
-  managed.version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION};
-  managed.flags = read_only ? DLPACK_FLAG_BITMASK_READ_ONLY : 0;
-}
+void stamp_tensor(DLManagedTensorVersioned& managed, bool read_only);
 #endif
 
-inline DLDataType tensor_type(pixel_type type) {
-  const pixel_facts& known = facts(type);
-  const DLDataTypeCode code = known.is_real ? kDLFloat : (known.is_signed ? kDLInt : kDLUInt);
-  return {static_cast<std::uint8_t>(code), static_cast<std::uint8_t>(8 * known.bytes), 1};
-}
+DLDataType tensor_type(pixel_type type);
 
-inline std::string tensor_type_name(DLDataType type) {
-  constexpr std::array<std::string_view, 7> words{"int",    "uint",    "float", "handle",
-                                                  "bfloat", "complex", "bool"};
-  return (type.code < words.size() ? text({words[type.code], type.bits})
-                                   : text({"of type code ", type.code})) +
-         (type.lanes != 1 ? text({" with ", type.lanes, " lanes"}) : "");
-}
+bool is_on_host(const DLTensor& tensor);
 
-inline bool is_on_host(const DLTensor& tensor) {
-  const DLDeviceType type = tensor.device.device_type;
-  return type == kDLCPU || type == kDLCUDAHost || type == kDLROCMHost;
-}
-
-inline void require_writable(const tensor_ref& source, std::string_view operation) {
-  if (source.read_only) {
-    fail<argument_error>({operation, ": the tensor is read-only; ask for const pixels"});
-  }
-}
+void require_writable(const tensor_ref& source, std::string_view operation);
 
 /// A tensor's geometry in pixels, checked so that no arithmetic on it overflows.
 struct tensor_layout {
   tensor_layout(const DLTensor& tensor, pixel_type type, std::size_t rank,
-                                     std::string_view operation) {
-    const std::string found = tensor_type_name(tensor.dtype);
-    if (found != tensor_type_name(tensor_type(type))) {
-      fail<argument_error>({operation, ": the tensor's pixels are ", found, ", but ", name_of(type),
-                            " was asked for"});
-    }
-    if (std::cmp_not_equal(tensor.ndim, rank)) {
-      fail<shape_error>({operation, ": the tensor has rank ", tensor.ndim, ", not ", rank});
-    }
-    if (tensor.shape == nullptr) fail<argument_error>({operation, ": the tensor's shape is null"});
-    for (std::size_t axis = 0; axis < rank; ++axis) {
-      if (tensor.shape[axis] < 0) {
-        fail<shape_error>(
-            {operation, ": axis ", axis, " of the tensor has extent ", tensor.shape[axis]});
-      }
-      extents.push_back(static_cast<std::size_t>(tensor.shape[axis]));
-    }
-    strides.resize(rank);
-    if (dense_bytes(extents, facts(type).bytes) == 0) return;
-    if (tensor.data == nullptr) fail<argument_error>({operation, ": the tensor's data is null"});
-    measure(tensor, facts(type).bytes, operation);
-  }
+                std::string_view operation);
 
   /// A view of the pixels, of which `lowest` has the lowest address.
   template <class T, std::size_t Rank>
@@ -147,25 +95,7 @@ struct tensor_layout {
   std::size_t span = 0;                 // from the lowest pixel to past the highest; 0 if none
 
  private:
-  void measure(const DLTensor& tensor, std::size_t pixel_bytes, std::string_view operation) {
-    const std::size_t most = static_cast<std::size_t>(PTRDIFF_MAX) / pixel_bytes;
-    std::int64_t dense = 1;
-    span = 1;
-    for (std::size_t axis = extents.size(); axis-- > 0;) {
-      const std::int64_t stride = tensor.strides != nullptr ? tensor.strides[axis] : dense;
-      dense *= tensor.shape[axis];
-      if (extents[axis] == 1) continue;
-      const auto wrapped = static_cast<std::size_t>(stride);
-      const std::size_t step = stride < 0 ? 0 - wrapped : wrapped;
-      if (step > (most - span) / (extents[axis] - 1)) {
-        fail<shape_error>({operation, ": stride ", stride, " on axis ", axis,
-                           " of a tensor of shape ", extents, " overflows"});
-      }
-      strides[axis] = stride;
-      span += step * (extents[axis] - 1);
-      if (stride < 0) before += step * (extents[axis] - 1);
-    }
-  }
+  void measure(const DLTensor& tensor, std::size_t pixel_bytes, std::string_view operation);
 };
 
 /// A tensor of ours, with the shape and strides that it points to and the owner of its pixels.
@@ -180,9 +110,8 @@ struct exported_tensor {
 /// `tensor` comes without its rank, shape and strides.
 template <class Managed>
 dlpack_ptr<Managed> export_tensor(DLTensor tensor, const dims& extents,
-                                                       std::vector<std::int64_t> strides,
-                                                       bool read_only,
-                                                       std::shared_ptr<const void> owner) {
+                                  std::vector<std::int64_t> strides, bool read_only,
+                                  std::shared_ptr<const void> owner) {
   auto made = std::make_unique<exported_tensor<Managed>>();
   for (const std::size_t extent : extents) made->shape.push_back(static_cast<std::int64_t>(extent));
   made->strides = std::move(strides);
@@ -201,3 +130,5 @@ dlpack_ptr<Managed> export_tensor(DLTensor tensor, const dims& extents,
 
 }  // namespace detail
 }  // namespace clespan
+
+#include <clespan/interop/impl/dlpack_tensor.ipp>
