@@ -11,6 +11,8 @@ target_sources(test_tiles_whole PRIVATE halos.cpp)
 set_tests_properties(tiles/whole PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
 clespan_add_test_run(tiles/whole:threads test_tiles_whole ARGUMENTS [threads] LABELS threads
                      ENVIRONMENT "POCL_DEVICES=pthread pthread")
+clespan_add_test_run(tiles/whole:kinds test_tiles_whole ARGUMENTS [kinds]
+                     ENVIRONMENT "POCL_DEVICES=pthread basic")
 
 if(TARGET clespan::mpi AND MPIEXEC_EXECUTABLE)
   add_executable(test_tiles_ranks ranks.cpp)
@@ -23,6 +25,9 @@ if(TARGET clespan::mpi AND MPIEXEC_EXECUTABLE)
   endfunction()
   foreach(ranks 1 2 3)
     add_run_on_ranks(tiles/ranks:${ranks} ${ranks})
+  endforeach()
+  foreach(level single funneled)
+    add_run_on_ranks(tiles/ranks:${level} 1 ${level})
   endforeach()
   add_run_on_ranks(tiles/ranks:abort 3 throw)
   set_tests_properties(tiles/ranks:abort PROPERTIES

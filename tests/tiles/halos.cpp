@@ -105,6 +105,15 @@ volume late_blur(const volume& pixels, const whereabouts& where) {
   return result;
 }
 
+struct own_accessor {
+  using element_type = float;
+  using reference = float&;
+  using data_handle_type = float*;
+  using offset_policy = own_accessor;
+  static float& access(float* pixels, std::size_t at) { return pixels[at]; }
+  static float* offset(float* pixels, std::size_t at) { return pixels + at; }
+};
+
 }  // namespace
 
 TEST_CASE("a blur with no halo given has no seams") {
@@ -259,6 +268,27 @@ TEST_CASE("work that depends on position is refused, unless it is asked for by t
                 cle::argument_error, "set_ramp_x");
 }
 
+TEST_CASE("work that needs the whole image is refused, and its whole-volume form named") {
+  const auto mask = [](const volume& p) { return cle::threshold_otsu(p); };
+  const auto objects = [](const volume& p) { return cle::connected_component_labeling(p > 90); };
+  REQUIRE_FAILS(cle::apply_tiled(scene(), mask), cle::argument_error,
+                "Use threshold_otsu of a cle::tiled_volume");
+  REQUIRE_FAILS(cle::apply_tiled(scene(), objects, in_cubes(5)), cle::argument_error,
+                "Use connected_component_labeling of a cle::tiled_volume");
+  REQUIRE_FAILS(
+      run([](const volume& p) { return cle::evaluate(p / cle::maximum_of_all_pixels(p)); }),
+      cle::argument_error, "maximum_of_all_pixels needs the whole image");
+  CHECK(halo_of([](const volume& p) {
+          const auto weights = cle::push(std::vector<float>{1, 2, 5});
+          return cle::evaluate(p / cle::maximum_of_all_pixels(weights));
+        }) == widths{0, 0, 0});
+
+  const auto by_tile = cle::apply_tiled(scene(), cle::by_tile(mask), in_cubes());
+  const cle::shape first{12, 15, 19};
+  CHECK(values_of(cle::pull(cle::push(by_tile).region({}, first))) ==
+        values_of(cle::pull(cle::threshold_otsu(cle::push(scene()).region({}, first)))));
+}
+
 TEST_CASE("a later tile that needs more halo gets it", "[threads]") {
   const auto expected = untiled(late_blur);
   cle::tile_options options = in_cubes();
@@ -298,6 +328,10 @@ TEST_CASE("work in place that turns out to need a halo changes nothing") {
     REQUIRE_FAILS(cle::apply_tiled(pixels, pixels, smooth, options), cle::argument_error,
                   "dst overlaps src");
   }
+  const cle::mdspan<float, cle::dextents<std::size_t, 3>, cle::layout_right, own_accessor> same(
+      pixels.data(), 23, 29, 37);
+  REQUIRE_FAILS(cle::apply_tiled(pixels, same, smooth), cle::argument_error, "dst overlaps src");
+  cle::apply_tiled(same, same, [](const volume& p) { return p.clone(); }, in_cubes());
   CHECK(std::ranges::equal(pixels, scene()));
 }
 

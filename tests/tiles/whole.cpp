@@ -207,6 +207,21 @@ TEST_CASE("the budget that a refusal names is enough for every pass") {
   CHECK(cle::connected_component_labeling(under_wide_halo(for_one_tile)).count() == labels.count());
 }
 
+TEST_CASE("a computed mask is labelled on devices of one kind", "[kinds]") {
+  const std::vector<cle::device> all = cle::devices();
+  if (all.front().name() == all.back().name()) SKIP("all devices are alike");
+  std::atomic<bool> strayed{false};
+  const auto note = [&](const auto& tile) {
+    if (tile.device().name() != all.front().name()) strayed = true;
+    return tile.view();
+  };
+  const auto mask = speckles({8, 9, 10}, 1, 20);
+  const cle::tiled_volume volume(mask, {.devices = all, .largest_tile = {2, 9, 10}});
+  CHECK(values_of(cle::pull(cle::connected_component_labeling(volume.map(note)))) ==
+        reference::components(reference::as_doubles(mask), mask.shape(), true));
+  CHECK_FALSE(strayed);
+}
+
 TEST_CASE("objects meet across corners and edges of tiles, and cross a seam twice") {
   const cle::tile_options cubes{.largest_tile = {4, 4, 4}};
   const auto count = [&](const std::vector<cle::position<3>>& points, cle::connectivity by) {
@@ -344,6 +359,12 @@ TEST_CASE("flat, thin and empty volumes") {
   CHECK(values_of(cle::pull(labels)) == reference::pulled(expected));
   check_table(cle::labels_statistics(labels, flat),
               cle::labels_statistics(expected, cle::push(plane)));
+
+  const cle::tiled_volume layer(mask, {.largest_tile = {1, 5, 7}});
+  const auto in_layer = cle::labels_statistics(cle::connected_component_labeling(layer), layer,
+                                               {.spacing = {7, 2, 3}});
+  CHECK(in_layer.size() == labels.count());
+  CHECK(in_layer.front().voxel_volume == 6);
 
   const cle::tiled_volume row(std::vector<std::uint8_t>{1, 1, 1, 0, 1, 1, 0},
                               {.largest_tile = {2}});

@@ -89,6 +89,7 @@ struct host_extent {
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
   std::vector<std::ptrdiff_t> steps;  // in bytes; empty unless it is strided memory
+  bool is_only_handle = false;        // an accessor hides where the pixels are
 };
 
 /// A source or sink without its static types. It refers to the original.
@@ -160,6 +161,10 @@ host_extent host_extent_of(const View& view) {
     memory.first = address(first);
     memory.begin = address(lowest);
     memory.end = address(highest + 1);
+  } else if constexpr (std::is_pointer_v<typename View::data_handle_type>) {
+    memory.first = memory.begin = reinterpret_cast<std::uintptr_t>(view.data_handle());
+    memory.end = memory.begin + (memory.begin == 0 ? 0 : 1);
+    memory.is_only_handle = true;
   }
   return memory;
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <string_view>
 #include <type_traits>
 
-#include <clespan/tiles/region_transfer.hpp>
+#include <clespan/tiles/regions.hpp>
 
 namespace clespan {
 namespace detail {
@@ -34,9 +33,7 @@ class slice_window {
   void require_slice(std::string_view call) const;
 
   // The slice of the volume that a slot holds, while the window is at `index`.
-  [[nodiscard]] std::size_t slice_at(std::size_t index, std::size_t slot) const {
-    return std::clamp(index + slot, centre(), centre() + length() - 1) - centre();
-  }
+  [[nodiscard]] std::size_t slice_at(std::size_t index, std::size_t slot) const;
 
   [[nodiscard]] box slice_box(std::size_t index) const;
 

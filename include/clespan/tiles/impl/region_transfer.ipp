@@ -34,6 +34,8 @@ CLESPAN_DECL void require_sink(std::string_view name, const volume_ref& source,
   const host_extent& from = source.memory;
   const host_extent& to = sink.memory;
   if (from.end <= to.begin || to.end <= from.begin || interleave(source, sink)) return;
+  if ((from.is_only_handle || to.is_only_handle) && from.first == to.first && !reads_neighbors)
+    return;
   const bool same_layout =
       from.first == to.first && from.end == to.end &&
       std::equal(from.steps.begin(), from.steps.end(), to.steps.begin(), to.steps.end()) &&

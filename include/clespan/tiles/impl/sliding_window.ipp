@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <string_view>
 #include <utility>
 
+#include <clespan/tiles/region_transfer.hpp>
 #include <clespan/tiles/sliding_window.hpp>
 
 namespace clespan::detail {
@@ -66,6 +68,10 @@ CLESPAN_DECL void slice_window::store(const array_ref& result, const volume_ref&
 
 CLESPAN_DECL void slice_window::require_slice(std::string_view call) const {
   if (done()) fail<argument_error>({name, ": ", call, " after the last of ", length(), " slices"});
+}
+
+CLESPAN_DECL std::size_t slice_window::slice_at(std::size_t index, std::size_t slot) const {
+  return std::clamp(index + slot, centre(), centre() + length() - 1) - centre();
 }
 
 CLESPAN_DECL box slice_window::slice_box(std::size_t index) const {

@@ -3,54 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
-#include <clespan/engines/components.hpp>
-#include <clespan/engines/range.hpp>
-#include <clespan/kernels/whole.hpp>
 #include <clespan/ops/label/components.hpp>
 #include <clespan/tiles/whole/pull.hpp>
-#include <clespan/tiles/whole/seams.hpp>
 
 namespace clespan {
 namespace detail {
 
 inline constexpr std::string_view labeling_name = "connected_component_labeling";
-
-/// The objects of one tile by itself: its pieces, numbered from 1.
-struct labelled_tile {
-  array_ref labels;
-  std::size_t count;
-};
-
-tile_grid plan_survey(tile_job& job, const volume_state& mask, connectivity neighbors);
-
-/// The objects of a whole mask. It keeps no pixels: a tile is labelled again when it is needed, and
-/// its pieces are then given the labels of their objects.
-class tiled_labelling {
- public:
-  tiled_labelling(volume_state mask, connectivity neighbors);
-
-  [[nodiscard]] std::size_t count() const { return count_; }
-  [[nodiscard]] const tile_grid& grid() const { return grid_; }
-
-  void require_room_in(pixel_type type) const;
-
-  /// Takes a tile of the grid. `wanted.core` is its core, or a part of that.
-  [[nodiscard]] array_ref apply(const array_ref& pixels, const tile_place& wanted) const;
-
- private:
-  /// False if a tile had too much detail for the budget, or too little halo; the grid is then new.
-  bool survey(tile_job& job, piece_graph& graph);
-
-  volume_state mask_;
-  connectivity neighbors_;
-  tile_grid grid_;
-  dims first_pieces_;  // by tile
-  dims piece_counts_;
-  std::vector<std::uint32_t> names_;  // by piece
-  std::size_t count_ = 0;
-};
 
 struct found_labels {
   volume_state volume;
@@ -58,7 +18,9 @@ struct found_labels {
 };
 
 /// Throws argument_error if there are more objects than `holder` can tell apart.
-found_labels label_volume(const volume_state& mask, connectivity neighbors, pixel_type holder);
+found_labels label_volume(const volume_state& given, connectivity neighbors, pixel_type holder);
+
+planned_tiles plan_labels(const volume_state& given);
 
 }  // namespace detail
 
@@ -108,14 +70,7 @@ std::size_t connected_component_labeling(const tiled_volume<T, Rank>& src, Sink&
 template <class T, std::size_t Rank>
 [[nodiscard]] tile_plan<Rank> plan_labeling(const tiled_volume<T, Rank>& src) {
   detail::require_spatial<tiled_volume<T, Rank>>();
-  const detail::volume_state& mask = detail::state_of(src);
-  tile_plan<Rank> plan;
-  mask.members().together([&] {
-    detail::tile_job job = detail::job_on(detail::labeling_name, mask);
-    const detail::tile_grid grid = detail::plan_survey(job, mask, connectivity::box);
-    plan = detail::public_plan<Rank>({grid, job.peak_bytes(grid)});
-  });
-  return plan;
+  return detail::public_plan<Rank>(detail::plan_labels(detail::state_of(src)));
 }
 
 }  // namespace clespan

@@ -1,46 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 #include <string_view>
 #include <type_traits>
-#include <vector>
 
-#include <clespan/expr/store.hpp>
 #include <clespan/tiles/whole/tiled_volume.hpp>
 
 namespace clespan {
 namespace detail {
-
-/// A box as bytes, and back.
-inline std::string packed(const box& part) {
-  return text({bytes_of(part.origin), bytes_of(part.extents)});
-}
-
-/// Brings a box of a volume to the sink of the first process. In each round every process computes
-/// one tile, and the first takes them in turn, so that it holds no more than two.
-class tile_collector {
- public:
-  tile_collector(std::string_view name, const volume_state& volume, const volume_ref& sink,
-                 const dims& origin);
-
-  void run(tile_work work);
-
- private:
-  [[nodiscard]] const team& members() const { return volume_->members(); }
-
-  /// Takes the next of `cores`, or as much of it as fits, and returns the box that `pixels` holds.
-  box fetch(tile_job& job, tile_grid& grid, tile_work work, std::vector<box>& cores,
-            std::string& pixels) const;
-
-  /// False if no process had a tile.
-  bool deliver(const std::string& place, std::string_view pixels) const;
-
-  std::string_view name_;
-  const volume_state* volume_;
-  const volume_ref* sink_;
-  box wanted_;
-};
 
 void require_whole_sink(std::string_view name, const volume_state& volume, const volume_ref& sink);
 

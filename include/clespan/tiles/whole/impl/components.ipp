@@ -7,9 +7,48 @@
 #include <utility>
 #include <vector>
 
+#include <clespan/engines/components.hpp>
+#include <clespan/engines/range.hpp>
+#include <clespan/expr/store.hpp>
+#include <clespan/kernels/whole.hpp>
 #include <clespan/tiles/whole/components.hpp>
+#include <clespan/tiles/whole/passes.hpp>
+#include <clespan/tiles/whole/seams.hpp>
 
 namespace clespan::detail {
+
+/// The objects of one tile by itself: its pieces, numbered from 1.
+struct labelled_tile {
+  array_ref labels;
+  std::size_t count;
+};
+
+/// The objects of a whole mask. It keeps no pixels: a tile is labelled again when it is needed, and
+/// its pieces are then given the labels of their objects.
+class tiled_labelling {
+ public:
+  tiled_labelling(volume_state mask, connectivity neighbors);
+
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] const tile_grid& grid() const { return grid_; }
+
+  void require_room_in(pixel_type type) const;
+
+  /// Takes a tile of the grid. `wanted.core` is its core, or a part of that.
+  [[nodiscard]] array_ref apply(const array_ref& pixels, const tile_place& wanted) const;
+
+ private:
+  /// False if a tile had too much detail for the budget, or too little halo; the grid is then new.
+  bool survey(tile_job& job, piece_graph& graph);
+
+  volume_state mask_;
+  connectivity neighbors_;
+  tile_grid grid_;
+  dims first_pieces_;  // by tile
+  dims piece_counts_;
+  std::vector<std::uint32_t> names_;  // by piece
+  std::size_t count_ = 0;
+};
 
 CLESPAN_DECL labelled_tile label_tile(const operation& op, const volume_state& mask,
                                       connectivity neighbors, const array_ref& pixels,
@@ -106,6 +145,27 @@ CLESPAN_DECL tile_grid plan_survey(tile_job& job, const volume_state& mask,
   });
 }
 
+/// A later pass may give a tile to another device, which has to round its steps the same way.
+CLESPAN_DECL volume_state on_like_devices(volume_state mask) {
+  if (!mask.step || mask.options.devices.empty()) return mask;
+  const device_info first = mask.options.devices.front().info();
+  std::erase_if(mask.options.devices, [&](const device& each) {
+    return each.info().name != first.name || each.info().platform != first.platform;
+  });
+  return mask;
+}
+
+CLESPAN_DECL planned_tiles plan_labels(const volume_state& given) {
+  const volume_state mask = on_like_devices(given);
+  planned_tiles plan;
+  mask.members().together([&] {
+    tile_job job = job_on(labeling_name, mask);
+    plan.grid = plan_survey(job, mask, connectivity::box);
+    plan.peak_bytes = job.peak_bytes(plan.grid);
+  });
+  return plan;
+}
+
 CLESPAN_DECL tiled_labelling::tiled_labelling(volume_state mask, connectivity neighbors)
     : mask_(std::move(mask)), neighbors_(neighbors) {
   const dims volume = in_three_axes(box_over(mask_.source.extents)).extents;
@@ -170,8 +230,9 @@ CLESPAN_DECL bool tiled_labelling::survey(tile_job& job, piece_graph& graph) {
   return false;
 }
 
-CLESPAN_DECL found_labels label_volume(const volume_state& mask, connectivity neighbors,
+CLESPAN_DECL found_labels label_volume(const volume_state& given, connectivity neighbors,
                                        pixel_type holder) {
+  const volume_state mask = on_like_devices(given);
   const auto objects = std::make_shared<tiled_labelling>(mask, neighbors);
   objects->require_room_in(holder);
   volume_state labels = mask;

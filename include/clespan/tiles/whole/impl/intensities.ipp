@@ -10,7 +10,9 @@
 #include <clespan/engines/binning.hpp>
 #include <clespan/engines/pixel_keys.hpp>
 #include <clespan/engines/threshold.hpp>
+#include <clespan/expr/store.hpp>
 #include <clespan/tiles/whole/intensities.hpp>
+#include <clespan/tiles/whole/passes.hpp>
 
 namespace clespan::detail {
 

@@ -4,14 +4,53 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <string_view>
 #include <vector>
 
 #include <clespan/ops/measure/impl/label_sums.hpp>
 #include <clespan/ops/measure/impl/pixel_size.hpp>
 #include <clespan/ops/measure/impl/record_reader.hpp>
+#include <clespan/tiles/whole/label_totals.hpp>
+#include <clespan/tiles/whole/passes.hpp>
 #include <clespan/tiles/whole/statistics.hpp>
 
 namespace clespan::detail {
+
+/// One pass through a volume of labels, which fetches the intensities of each core beside it.
+class tiled_measurement {
+ public:
+  tiled_measurement(const volume_state& labels, const volume_state& intensity,
+                    const statistics_options& options);
+
+  [[nodiscard]] std::vector<label_statistics<3>> rows();
+
+ private:
+  static constexpr std::string_view name = "labels_statistics";
+
+  struct loaded_tile {
+    const operation* op;
+    array_ref pixels;
+    array_ref labels;  // of the core
+    tile_place place;
+  };
+
+  /// Appends the records of a part of the core, or if that fails none.
+  void measure(const loaded_tile& tile, const box& part, std::vector<std::uint32_t>& records);
+
+  array_ref intensities(const loaded_tile& tile, const box& part);
+
+  array_ref intensities_with_halo(const loaded_tile& tile, const box& part, const dims& reach);
+
+  volume_state labels_;
+  const volume_state* intensity_;
+  bool of_themselves_;
+  bool with_background_;
+  double voxel_volume_;
+  label_totals totals_;
+  std::mutex source_turn_;
+  std::mutex halo_turn_;
+  dims intensity_halo_;  // the widest that a tile has needed
+};
 
 CLESPAN_DECL tiled_measurement::tiled_measurement(const volume_state& labels,
                                                   const volume_state& intensity,
@@ -118,6 +157,12 @@ CLESPAN_DECL array_ref tiled_measurement::intensities_with_halo(const loaded_til
   region_transfer(op.line(), direction::to_device, intensity_->source, source_turn_)
       .move(place.outer, pixels);
   return intensity_->core(op, pixels, place);
+}
+
+CLESPAN_DECL std::vector<label_statistics<3>> measure_volume(const volume_state& labels,
+                                                             const volume_state& intensity,
+                                                             const statistics_options& options) {
+  return tiled_measurement(labels, intensity, options).rows();
 }
 
 }  // namespace clespan::detail
