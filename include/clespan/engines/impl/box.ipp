@@ -119,7 +119,7 @@ CLESPAN_DECL void average_box(const operation& op, const array_ref& src, const a
                               const std::array<cl_int, 3>& radii, const filter_options& options) {
   const triple xyz = xyz_of(src.extents);
   bool runs_sums = op.device().info.supports_double && src.pixel_bytes() < 8 &&
-                   !(facts(src.type).is_real && dst.type == pixel_type::float64);
+                   (!facts(src.type).is_real || dst.type != pixel_type::float64);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     runs_sums =
         runs_sums && static_cast<std::size_t>(radii[axis]) < xyz[axis];  // or folding is faster
