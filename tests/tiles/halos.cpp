@@ -135,7 +135,10 @@ TEST_CASE("the halos of a chain add up, and branches take the widest") {
         }) == widths{2, 4, 2});
   CHECK(halo_of([](const volume& p) {
           volume own = p.clone();
-          for (int round = 0; round < 3; ++round) cle::gaussian_blur(own, own, 0.25);
+          for (int round = 0; round < 3; ++round) {
+            cle::gaussian_blur(own, own, 0.25);
+            own.reserve(2 * p.size());  // which moves the pixels
+          }
           return own;
         }) == widths{3, 3, 3});
 }

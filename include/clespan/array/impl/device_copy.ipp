@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <clespan/array/device_copy.hpp>
+#include <clespan/array/reach.hpp>
 #include <clespan/array/storage.hpp>
 #include <clespan/runtime/submit.hpp>
 
@@ -138,6 +139,8 @@ CLESPAN_DECL void reserve(array_ref& array, std::size_t bytes) {
   larger.type = array.type;
   larger.extents = array.extents;
   copy_pixels(line, array, larger, "reserve");
+  if (reach_observer* observer = reach_observer::current())
+    observer->stepped("reserve", {&array, 1}, {&larger, 1}, {reach_kind::local});
   array = larger;
 }
 
