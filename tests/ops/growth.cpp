@@ -377,7 +377,7 @@ TEST_CASE("past 2^32 voxels, a seed in the last slice grows") {
   const cle::shape<3> box{5, 9, 9};
   const auto pixels = support::random_pixels<std::uint8_t>(box, 7, 100, 200);
   cle::push(pixels, volume.region({1022, 2038, 2040}, box));
-  const auto peaks = cle::detect_maxima(cle::push(pixels));
+  const auto peaks = cle::local_maxima(cle::push(pixels));
   auto found = cle::voronoi_labeling(peaks);
   {
     auto seeds = cle::create_like(volume);
