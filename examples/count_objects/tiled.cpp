@@ -46,10 +46,11 @@ struct stages {
 };
 
 template <class T>
-summary analyse(cle::tiled_volume<T, 3> volume, const arguments& asked, const cle::tiff_info& image,
-                bool writes, stages& watch) {
+summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
+                const cle::tiff_info& image, bool writes, stages& watch) {
   const float sigma = asked.sigma;
   const cle::voxel_spacing spacing = measuring_spacing(image);
+  cle::tiled_volume<T, 3> volume = stored;
   auto blurred = volume.map([sigma](const auto& tile) { return cle::gaussian_blur(tile, sigma); });
 
   // Labelling takes the most memory, so this refuses a small budget before the first pass.

@@ -86,9 +86,10 @@ inline std::optional<tifffile_note> parse_tifffile_note(const tiff_file& file,
 
 /// The note follows the user's own description, which may be another file's note.
 inline std::optional<tifffile_note> tifffile_note_on(const tiff_file& file, const tiff_page& page) {
-  const std::vector<std::string> descriptions = tiff_directory(file, page.offset).descriptions();
-  for (auto each = descriptions.rbegin(); each != descriptions.rend(); ++each) {
-    if (auto note = parse_tifffile_note(file, *each)) return note;
+  std::vector<std::string> descriptions = tiff_directory(file, page.offset).descriptions();
+  std::reverse(descriptions.begin(), descriptions.end());
+  for (const std::string& description : descriptions) {
+    if (auto note = parse_tifffile_note(file, description)) return note;
   }
   return std::nullopt;
 }
