@@ -10,19 +10,19 @@ DOCS = Path(__file__).resolve().parents[1] / "docs"
 
 def read_ratios() -> dict[str, float]:
     page = (DOCS / "performance.md").read_text(encoding="utf-8")
-    table = next(block for block in page.split("\n\n") if block.startswith("| Row |"))
+    table = next(block for block in page.split("\n\n") if block.startswith("| Work |"))
     heading, _, *rows = [
         [cell.strip(" *") for cell in line.split("|")] for line in table.split("\n")
     ]
-    return {row[heading.index("Row")]: float(row[heading.index("Ratio")]) for row in rows}
+    return {row[heading.index("Work")]: float(row[heading.index("Ratio")]) for row in rows}
 
 
 def main() -> None:
     ratios = dict(sorted(read_ratios().items(), key=lambda row: row[1]))
     mpl.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "clespan", "font.size": 9})
-    figure = Figure(figsize=(7, 5.5), layout="constrained")
+    figure = Figure(figsize=(8.5, 5.5), layout="constrained")
     axes = figure.subplots()
-    colours = ["#d9730d" if row == "pipeline" else "#3b76af" for row in ratios]
+    colours = ["#d9730d" if row.startswith("Blur") else "#3b76af" for row in ratios]
     bars = axes.barh(list(ratios), list(ratios.values()), color=colours)
     axes.bar_label(bars, fmt="%.3g", padding=3)
     axes.axvline(1, color="black", linewidth=0.7)
