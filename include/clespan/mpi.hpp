@@ -35,4 +35,4 @@ int run(int& argc, char**& argv, const std::function<int(const process_group&)>&
 }  // namespace mpi
 }  // namespace clespan
 
-#include <clespan/impl/mpi.ipp>
+#include <clespan/mpi/impl/mpi.ipp>

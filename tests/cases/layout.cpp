@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include <clespan/ops/layout.hpp>
-#include <clespan/ops/pointwise/copy.hpp>
 
 #include "row.hpp"
 

@@ -21,7 +21,7 @@ LAYERS = [
     {"ops"},
     {"tiles", "tiles.hpp"},
     {"clespan.hpp"},
-    {"io", "interop", "fft", "fft.hpp", "mpi.hpp"},
+    {"io", "interop", "fft", "fft.hpp", "mpi", "mpi.hpp"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 

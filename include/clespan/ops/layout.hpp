@@ -8,3 +8,4 @@
 #include <clespan/ops/layout/crop.hpp>
 #include <clespan/ops/layout/positions.hpp>
 #include <clespan/ops/layout/reorder.hpp>
+#include <clespan/ops/pointwise/copy.hpp>
