@@ -87,9 +87,16 @@ def cases(build, libcxx, full):
     headers = sorted(path.relative_to(ROOT / "include") for path in ROOT.glob("include/**/*.hpp"))
     for name, command in modes.items():
         yield f"all headers, in use: {name}", partial(check, command, including(*headers, MDSPANS))
-        # A missing include depends on the standard library, and hardly on the mode.
-        sample = headers[::2] if command == gcc else headers[1::2] if command == clang else []
-        for header in headers if full else sample:
+
+    # A missing include depends on the standard library and on whether the bodies are read.
+    alone = [
+        (f"{name}{form}", [*command, *definitions])
+        for name, command in modes.items()
+        if full or command in (gcc, clang)
+        for form, definitions in (("", []), (", compiled", ["-DCLESPAN_COMPILED"]))
+    ]
+    for index, header in enumerate(headers):
+        for name, command in alone if full else [alone[index % len(alone)]]:
             yield f"{header} alone: {name}", partial(check, command, including(header))
 
 
