@@ -175,6 +175,8 @@ TEST_CASE("only an image that needs finer bins takes another pass, in tiles too"
   CHECK(counting_passes(as<std::uint16_t>(drawn(19), 100)) == 2);
   CHECK(counting_passes(as<float>(dim_cells(9000))) == 2);
 
+  CHECK(counting_passes(std::vector{-1e38F, 3e37F, 1.1e38F, 3e38F}) <= 5);
+
   const auto check = [](const auto& pixels) {
     const cle::mdspan view(pixels.data(), pixels.size());
     CHECK(cle::threshold_otsu_value(cle::tiled_volume(view, {.largest_tile = {70'001}})) ==

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <optional>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include <clespan/engines/pixel_grid.hpp>
@@ -27,9 +26,15 @@ class otsu_bounds {
   /// The cells in or just after which a split may do as well as best(), but for rounding.
   [[nodiscard]] std::vector<pixel_cell> contenders() const;
 
-  /// The first and last of a run of cells that needs finer bins; nothing if best() is proven to be
-  /// within 0.1% of the greatest variance.
-  [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> run_to_refine() const;
+  struct doubtful_run {
+    std::size_t first;
+    std::size_t worst;
+    std::size_t last;
+  };
+
+  /// The cells that need finer bins; nothing if best() is proven to be within 0.1% of the greatest
+  /// variance.
+  [[nodiscard]] std::optional<doubtful_run> run_to_refine() const;
 
  private:
   /// Over the cells before one. Places run from 0 to 1.
@@ -66,6 +71,8 @@ class otsu_bounds {
   /// The split in or just after a cell that can exceed it most.
   [[nodiscard]] rival rival_in(std::size_t cell, bool also_within, const weights& goal) const;
   [[nodiscard]] weights goal_at(double factor) const;
+  /// A quick test that no split in or just after a cell can reach a variance.
+  [[nodiscard]] bool is_far_worse(std::size_t cell, double variance) const;
   /// The very best split lies midway between its two means.
   [[nodiscard]] bool may_hold_midpoint(std::size_t cell) const;
 

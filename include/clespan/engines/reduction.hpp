@@ -45,7 +45,7 @@ class reduction {
  private:
   [[nodiscard]] bool has_double() const { return op_->device().info.supports_double; }
   [[nodiscard]] std::size_t columns_per_item() const {
-    return (std::max)(op_->tuning().least_columns_per_item, std::size_t{input_.lanes()});
+    return (std::max)(op_->tuning().least_columns_per_item, input_.lanes());
   }
   [[nodiscard]] std::size_t bundles() const { return divide_up(inner_, columns_per_item()); }
   [[nodiscard]] std::size_t groups_per_part() const {

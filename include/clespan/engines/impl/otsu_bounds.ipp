@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include <clespan/engines/otsu_bounds.hpp>
@@ -17,17 +16,24 @@ namespace clespan::detail {
 CLESPAN_DECL otsu_bounds::otsu_bounds(pixel_type type, std::span<const pixel_cell> cells)
     : cells_(cells), places_(cells.size()), before_(cells.size() + 1) {
   const std::uint64_t first = cells.front().keys.first;
-  const double span = half_distance(type, first, cells.back().keys.last);
+  const bool are_reals = facts(type).is_real;
+  const double least = are_reals ? real_of_key(type, first) : 0;
+  const double factor =
+      are_reals && std::isinf(real_of_key(type, cells.back().keys.last) - least) ? 0.5 : 1;
+  const auto rise = [&](std::uint64_t key) {
+    return are_reals ? (real_of_key(type, key) * factor) - (least * factor)
+                     : static_cast<double>(key - first);
+  };
+  const double span = rise(cells.back().keys.last);
+  sums all;
   for (std::size_t cell = 0; cell < cells.size(); ++cell) {
     const auto count = static_cast<double>(cells[cell].count);
-    const double low = half_distance(type, first, cells[cell].keys.first) / span;
-    const double high = half_distance(type, first, cells[cell].keys.last) / span;
-    const sums& before = before_[cell];
+    const double low = rise(cells[cell].keys.first) / span;
+    const double high = rise(cells[cell].keys.last) / span;
     places_[cell] = {low, high};
-    before_[cell + 1] = {before.count + count, before.lows + (count * low),
-                         before.highs + (count * high)};
+    all = {all.count + count, all.lows + (count * low), all.highs + (count * high)};
+    before_[cell + 1] = all;
   }
-  const sums& all = before_.back();
   const double twice_mean = (all.lows + all.highs) / all.count;
   double greatest = 0;
   for (std::size_t size = 1; size < cells.size(); ++size) {
@@ -50,11 +56,16 @@ CLESPAN_DECL std::vector<pixel_cell> otsu_bounds::contenders() const {
   return found;
 }
 
-CLESPAN_DECL std::optional<std::pair<std::size_t, std::size_t>> otsu_bounds::run_to_refine() const {
+CLESPAN_DECL std::optional<otsu_bounds::doubtful_run> otsu_bounds::run_to_refine() const {
   const weights goal = goal_at(1.00049);  // squared, just under 0.1%
+  const weights best = goal_at(1);
+  const double least_root = (best.all * (before_.back().lows - before_[best_].lows)) -
+                            ((best.lower - best.all) * before_[best_].highs);
+  const double least_variance = least_root > 0 ? least_root * least_root : 0;
   std::vector<bool> is_open(cells_.size());
   rival worst;
   for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
+    if (is_far_worse(cell, least_variance)) continue;
     const rival found = rival_in(cell, may_hold_midpoint(cell), goal);
     is_open[cell] = found.excess > 0;
     if (found.excess > worst.excess) worst = found;
@@ -84,12 +95,12 @@ CLESPAN_DECL std::optional<std::pair<std::size_t, std::size_t>> otsu_bounds::run
   const auto matters = [&](std::size_t cell) {
     return is_open[cell] || 64 * doubts[cell] > doubts[centre];
   };
-  std::pair run{centre, centre};
-  for (std::size_t cell = centre; cell-- > 0 && fits(cell);) {
-    if (matters(cell)) run.first = cell;
+  doubtful_run run{centre, centre, centre};
+  for (std::size_t end = centre; end > 0 && fits(end - 1); --end) {
+    if (matters(end - 1)) run.first = end - 1;
   }
   for (std::size_t cell = centre + 1; cell < cells_.size() && fits(cell); ++cell) {
-    if (matters(cell)) run.second = cell;
+    if (matters(cell)) run.last = cell;
   }
   return run;
 }
@@ -134,6 +145,17 @@ CLESPAN_DECL otsu_bounds::rival otsu_bounds::rival_in(std::size_t cell, bool als
     weigh({cell, static_cast<double>(cells_[cell].count - 1)});
   }
   return worst;
+}
+
+CLESPAN_DECL bool otsu_bounds::is_far_worse(std::size_t cell, double variance) const {
+  const sums& all = before_.back();
+  const sums& whole = before_[cell];
+  const auto falls_short = [&](const sums& lower) {  // of the bound in excess(), times all.count
+    const double root =
+        (lower.count * (all.highs - whole.highs + whole.lows)) - (all.count * lower.lows);
+    return root * root < variance * all.count * all.count * lower.count * (all.count - lower.count);
+  };
+  return falls_short(whole) && falls_short(before_[cell + 1]);
 }
 
 CLESPAN_DECL bool otsu_bounds::may_hold_midpoint(std::size_t cell) const {

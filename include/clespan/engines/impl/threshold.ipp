@@ -162,10 +162,16 @@ CLESPAN_DECL std::uint64_t refined_otsu_key(const counted_image& image) {
     const otsu_bounds bounds(image.type, cells);
     const auto run = bounds.run_to_refine();
     if (!run || pass == most_passes) return cells[bounds.best()].keys.last;
-    const auto first = cells.begin() + static_cast<std::ptrdiff_t>(run->first);
-    const auto last = cells.begin() + static_cast<std::ptrdiff_t>(run->second);
-    const std::vector<pixel_cell> finer =
-        image.cells({image.type, {first->keys.first, last->keys.last}, pixel_grid::most_bins});
+    auto first = cells.begin() + static_cast<std::ptrdiff_t>(run->first);
+    auto last = cells.begin() + static_cast<std::ptrdiff_t>(run->last);
+    pixel_grid grid(image.type, {first->keys.first, last->keys.last}, pixel_grid::most_bins);
+    const std::uint64_t keys_in_a_bin = (last->keys.last - first->keys.first) / grid.bins();
+    if (grid.is_by_keys() && keys_in_a_bin > cells[run->worst].keys.span() / 4) {
+      // The keys of reals crowd near 0, and would take up the bins.
+      first = last = cells.begin() + static_cast<std::ptrdiff_t>(run->worst);
+      grid = {image.type, first->keys, pixel_grid::most_bins};
+    }
+    const std::vector<pixel_cell> finer = image.cells(grid);
     cells.insert(cells.erase(first, last + 1), finer.begin(), finer.end());
   }
   return image.keys().last;  // to this device, which flushes denormals, the image is flat
