@@ -7,7 +7,7 @@
 
 #include <clespan/expr/operators.hpp>
 #include <clespan/fft.hpp>
-#include <clespan/fft/grid.hpp>
+#include <clespan/fft/impl/grid.hpp>
 #include <clespan/ops/filter.hpp>
 
 #include "geometry_reference.hpp"

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <clespan/fft/grid.hpp>
+#include <clespan/fft/impl/grid.hpp>
 #include <clespan/ops/layout.hpp>
 #include <clespan/ops/transform.hpp>
 

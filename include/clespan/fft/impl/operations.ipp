@@ -11,7 +11,7 @@
 
 #include <clespan/engines/reduction.hpp>
 #include <clespan/fft.hpp>
-#include <clespan/fft/grid.hpp>
+#include <clespan/fft/impl/grid.hpp>
 #include <clespan/frame/filter_call.hpp>
 
 namespace clespan::detail {
