@@ -66,9 +66,7 @@ TEST_CASE("no objects give the header alone") { REQUIRE(rows_of<3>({}).empty());
 
 TEST_CASE("a table that cannot be written is an io_error") {
   const support::scratch_folder folder;
-  REQUIRE_FAILS(
-      cle::write_csv(folder / "absent/table.csv", std::vector<cle::label_statistics<2>>()),
-      cle::io_error, "table.csv");
+  REQUIRE_FAILS(cle::write_csv<2>(folder / "absent/table.csv", {}), cle::io_error, "table.csv");
 }
 
 TEST_CASE("the volume and further columns follow the usual ones") {

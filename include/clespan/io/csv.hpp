@@ -28,6 +28,12 @@ struct csv_options {
   std::vector<csv_column> columns{};  ///< Further ones, such as the numbers of neighbours.
 };
 
+namespace detail {
+template <class Row>
+concept extended_row =
+    std::same_as<Row, extended_label_statistics<std::tuple_size_v<typename Row::matrix>>>;
+}  // namespace detail
+
 /// Writes the result of labels_statistics() as a CSV table with one row for each object. The
 /// columns are the same for every rank. Numbers read back exactly, and do not depend on the locale.
 ///
@@ -38,9 +44,8 @@ void write_csv(const std::filesystem::path& path,
                const std::vector<label_statistics<Rank>>& objects, const csv_options& options = {});
 
 /// As above, for the result of extended_labels_statistics().
-template <std::size_t Rank>
-void write_csv(const std::filesystem::path& path,
-               const std::vector<extended_label_statistics<Rank>>& objects,
+template <detail::extended_row Row>
+void write_csv(const std::filesystem::path& path, const std::vector<Row>& objects,
                const csv_options& options = {});
 
 /// As above, for columns alone. Throws argument_error if there is none.

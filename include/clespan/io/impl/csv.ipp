@@ -124,9 +124,8 @@ void write_csv(const std::filesystem::path& path,
       options.columns);
 }
 
-template <std::size_t Rank>
-void write_csv(const std::filesystem::path& path,
-               const std::vector<extended_label_statistics<Rank>>& objects,
+template <detail::extended_row Row>
+void write_csv(const std::filesystem::path& path, const std::vector<Row>& objects,
                const csv_options& options) {
   detail::write_table(
       path, detail::text({detail::statistics_csv_header, "volume,", detail::extended_csv_header}),
