@@ -104,6 +104,7 @@ numbers values_at(const image& a, const image& list) {
 #define SLICES(name, axis)                                                                \
   MOVES_3D(#name, (intensity), cle::name(a, dst..., 3))                                   \
       .REFERENCE(plane_of(a, axis, 3))                                                    \
+      .fits_no_tile()                                                                     \
       .python("cle." #name "(a, cle.create(np.delete(a.shape, " #axis ").tolist()), 3)"); \
   MOVES_3D(#name ":insert", (intensity, plane_across<axis>), (cle::name(b, a, 3), a))     \
       .REFERENCE(with_plane(a, b, axis, 3))                                               \

@@ -181,6 +181,50 @@ TEST_CASE("views are followed to their place in the tile") {
                 "gaussian_blur is given only the core");
 }
 
+TEST_CASE("copies of planes and boxes are followed like views") {
+  CHECK(halo_of([](const volume& p) {
+          volume result = cle::create_like(p);
+          for (std::size_t z = 0; z < p.extent(0); ++z) {
+            cle::copy_slice(cle::gaussian_blur(cle::copy_slice(p, z), 0.5), result, z);
+          }
+          return result;
+        }) == widths{0, 2, 2});
+  REQUIRE_FAILS(run([](const volume& p) { return cle::evaluate(p - cle::copy_slice(p, 0)); }),
+                cle::argument_error, "shifted");
+
+  const auto field = cle::push(random_pixels<float>(cle::shape{29, 37}, 4));
+  CHECK(halo_of([&](const volume& p, const whereabouts& where) {
+          const auto own =
+              field.region({where.origin[1], where.origin[2]}, {p.extent(1), p.extent(2)});
+          return cle::crop(p + cle::gaussian_blur(own, 0.5), where.core_origin, where.core_shape);
+        }) == widths{0, 2, 2});
+}
+
+TEST_CASE("only work that knows its place may write a part of its tile") {
+  const work first_plane_cleared = [](const volume& p) {
+    volume own = p.clone();
+    cle::set(own.slice(0, 0), 0);
+    return own;
+  };
+  REQUIRE_FAILS(run(first_plane_cleared), cle::argument_error, "only in part");
+  REQUIRE_FAILS(run([&](const volume& p) { return blur(first_plane_cleared(p), 0.5); }),
+                cle::argument_error, "gaussian_blur uses a tile that was written only in part");
+  CHECK(halo_of([&](const volume& p, const whereabouts& where) {
+          return where.origin[0] == 0 ? first_plane_cleared(p) : p.clone();
+        }) == widths{0, 0, 0});
+
+  const auto channels = random_pixels<float>(cle::shape{3, 29, 37}, 5);
+  CHECK(std::ranges::equal(cle::apply_tiled(channels, first_plane_cleared, in_cubes()),
+                           cle::pull(first_plane_cleared(cle::push(channels)))));
+
+  const work all_planes_cleared = [](const volume& p) {
+    volume own = p.clone();
+    for (std::size_t x = 0; x < p.extent(2); ++x) cle::set(own.slice(2, x), 0);
+    return own;
+  };
+  CHECK_NOTHROW(run(all_planes_cleared));
+}
+
 TEST_CASE("another channel counts as the tile, and a kernel does not") {
   const volume other = cle::push(random_pixels<float>(scene().shape(), 3));
   CHECK(halo_of([&](const volume& p, const whereabouts& where) {

@@ -58,6 +58,8 @@ class reach_observer {
   /// How many cle::by_tile wrappers are running, and whether any has.
   std::size_t by_tile_depth = 0;
   bool was_by_tile = false;
+  /// Whether the callable has been told where its tile lies.
+  bool knows_place = false;
 
  private:
   reach_observer* outer_;

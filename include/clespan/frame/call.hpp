@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -63,11 +64,16 @@ class call {
   void depends_on_position();
   /// Declares that the result is a copy of one box of the first input, which lies inside it.
   void copies_box(const dims& origin, const dims& shape);
+  /// Declares that one plane is copied out of the first input, or else into the output.
+  void copies_plane(std::size_t axis, std::size_t index);
 
   /// Tells the tile that this thread works on, if any, and returns the output, if there is one.
   array_ref finish();
 
  private:
+  /// The first input as the user holds it, or the buffer that an expression was stored in.
+  [[nodiscard]] const array_ref& copied();
+
   term values_;
   const array_ref* given_;
   pixel_type dst_type_;
@@ -75,7 +81,8 @@ class call {
   std::optional<array_ref> dst_;
   std::vector<array_ref> outputs_;
   reach reach_;
-  std::optional<std::vector<array_ref>> boxes_read_;
+  std::optional<array_ref> part_read_;  // of a plain copy
+  std::optional<array_ref> part_written_;
 };
 
 }  // namespace clespan::detail

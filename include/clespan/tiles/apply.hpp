@@ -43,6 +43,9 @@ planned_tiles plan_in_tiles(const volume_ref& src, pixel_type result, tile_work 
                             const tile_options& options);
 void visit_tiles(const volume_ref& src, tile_work visit, const tile_options& options);
 
+/// This thread's callable may treat parts of its tile differently, since it knows where they lie.
+void note_place_known();
+
 /// While it lives, this thread's steps may depend on the whole of their tile.
 class by_tile_scope {
  public:
@@ -74,6 +77,7 @@ struct work_by_tile {
 template <class Work, class T, std::size_t Rank>
 decltype(auto) invoke_on_tile(Work& work, device_array<T, Rank>& pixels, const tile<Rank>& where) {
   if constexpr (std::is_invocable_v<Work&, device_array<T, Rank>&, const tile<Rank>&>) {
+    note_place_known();
     return work(pixels, where);
   } else {
     return work(pixels);

@@ -22,6 +22,7 @@ struct tile_spot {
 struct tile_data {
   std::optional<tile_spot> spot;  // empty if the pixels have been moved about
   dims reach;                     // how far they have read, along each axis of the tile
+  bool is_patchy = false;  // written last in pieces that leave gaps along an axis that is cut
 };
 
 template <class Value>
@@ -31,7 +32,7 @@ using by_storage = std::map<std::weak_ptr<storage>, Value, std::owner_less<>>;
 class tile_contents {
  public:
   /// `core` is in the coordinates of the tile.
-  tile_contents(const dims& tile, box core, std::size_t volume_size);
+  tile_contents(const dims& tile, box core, dims volume);
 
   /// Empty if `array` has nothing to do with the tile.
   [[nodiscard]] std::optional<tile_data> find(const array_ref& array) const;
@@ -65,11 +66,12 @@ class tile_contents {
   [[nodiscard]] std::optional<tile_spot> spot_in(const patch& whole, const array_ref& array) const;
   [[nodiscard]] std::optional<tile_spot> spot_among(const std::vector<const patch*>& patches,
                                                     const array_ref& array) const;
+  [[nodiscard]] bool leave_gaps(const std::vector<const patch*>& patches, const box& part) const;
   void guess_thin_axes(tile_spot& spot) const;
 
   box tile_;
   box core_;
-  std::size_t volume_size_;
+  dims volume_;
   by_storage<std::vector<patch>> patches_;
 };
 

@@ -65,6 +65,7 @@ class tile_trace final : public reach_observer {
     std::optional<tile_spot> spot;      // of the anchor
     dims reach;
     bool aligned = true;
+    bool is_patchy = false;
   };
 
   [[nodiscard]] std::size_t rank() const { return tile_.extents.size(); }
@@ -84,6 +85,7 @@ class tile_trace final : public reach_observer {
   void refuse(std::string_view name, const reach& declared);
   void lose_sight(std::string_view name, std::string_view why, bool is_excused);
   void note_shift(std::string_view name);
+  void note_gaps(std::string_view name);
 
   const trace_rules* rules_;
   const tile_place* place_;

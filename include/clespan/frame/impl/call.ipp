@@ -4,8 +4,6 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include <clespan/expr/evaluation.hpp>
 #include <clespan/frame/call.hpp>
@@ -72,21 +70,35 @@ CLESPAN_DECL void call::needs_whole_image(std::string_view tiled_form) {
 
 CLESPAN_DECL void call::depends_on_position() { reach_ = {reach_kind::position}; }
 
+CLESPAN_DECL const array_ref& call::copied() {
+  return values_.node().kind == term_role::pixels ? values_.node().array : src();
+}
+
 CLESPAN_DECL void call::copies_box(const dims& origin, const dims& shape) {
-  reach_ = {reach_kind::local};
-  std::vector<array_ref> boxes;
-  for (const array_ref& input : op.inputs()) {
-    if (input.extents == extents()) boxes.push_back(box_of(input, origin, shape, op.name()));
+  part_read_ = box_of(copied(), origin, shape, op.name());
+}
+
+CLESPAN_DECL void call::copies_plane(std::size_t axis, std::size_t index) {
+  if (extents().size() == 3) {
+    part_read_ = slice_of(copied(), axis, index);
+  } else {
+    part_read_ = copied();
+    part_written_ = slice_of(dst(), axis, index);
   }
-  boxes_read_ = std::move(boxes);
 }
 
 CLESPAN_DECL array_ref call::finish() {
   if (reach_observer* observer = reach_observer::current()) {
-    if (dst_) outputs_.push_back(*dst_);
-    observer->stepped(op.name(),
-                      boxes_read_ ? std::span<const array_ref>(*boxes_read_) : op.inputs(),
-                      outputs_, reach_);
+    if (dst_) outputs_.push_back(part_written_.value_or(*dst_));
+    if (part_read_) {
+      const reach pointwise{reach_kind::local};
+      if (values_.node().kind != term_role::pixels) {
+        observer->stepped(op.name(), op.inputs(), {&src_, 1}, pointwise);
+      }
+      observer->stepped(op.name(), {&*part_read_, 1}, outputs_, pointwise);
+    } else {
+      observer->stepped(op.name(), op.inputs(), outputs_, reach_);
+    }
   }
   return dst_ ? *dst_ : array_ref();
 }

@@ -39,6 +39,10 @@ CLESPAN_DECL void visit_tiles(const volume_ref& src, tile_work visit, const tile
       .run(traced_work{{"for_each_tile", options.halo, options.halo, true}, visit});
 }
 
+CLESPAN_DECL void note_place_known() {
+  if (reach_observer* observer = reach_observer::current()) observer->knows_place = true;
+}
+
 CLESPAN_DECL by_tile_scope::by_tile_scope() {
   if (reach_observer* observer = reach_observer::current()) {
     ++observer->by_tile_depth;

@@ -21,8 +21,8 @@ CLESPAN_DECL std::size_t last_offset(const array_ref& array) {
   return last;
 }
 
-CLESPAN_DECL tile_contents::tile_contents(const dims& tile, box core, std::size_t volume_size)
-    : tile_(box_over(tile)), core_(std::move(core)), volume_size_(volume_size) {}
+CLESPAN_DECL tile_contents::tile_contents(const dims& tile, box core, dims volume)
+    : tile_(box_over(tile)), core_(std::move(core)), volume_(std::move(volume)) {}
 
 CLESPAN_DECL std::optional<tile_data> tile_contents::find(const array_ref& array) const {
   if (array.size() == 0) return std::nullopt;
@@ -30,7 +30,7 @@ CLESPAN_DECL std::optional<tile_data> tile_contents::find(const array_ref& array
   if (patches.empty()) {
     // A region of another channel, cut to match the tile.
     const bool is_region = array.offset != 0 || !array.strides.empty() ||
-                           array.memory->bytes() / array.pixel_bytes() >= volume_size_;
+                           array.memory->bytes() / array.pixel_bytes() >= dense_bytes(volume_, 1);
     if (array.extents != tile_.extents || !is_region) return std::nullopt;
   }
   tile_data found{spot_among(patches, array), dims(tile_.extents.size())};
@@ -42,6 +42,7 @@ CLESPAN_DECL std::optional<tile_data> tile_contents::find(const array_ref& array
     moved = moved || !each->part;
   }
   if (moved) found.spot.reset();
+  found.is_patchy = found.spot && leave_gaps(patches, found.spot->part);
   return found;
 }
 
@@ -164,6 +165,24 @@ CLESPAN_DECL std::optional<tile_spot> tile_contents::spot_among(
     if (std::all_of(patches.begin(), patches.end(), fits)) return spot_in(whole, array);
   }
   return std::nullopt;
+}
+
+CLESPAN_DECL bool tile_contents::leave_gaps(const std::vector<const patch*>& patches,
+                                            const box& part) const {
+  std::size_t covered = 0;
+  bool along_cut = false;
+  for (const patch* each : patches) {
+    if (!each->part) continue;
+    const box piece = overlap_of(*each->part, part);
+    if (piece == part) break;
+    if (piece.size() == 0) continue;
+    covered += piece.size();
+    for (std::size_t axis = 0; axis < volume_.size(); ++axis) {
+      along_cut = along_cut || (piece.extents[axis] != part.extents[axis] &&
+                                tile_.extents[axis] != volume_[axis]);
+    }
+  }
+  return along_cut && covered < part.size();
 }
 
 // An axis of extent 1 has no stride to tell it by. It may be any that its neighbors leave room for.

@@ -38,7 +38,7 @@ CLESPAN_DECL tile_trace::tile_trace(const trace_rules& rules, const array_ref& p
       place_(&place),
       tile_(box_over(place.outer.extents)),
       core_(core_in_tile(place)),
-      contents_(tile_.extents, core_, dense_bytes(place.volume, 1)),
+      contents_(tile_.extents, core_, place.volume),
       before_(std::move(reached)),
       greatest_(rank()),
       escaped_(rank()) {
@@ -69,6 +69,7 @@ CLESPAN_DECL void tile_trace::stepped(std::string_view name, std::span<const arr
   } else {
     for (const array_ref& input : inputs) blend_in(input, step, widest_of(declared.pixels) == 0);
     judge(name, declared, step);
+    if (step.is_patchy) note_gaps(name);
     extend(name, declared.pixels, step);
     raise_to(greatest_, step.reach);
     if (lets_out(declared.kind)) raise_to(escaped_, step.reach);
@@ -83,6 +84,7 @@ CLESPAN_DECL void tile_trace::returned(const array_ref& result) {
   const box& part = result.extents == tile_.extents ? tile_ : core_;
   if (const auto found = contents_.find(result)) {
     if (!found->spot || found->spot->part != part) note_shift("the result");
+    if (found->is_patchy) note_gaps("the result");
     return;
   }
   operands step{&result, tile_spot{part, {}}, escaped_};
@@ -130,6 +132,7 @@ CLESPAN_DECL tile_trace::operands tile_trace::gather(std::span<const array_ref> 
     const auto found = contents_.find(input);
     if (!found) continue;
     raise_to(step.reach, found->reach);
+    step.is_patchy = step.is_patchy || found->is_patchy;
     if (step.anchor == nullptr) {
       step.anchor = &input;
       step.spot = found->spot;
@@ -284,6 +287,13 @@ CLESPAN_DECL void tile_trace::lose_sight(std::string_view name, std::string_view
 
 CLESPAN_DECL void tile_trace::note_shift(std::string_view name) {
   lose_sight(name, "uses a shifted, partial or reshaped view of the tile", has_free_views());
+}
+
+// The same indices are other pixels in each tile, unless the callable allows for its place.
+CLESPAN_DECL void tile_trace::note_gaps(std::string_view name) {
+  if (knows_place || has_free_views()) return;
+  lose_sight(name, "uses a tile that was written only in part, at another place in each tile",
+             false);
 }
 
 CLESPAN_DECL array_ref traced(const trace_rules& rules, const array_ref& pixels,

@@ -89,13 +89,13 @@ CLESPAN_DECL void copy_plane(call& user, std::size_t axis, std::int64_t index) {
   const std::string_view name = user.op.name();
   if (user.extents().size() == 3) {
     remap(user, plane_map(name, user.extents(), axis, index));
-    return;
+  } else {
+    const array_ref& dst = user.given_dst();
+    require_shape(name, "src", user.extents(), plane_map(name, dst.extents, axis, index).result());
+    remap(user.op, user.src(), slice_of(dst, axis, static_cast<std::size_t>(index)),
+          index_map(user.extents()));
   }
-  user.depends_on_position();
-  const array_ref& dst = user.given_dst();
-  require_shape(name, "src", user.extents(), plane_map(name, dst.extents, axis, index).result());
-  remap(user.op, user.src(), slice_of(dst, axis, static_cast<std::size_t>(index)),
-        index_map(user.extents()));
+  user.copies_plane(axis, static_cast<std::size_t>(index));
 }
 
 }  // namespace clespan::detail
