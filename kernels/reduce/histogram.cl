@@ -56,7 +56,6 @@ KERNEL count_bins(global const SRC* restrict src, ulong count, global const ulon
                   float sure_within, int copies, global uint* counters) {
   local uint tables[LOCAL_BINS];
 #if SRC_BYTES == 1  // there are so few values that each is counted, and given its bin only once
-#define VALUE_COPIES (FOR_CPU ? 4 : LOCAL_BINS / 256)
 #define COUNT_VALUE(pixel) \
   COUNT_LOCALLY(tables + (uchar)(pixel) * VALUE_COPIES + (FOR_CPU ? next : ITEM) % VALUE_COPIES)
   FOR_ITEMS(i, 256 * VALUE_COPIES) tables[i] = 0;

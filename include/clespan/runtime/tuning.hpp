@@ -33,6 +33,7 @@ struct kernel_tuning {
   // Reductions
   std::size_t row_loads_per_item = 8;
   std::size_t column_loads_per_item = 16;
+  std::size_t columns_side_by_side = 32;  // items whose loads the device joins into one
   std::size_t least_columns_per_item = for_cpu ? 1024 : 1;
   std::size_t least_reduction_part = for_cpu ? 16384 : 1;  // in pixels
   std::size_t column_groups = 6 * compute_units;  // few, as parts of columns are costly to merge
@@ -52,6 +53,7 @@ struct kernel_tuning {
   std::uint64_t one_pass_ball = 125;  // and of the box around a ball that is not taken by rows
   std::size_t clahe_counters = 4096;  // in local memory
   std::size_t eigenvalue_block = 1024;
+  std::size_t focus_block = 1024;
 
   // Separable filters
   std::size_t separable_span = for_cpu ? 8 : 16;  // outputs along the filtered axis for an item

@@ -104,6 +104,8 @@ CLESPAN_DECL array_ref binning::count(const operation& op, const array_ref& src)
   const array_ref keys = upload(op.line(), edges(), op.name());
   macros definitions;
   definitions.type("SRC", type_).set("LOCAL_BINS", tuning.histogram_words);
+  definitions.set("VALUE_COPIES",
+                  (std::min)(tuning.histogram_words / 256, tuning.histogram_copies));
   op.run(op.build({&kernels::keys_cl, &kernels::visit_cl, &kernels::histogram_cl}, definitions),
          "count_bins",
          counting_groups(src.size(), src.pixel_bytes() == 1 ? tuning.byte_histogram_groups

@@ -83,11 +83,11 @@ CLESPAN_DECL scalar reduction::whole_sum() const {
 }
 
 CLESPAN_DECL void reduction::plan() {
-  constexpr std::size_t warp = 32;
   const kernel_tuning& tuning = op_->tuning();
   const std::size_t group = tuning.group;
   const std::size_t per_load = inner_ == 1 ? input_.lanes() : 1;
-  const std::size_t across = (std::min)({std::bit_ceil(bundles()), warp, group});
+  const std::size_t across =
+      (std::min)({std::bit_ceil(bundles()), tuning.columns_side_by_side, group});
   const std::size_t loads_per_item =
       inner_ == 1 ? tuning.row_loads_per_item : tuning.column_loads_per_item;
   team_ = std::clamp<std::size_t>(std::bit_floor(length_ / per_load / loads_per_item), 1,

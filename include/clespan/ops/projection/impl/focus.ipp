@@ -15,13 +15,13 @@
 namespace clespan::detail {
 
 CLESPAN_DECL void sobel_in_planes(const operation& op, const array_ref& src, const array_ref& dst) {
-  constexpr cl_int block_width = 1024;
+  const std::size_t block_width = op.tuning().focus_block;
   const volume_extents size = op.volume_of(src);
   const std::size_t blocks = divide_up(src.extents[2], block_width);
   op.run(op.build({&kernels::focus_cl}, macros().type("SRC", src.type).type("REAL", dst.type)),
          "sobel_in_planes", blocks * src.extents[0] * src.extents[1],
          {reads(src), writes(dst), size.width, size.height, static_cast<cl_uint>(blocks),
-          block_width});
+          static_cast<cl_int>(block_width)});
 }
 
 /// Picks the plane with the greatest score, which `rate` writes for each pixel, after a blur.
