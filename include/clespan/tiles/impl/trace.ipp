@@ -120,7 +120,10 @@ CLESPAN_DECL void tile_trace::note_push(const array_ref& array) {
   if (const auto found = contents_.find(array)) {
     contents_.put(array, found->spot ? std::optional(found->spot->part) : std::nullopt, escaped_);
   } else {
-    histories_[array.memory] = {array.size(), 0, {reach_kind::local}, "push", escaped_};
+    history& past = histories_[array.memory] = history();
+    past.size = array.size();
+    past.name = "push";
+    past.carried = escaped_;
   }
 }
 
