@@ -170,7 +170,7 @@ CLESPAN_DECL void kernel_call::bind(std::size_t index) {
     return;
   }
   check_array(given, wanted);
-  bound_.push_back(0);
+  bound_.emplace_back(0);
   if (is_dialect_array(index)) return;
   if (given.value.float_positions) given.refuse({"has no POS_ macros to take float positions"});
   if (wanted.is_read_only) {
@@ -301,7 +301,7 @@ CLESPAN_DECL std::vector<argument> kernel_call::arguments(
     const array_ref& array = copies[index].memory ? copies[index] : values_[index].array;
     if (is_dialect_array(index) && !kernel_->dialect().needs_literal_extents) {
       for (const std::size_t extent : xyz_of(array.extents)) {
-        all.push_back(static_cast<cl_int>(extent));
+        all.emplace_back(static_cast<cl_int>(extent));
       }
     }
     const use how = is_written(index) ? use::write : use::read;
