@@ -1,3 +1,8 @@
+#if __has_include(<sys/resource.h>)
+#include <sys/resource.h>
+#endif
+
+#include <csignal>
 #include <limits>
 #include <locale>
 
@@ -139,3 +144,27 @@ TEST_CASE("require_writable refuses what a write would, and leaves no trace") {
   fs::permissions(path, fs::perms::owner_all);
   CHECK(cle::detail::read_file(path) == "old");
 }
+
+#ifdef RLIMIT_FSIZE
+TEST_CASE("a table past the limit on file size is an error, and leaves the old file") {
+  const support::scratch_folder folder;
+  const auto path = folder / "table.csv";
+  cle::write_file(path, "old");
+  const std::vector<cle::label_statistics<2>> objects(3);
+  rlimit usual{};
+  REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
+  REQUIRE(std::signal(SIGXFSZ, SIG_DFL) != SIG_ERR);  // which would end the process
+  const rlimit tight{100, usual.rlim_max};
+  std::string message;
+  setrlimit(RLIMIT_FSIZE, &tight);
+  try {
+    cle::write_csv(path, objects);
+  } catch (const cle::io_error& problem) {
+    message = problem.what();
+  }
+  setrlimit(RLIMIT_FSIZE, &usual);
+  CHECK(message.starts_with("cannot write '" + path.string()));
+  CHECK(cle::detail::read_file(path) == "old");
+  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
+}
+#endif

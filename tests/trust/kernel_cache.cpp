@@ -2,6 +2,7 @@
 
 #include <catch2/generators/catch_generators.hpp>
 
+#include <dlfcn.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -22,6 +23,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr rlim_t bytes_before_kill = 100;
+bool dies_before_cleaning_up = false;  // NOLINT(*-avoid-non-const-global-variables)
 
 /// Runs the job as a new process would, and tells whether its program came from the disk.
 bool hits(const std::string& options = "-DAMOUNT=1", const std::string& comment = "") {
@@ -185,12 +187,19 @@ TEST_CASE("one of the eight processes", "[.worker]") {
   CHECK(jobs::add_amount(cle::default_device().default_stream()));
 }
 
+// Takes the place of the C library's, through which a failed write removes its draft.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" int remove(const char* path) {
+  if (dies_before_cleaning_up) std::raise(SIGKILL);
+  return reinterpret_cast<int (*)(const char*)>(dlsym(RTLD_NEXT, "remove"))(path);
+}
+
 TEST_CASE("the process that is killed while writing", "[.victim]") {
   // Once the driver has handed over the binary, a limit on file size stops the next write midway.
   const shim::scope driver({.edit = [](const void*, unsigned key, std::span<char>) {
     if (key != CL_PROGRAM_BINARIES) return;
     const rlimit limit{bytes_before_kill, bytes_before_kill};
-    std::signal(SIGXFSZ, [](int) { std::raise(SIGKILL); });
+    dies_before_cleaning_up = true;
     setrlimit(RLIMIT_FSIZE, &limit);
   }});
   jobs::add_amount(cle::default_device().default_stream());

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include <clespan/base/file.hpp>
+#include <clespan/base/impl/size_limit.hpp>
 
 namespace clespan::detail {
 
@@ -101,6 +102,7 @@ CLESPAN_DECL void replace_file(const std::filesystem::path& path,
 }
 
 CLESPAN_DECL void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  const size_limit_as_error guard;
   draft_file draft(path);
   open_file file(open_path(draft.path(), "wb"));
   if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||

@@ -3,12 +3,10 @@
 #include <cerrno>
 
 #include <clespan/base/file.hpp>
-#include <clespan/io/impl/size_limit.hpp>
 
 namespace clespan {
 
 inline void write_file(const std::filesystem::path& path, std::string_view bytes) {
-  const detail::size_limit_as_error guard;
   detail::write_file(path, bytes);
 }
 

@@ -16,8 +16,8 @@
 #include <string_view>
 #include <utility>
 
+#include <clespan/base/impl/size_limit.hpp>
 #include <clespan/io/impl/boxes.hpp>
-#include <clespan/io/impl/size_limit.hpp>
 
 namespace clespan::detail {
 

@@ -13,7 +13,7 @@
 #include <clespan/base/file.hpp>
 #include <clespan/base/function_ref.hpp>
 #include <clespan/base/host_array.hpp>
-#include <clespan/io/impl/size_limit.hpp>
+#include <clespan/base/impl/size_limit.hpp>
 
 namespace clespan::detail {
 

@@ -9,7 +9,7 @@
 
 #include <clespan/base/function_ref.hpp>
 #include <clespan/base/host_array.hpp>
-#include <clespan/io/impl/size_limit.hpp>
+#include <clespan/base/impl/size_limit.hpp>
 #include <clespan/io/tiff/impl/describe.hpp>
 #include <clespan/io/tiff/impl/file.hpp>
 #include <clespan/tiles/regions.hpp>
