@@ -34,16 +34,17 @@ std::string name_of(image_signal signal) {
 }
 
 bool has_physical_sizes(const cle::tiff_info& info) {
-  const auto [z, y, x] = info.spacing_known;
-  return (z || info.shape[0] == 1) && y && x;
+  const cle::voxel_spacing& steps = info.spacing;
+  return (steps.is_known(0) || info.shape[0] == 1) && steps.is_known(1) && steps.is_known(2);
 }
 
 void print_spacing(const cle::tiff_info& info) {
-  if (info.spacing_known == cle::tiff_info().spacing_known) return;
+  const cle::voxel_spacing& steps = info.spacing;
+  if (!steps.is_known(0) && !steps.is_known(1) && !steps.is_known(2)) return;
   const bool is_flat = info.shape[0] == 1;
   std::cout << (is_flat ? "spacing (y, x): " : "spacing (z, y, x): ");
   for (std::size_t axis = is_flat ? 1 : 0; axis < 3; ++axis) {
-    info.spacing_known.at(axis) ? std::cout << info.spacing[axis] : std::cout << '?';
+    steps.is_known(axis) ? std::cout << steps[axis] : std::cout << '?';
     std::cout << (axis < 2 ? ", " : " ");
   }
   std::cout << (info.unit.empty() ? "pixels" : info.unit) << '\n';

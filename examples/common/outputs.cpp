@@ -46,7 +46,7 @@ void check_outputs(const image_arguments& asked, const std::vector<named_file>& 
 }
 
 cle::tiff_write_options spacing_of(const cle::tiff_info& image) {
-  return {.spacing = image.spacing, .unit = image.unit, .spacing_known = image.spacing_known};
+  return {.spacing = image.spacing, .unit = image.unit};
 }
 
 void write_labels(const std::filesystem::path& path,

@@ -33,15 +33,17 @@ scene read_scene(const arguments& asked) {
   if (!signal && stain) signal = info.channels > 1 && *stain == 0 ? 1 : 0;
   std::cout << "image: " << asked.image.string() << ", " << info.shape << ", nuclei in "
             << name_of(stain) << ", measured in " << name_of(signal) << '\n';
-  if (asked.z_step > 0 || !info.spacing_known[0]) {
+  const cle::voxel_spacing file = info.spacing;
+  if (asked.z_step > 0) {
+    info.spacing = {asked.z_step * file[2], file[1], file[2]};
+    if (!file.is_known(2)) info.unit.clear();  // all is in pixel widths then
+    if (file.is_known(2) && !file.is_known(1)) info.spacing = info.spacing.with_unknown(1);
+  } else if (!file.is_known(0)) {
     // Where nobody gives the step, slices are taken to be a pixel's width apart.
-    const double width = info.spacing[2];
-    info.spacing = {asked.z_step > 0 ? asked.z_step * width : width, info.spacing[1], width};
-    if (asked.z_step > 0 && !info.spacing_known[2]) {  // all is in pixel widths then
-      info.spacing_known = {true, true, true};
-      info.unit.clear();
+    info.spacing = {file[2], file[1], file[2]};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (!file.is_known(axis)) info.spacing = info.spacing.with_unknown(axis);
     }
-    info.spacing_known[0] = asked.z_step > 0;
   }
   return {read_signal<float>(asked, stain), read_signal<float>(asked, signal), info};
 }

@@ -35,10 +35,7 @@ scene generate_scene() {
   const clespan::shape extents{21, 136, 220};
   scene made{clespan::host_array<float, 3>(extents),
              clespan::host_array<float, 3>(extents),
-             {.shape = extents,
-              .spacing = {slice_thickness / 2, 0.5, 0.5},
-              .unit = "um",
-              .spacing_known = {true, true, true}}};
+             {.shape = extents, .spacing = {slice_thickness / 2, 0.5, 0.5}, .unit = "um"}};
   std::mt19937 engine(1);
   for (std::size_t z = 0; z < extents[0]; ++z) {
     for (std::size_t y = 0; y < extents[1]; ++y) {

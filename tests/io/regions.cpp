@@ -241,9 +241,8 @@ TEST_CASE_METHOD(in_folder, "tiles run from file to file") {
 
   cle::tiff_source<std::uint16_t> source(folder / "volume.tif");
   const cle::tiff_info& info = source.info();
-  cle::tiff_sink<float> sink(
-      folder / "blurred.tif", source.shape(),
-      {.spacing = info.spacing, .unit = info.unit, .spacing_known = info.spacing_known});
+  cle::tiff_sink<float> sink(folder / "blurred.tif", source.shape(),
+                             {.spacing = info.spacing, .unit = info.unit});
   cle::apply_tiled(source, sink, blur, {.memory_budget = budget});
   REQUIRE((support::values_of(cle::read_tiff<float>(folder / "blurred.tif")) == expected));
   REQUIRE(cle::read_tiff_info(folder / "blurred.tif").spacing == cle::voxel_spacing(4, 0.5, 0.5));

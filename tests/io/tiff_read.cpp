@@ -333,7 +333,8 @@ TEST_CASE_METHOD(in_folder, "the spacing comes from ImageJ's description and res
   REQUIRE(info_of("unit=pixel\nspacing=3\n", 1, 1) == found({3, 1, 1}, ""));
   for (const char* unusable : {"spacing=0\n", "spacing=1,5\n", "unit=nm\nzunit=s\nspacing=2\n"}) {
     REQUIRE(info_of(unusable, 2, 2).first == cle::voxel_spacing(1, 0.5, 0.5));
-    REQUIRE(cle::read_tiff_info(path).spacing_known == std::array{false, true, true});
+    REQUIRE(support::known_steps(cle::read_tiff_info(path).spacing) ==
+            std::array{false, true, true});
   }
   REQUIRE(info_of("unit=um\n", 2e4, 2e4, RESUNIT_CENTIMETER) == found({1, 0.5, 0.5}, "\xC2\xB5m"));
   // These say how large to print, no more.
@@ -371,7 +372,7 @@ TEST_CASE_METHOD(in_folder, "files of the first release open whole, with their s
   REQUIRE(marks_in(path) == marks{0, 10, 20});
   cle::tiff_info info = cle::read_tiff_info(path);
   REQUIRE(info.spacing == cle::voxel_spacing(2, 0.25, 0.5));
-  REQUIRE(info.spacing_known == std::array{true, true, true});
+  REQUIRE(support::known_steps(info.spacing) == std::array{true, true, true});
   REQUIRE(info.unit == "\xC2\xB5m");
 
   maker::save(path, maker::stack(1,
@@ -380,6 +381,6 @@ TEST_CASE_METHOD(in_folder, "files of the first release open whole, with their s
                                  like));
   info = cle::read_tiff_info(path);
   REQUIRE(info.plane_spacing() == cle::voxel_spacing(250, 500));
-  REQUIRE(info.spacing_known == std::array{false, true, true});
+  REQUIRE(support::known_steps(info.spacing) == std::array{false, true, true});
   REQUIRE(info.unit == "nm");
 }

@@ -39,7 +39,7 @@ void read(const std::string& path, const json& request) {
   const cle::tiff_info info = cle::read_tiff_info(path, part);
   json spacing;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    spacing.push_back(info.spacing_known.at(axis) ? json(info.spacing[axis]) : json());
+    spacing.push_back(info.spacing.is_known(axis) ? json(info.spacing[axis]) : json());
   }
   std::cout << json{{"type", cle::name_of(info.type)},
                     {"shape",
@@ -76,10 +76,14 @@ void write(const std::string& path, const json& request) {
     std::array<double, 3> steps{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const json& step = request.at("spacing").at(axis);
-      options.spacing_known.at(axis) = !step.is_null();
       steps.at(axis) = step.is_null() ? 1 : step.get<double>();
     }
     options.spacing = steps;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (request.at("spacing").at(axis).is_null()) {
+        options.spacing = options.spacing.with_unknown(axis);
+      }
+    }
   }
   cle::write_tiff(path, pixels, options);
 }

@@ -99,7 +99,24 @@ TEST_CASE("a spacing and its unit are read back as they were written") {
 
   cle::write_tiff(path, cle::mdspan(pixels.data(), 6, 4), {.spacing = {2, 0.5}, .unit = "mm"});
   REQUIRE(cle::read_tiff_info(path).plane_spacing() == cle::voxel_spacing(2, 0.5));
-  REQUIRE(cle::read_tiff_info(path).spacing_known == std::array{false, true, true});
+  REQUIRE(support::known_steps(cle::read_tiff_info(path).spacing) == std::array{false, true, true});
+}
+
+TEST_CASE("a step that the source did not give is not written") {
+  const support::scratch_folder folder;
+  const auto pixels = support::random_pixels<float>(cle::shape{2, 3, 4}, 1);
+  cle::write_tiff(folder / "source.tif", cle::mdspan(pixels.data(), 6, 4),
+                  {.spacing = {0.25, 0.5}, .unit = "um"});
+  const cle::tiff_info info = cle::read_tiff_info(folder / "source.tif");
+  REQUIRE(info.spacing == cle::voxel_spacing(1, 0.25, 0.5));
+  for (const char* name : {"labels.tif", "labels.ome.tif"}) {
+    cle::write_tiff(folder / name, pixels, {.spacing = info.spacing, .unit = info.unit});
+    const cle::voxel_spacing written = cle::read_tiff_info(folder / name).spacing;
+    CHECK(written == info.spacing);
+    CHECK(support::known_steps(written) == std::array{false, true, true});
+  }
+  cle::write_tiff(folder / "bare.tif", pixels);
+  CHECK_FALSE(cle::read_tiff_info(folder / "bare.tif").plane_spacing().is_known(1));
 }
 
 TEST_CASE("device arrays, views and expressions are written as their pixels") {

@@ -5,6 +5,7 @@
 #include <catch2/matchers/catch_matchers_exception.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -15,6 +16,7 @@
 
 #include <clespan/base/environment.hpp>
 #include <clespan/base/host_array.hpp>
+#include <clespan/base/voxel_spacing.hpp>
 #include <clespan/runtime/disk_cache.hpp>
 
 namespace cle = clespan;
@@ -91,6 +93,10 @@ cle::host_array<T, Rank> random_pixels(const cle::shape<Rank>& extents, unsigned
 template <class T, std::size_t Rank>
 std::vector<T> values_of(const cle::host_array<T, Rank>& pixels) {
   return {pixels.begin(), pixels.end()};
+}
+
+inline std::array<bool, 3> known_steps(const cle::voxel_spacing& spacing) {
+  return {spacing.is_known(0), spacing.is_known(1), spacing.is_known(2)};
 }
 
 }  // namespace support

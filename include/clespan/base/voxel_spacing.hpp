@@ -48,12 +48,26 @@ class voxel_spacing {
     return values_[axis];
   }
 
-  /// Whether both have the same values and rank().
-  friend constexpr bool operator==(const voxel_spacing&, const voxel_spacing&) = default;
+  /// False where the value only stands in for a step that nobody gave, such as the 1 for z of a
+  /// file that states y and x alone. Operations use such a value, but writers do not store it.
+  [[nodiscard]] constexpr bool is_known(std::size_t axis) const { return !unknown_.at(axis); }
+
+  /// The same values, with that of `axis` marked as a stand-in.
+  [[nodiscard]] constexpr voxel_spacing with_unknown(std::size_t axis) const {
+    voxel_spacing marked = *this;
+    marked.unknown_.at(axis) = true;
+    return marked;
+  }
+
+  /// Whether both have the same values and rank(), known or not.
+  friend constexpr bool operator==(const voxel_spacing& a, const voxel_spacing& b) {
+    return a.values_ == b.values_ && a.rank_ == b.rank_;
+  }
 
  private:
   std::array<double, 3> values_{1, 1, 1};
   std::size_t rank_ = 0;
+  std::array<bool, 3> unknown_{};
 };
 
 namespace detail {

@@ -92,8 +92,9 @@ struct tiff_plan {
     const std::size_t rank = has('Z') || options.spacing.rank() == 3 ? 3 : 2;
     const std::array<double, 3> steps = checked_spacing(failure, options.spacing, rank);
     for (std::size_t axis = 3 - rank; axis < 3; ++axis) {
-      calibration.known.at(axis) = options.spacing_known.at(axis) && (axis > 0 || has('Z'));
-      if (calibration.known.at(axis)) calibration.steps.at(axis) = steps.at(axis + rank - 3);
+      const std::size_t given = axis + rank - 3;
+      calibration.known.at(axis) = options.spacing.is_known(given) && (axis > 0 || has('Z'));
+      if (calibration.known.at(axis)) calibration.steps.at(axis) = steps.at(given);
     }
     calibration.unit = usual_unit(options.unit);
   }

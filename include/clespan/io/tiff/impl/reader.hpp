@@ -83,10 +83,13 @@ class tiff_reader {
     info_.series = series_.series_in_file;
     info_.rgb = layout_.rgb;
     const tiff_calibration& calibration = series_.calibration;
-    if (calibration.known == tiff_calibration().known) return;
-    info_.spacing = calibration.steps;
-    info_.spacing_known = calibration.known;
-    info_.unit = calibration.unit;
+    if (calibration.known != tiff_calibration().known) {
+      info_.spacing = calibration.steps;
+      info_.unit = calibration.unit;
+    }
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (!calibration.known.at(axis)) info_.spacing = info_.spacing.with_unknown(axis);
+    }
   }
 
   void measure_block() {
