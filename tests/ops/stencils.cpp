@@ -240,6 +240,22 @@ TEST_CASE("clahe equalises a window around each pixel") {
                 "from 400 to 355");
 }
 
+TEST_CASE("clahe keeps hot and dead pixels local") {
+  const auto check = []<class T>(T dead, T warm, T hot) {
+    auto pixels = support::random_pixels<T>(cle::shape{1, 41, 47}, 15, 1000, 1200);
+    const auto usual = cle::pull(cle::clahe(cle::push(pixels)));
+    pixels(0, 9, 10) = dead;
+    pixels(0, 9, 11) = warm;
+    pixels(0, 9, 12) = hot;
+    const auto spoilt = cle::pull(cle::clahe(cle::push(pixels)));
+    for (const int x : {10, 11, 12}) CHECK(spoilt(0, 9, x) == static_cast<float>(pixels(0, 9, x)));
+    const std::ptrdiff_t near_them = 14 * std::ptrdiff_t{47};
+    CHECK(std::equal(usual.begin() + near_them, usual.end(), spoilt.begin() + near_them));
+  };
+  check(std::uint16_t{0}, std::uint16_t{4095}, std::uint16_t{65535});
+  check(-1e10F, 1e5F, 1e30F);
+}
+
 TEST_CASE("every pixel type gives the same statistics and derivatives") {
   const auto pixels = random_pixels<std::uint8_t>(cle::shape{3, 8, 9}, 16);
   const auto in = local::image::of(pixels);

@@ -24,8 +24,9 @@ void clahe(const filter_call& call, const clahe_options& options);
 
 /// Contrast-limited histogram equalisation. Each pixel goes through the cumulative histogram, of
 /// 256 bins, of the window around it, which moves inward at the edges; what a bin holds beyond
-/// the limit is first spread over all bins. NaN counts as the least intensity. The result is
-/// real. Throws argument_error for bad options.
+/// the limit is first spread over all bins. NaN counts as the least intensity. A few pixels far
+/// from all others, such as hot ones, do not set a default bound, and keep their values. The result
+/// is real. Throws argument_error for bad options.
 CLESPAN_OPERATION(clahe, (const Src& src), (const clahe_options& options = {}),
                   returns<real_for<Src>>, detail::clahe, src, options);
 

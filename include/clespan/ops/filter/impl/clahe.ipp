@@ -4,10 +4,12 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include <clespan/engines/footprint.hpp>
 #include <clespan/engines/range.hpp>
 #include <clespan/ops/filter/clahe.hpp>
+#include <clespan/ops/filter/impl/outliers.hpp>
 
 namespace clespan::detail {
 
@@ -24,7 +26,9 @@ CLESPAN_DECL void clahe(const filter_call& call, const clahe_options& options) {
   } else {
     call.user->needs_whole_image();
   }
-  const value_range found = is_given ? value_range{0, 0} : finite_range_of(op, call.src);
+  const value_range all = is_given ? value_range{0, 0} : finite_range_of(op, call.src);
+  const std::optional<value_range> bulk = range_without_outliers(op, call.src, all);
+  const value_range found = bulk.value_or(all);
   const double least = options.minimum_intensity.value_or(found.least.real);
   const double width = options.maximum_intensity.value_or(found.greatest.real) - least;
   // The bins are measured from a pixel, so that wide integers lose nothing.
@@ -53,6 +57,11 @@ CLESPAN_DECL void clahe(const filter_call& call, const clahe_options& options) {
         .run("clahe_equalise", out, (pixels + at_once) * (256 / at_once),
              {cl_int{options.tile_size}, real(options.clip_limit * 255 / 256), real(least),
               real(width)});
+    if (!bulk) return;
+    const term pixel = finite_values(call.src);
+    const term is_outlier = pixel < (options.minimum_intensity ? all : found).least ||
+                            pixel > (options.maximum_intensity ? all : found).greatest;
+    store(op, formula(out.type, "a ? b : c", {is_outlier, convert(pixel, out.type), out}), out);
   });
 }
 
