@@ -14,7 +14,12 @@ INLINE ulong spaced(int4 at, int4 size, int4 gaps) {
   FOR_NEIGHBORS(reach, dz, dy, dx) if (there = beside(in, at, dz, dy, dx),                     \
                                        other = src[there.offset], !there.filled && other == other)
 
-// status[0] becomes 1 if a plateau could be a peak. Without `keeps_plateaus` there is no mask.
+INLINE void raise_word(global uint* word, uint value) {
+  if (PEEK(word) < value) atomic_max(word, value);
+}
+
+// status[0] becomes 1 if there is a plateau, and 2 if one has an edge and so could be a peak.
+// Without `keeps_plateaus` there is no mask.
 KERNEL mark_tops(STENCIL_PARAMETERS, global const SRC* restrict extremes, int4 reach, int4 gaps,
                  int keeps_plateaus, global uchar* mask, global uint* status) {
   FOR_CELLS(in, at) {
@@ -34,7 +39,7 @@ KERNEL mark_tops(STENCIL_PARAMETERS, global const SRC* restrict extremes, int4 r
     dst[here] = is_top && !has_equal;
     if (keeps_plateaus && has_equal) {
       mask[spaced(at, size, gaps)] = 1;
-      if (has_edge && PEEK(status) == 0) POKE(status, 1U);
+      raise_word(status, has_edge ? 2 : 1);
     }
   }
 }
@@ -46,10 +51,6 @@ KERNEL mark_tops(STENCIL_PARAMETERS, global const SRC* restrict extremes, int4 r
 #define HIGHEST 5
 #define NEAREST 8
 #define PLATEAU_WORDS 11
-
-INLINE void raise_word(global uint* word, uint value) {
-  if (PEEK(word) < value) atomic_max(word, value);
-}
 
 KERNEL measure_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, int4 reach,
                         int4 gaps, global uint* table) {
@@ -78,10 +79,9 @@ KERNEL measure_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, 
 }
 
 // Chooses the pixel of each plateau that is nearest the middle of its bounds along z, of those the
-// nearest along y, and then along x: one launch for each `axis`. That with -1 marks the pixels, and
-// raises status[1] to status[3] to the lengths of the plateaus along x, y and z.
+// nearest along y, and then along x: one launch for each `axis`. That with -1 marks the pixels.
 KERNEL center_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, int4 gaps, int axis,
-                       global uint* table, global uint* status) {
+                       global uint* table) {
   FOR_CELLS(in, at) {
     const uint label = labels[spaced(at, size, gaps)];
     if (label == 0) continue;
@@ -99,10 +99,29 @@ KERNEL center_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, i
         is_nearest = nearness == plateau[NEAREST + k];
       }
     }
-    if (axis >= 0 || !is_nearest) continue;
-    dst[offset_of(in, at)] = 1;
-    for (int k = 0; k < 3; ++k) {
-      raise_word(status + 1 + k, plateau[HIGHEST + k] - ~plateau[LOWEST + k]);
-    }
+    if (axis < 0 && is_nearest) dst[offset_of(in, at)] = 1;
+  }
+}
+
+// What a tile must hold: raises status[1] to status[3] to the lengths of its plateaus along x, y
+// and z. One without an edge may be part of a peak or of the background. If it spans more than the
+// limit it is taken for background. That is safe, because a tile that meets such a span on a peak
+// sets status[4] to the limit, and the work is refused.
+KERNEL size_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, int4 gaps,
+                     global const uint* restrict table, int heeds_edgeless, uint usual_limit,
+                     uint limit_at_zero, global uint* status) {
+  FOR_CELLS(in, at) {
+    const uint label = labels[spaced(at, size, gaps)];
+    if (label == 0) continue;
+    global const uint* const plateau = table + (ulong)(label - 1) * PLATEAU_WORDS;
+    if (plateau[GOES_ON] != 0) continue;
+    const uint3 lengths = vload3(0, plateau + HIGHEST) - ~vload3(0, plateau + LOWEST);
+    const uint limit = src[offset_of(in, at)] == 0 ? limit_at_zero : usual_limit;
+    const bool is_long = max(lengths.x, max(lengths.y, lengths.z)) >= limit;
+    if (plateau[HAS_EDGE] == 0 && (is_long || !heeds_edgeless)) continue;
+    raise_word(status + 1, lengths.x);
+    raise_word(status + 2, lengths.y);
+    raise_word(status + 3, lengths.z);
+    if (is_long) raise_word(status + 4, limit);
   }
 }

@@ -101,6 +101,36 @@ TEST_CASE("a plateau is one peak, and a shoulder or a flat image none") {
   CHECK(first_difference(support::values_of(tiled), support::values_of(marks)) == -1);
 }
 
+TEST_CASE("a plateau that covers whole tiles keeps its mark, or is refused") {
+  const auto scene = [](int side, float top, float around) {
+    cle::host_array<float, 2> pixels(cle::shape{150, 163});
+    for (int y = 0; y < 150; ++y) {
+      for (int x = 0; x < 163; ++x) pixels(y, x) = y < side && x < side ? top : around;
+    }
+    return pixels;
+  };
+  const auto marks_of = [](const cle::host_array<float, 2>& pixels, std::size_t core) {
+    cle::tile_options options;
+    options.largest_tile.assign(2, core);
+    return cle::apply_tiled(
+        pixels, [](const auto& tile) { return cle::detect_maxima(tile); }, options);
+  };
+  for (const float around : {0.0F, 3.0F}) {  // the first tile is flat, and holds the middle
+    const auto marks = marks_of(scene(41, 9, around), 30);
+    CHECK(std::ranges::count(marks, 1) == 1);
+    CHECK(marks(20, 20) == 1);
+  }
+  CHECK(std::ranges::count(marks_of(scene(0, 0, 3), 30), 1) == 0);
+  REQUIRE_FAILS(marks_of(scene(145, 9, 0), 135), cle::argument_error, "more than 128 pixels");
+  REQUIRE_FAILS(marks_of(scene(41, 0, -9), 30), cle::argument_error, "more than 8 pixels");
+
+  // An empty background needs no wider tiles.
+  const auto frugal =
+      cle::apply_tiled(scene(3, 9, 0), [](const auto& tile) { return cle::detect_maxima(tile); },
+                       {.memory_budget = 100'000});
+  CHECK(std::ranges::count(frugal, 1) == 1);
+}
+
 TEST_CASE("a step of spreading labels reports whether it changed any") {
   auto seeds = row_of<std::int16_t>({0, 0, 0, 4, 0, -3});
   int steps = 0;

@@ -60,6 +60,8 @@ class reach_observer {
   bool was_by_tile = false;
   /// Whether the callable has been told where its tile lies.
   bool knows_place = false;
+  /// Whether the results are dropped.
+  bool is_probe = false;
 
  private:
   reach_observer* outer_;

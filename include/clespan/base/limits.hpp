@@ -13,6 +13,9 @@ inline constexpr double ridge_scales = 1000;
 /// Of a sphere's mean or variance, unless the image has a longer axis.
 inline constexpr int sphere_radius_beyond_image = 256;
 inline constexpr std::uint64_t window_pixels = std::uint64_t{1} << 22U;
+/// The span of a flat peak in tiles, and of a flat maximum whose value is 0.
+inline constexpr std::uint32_t tiled_plateau = 128;
+inline constexpr std::uint32_t tiled_zero_plateau = 8;
 inline constexpr std::uint64_t histogram_bins = std::uint64_t{1} << 24U;
 /// Of the spacing in a measurement, which is also at least the inverse of this.
 inline constexpr double measured_spacing = 1e30;

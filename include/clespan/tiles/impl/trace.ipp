@@ -42,6 +42,7 @@ CLESPAN_DECL tile_trace::tile_trace(const trace_rules& rules, const array_ref& p
       before_(std::move(reached)),
       greatest_(rank()),
       escaped_(rank()) {
+  is_probe = place.probe;
   created(pixels);
 }
 

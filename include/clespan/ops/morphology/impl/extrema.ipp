@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include <clespan/base/limits.hpp>
 #include <clespan/engines/components.hpp>
 #include <clespan/engines/range.hpp>
 #include <clespan/engines/summaries.hpp>
@@ -20,11 +21,13 @@ class peak_finder {
   /// Fills a plain buffer of uint8.
   void mark(const array_ref& out, local_statistic which, bool keeps_plateaus) const;
 
-  /// How far the plateaus that were marked go on along x, y and z. Waits for the device.
+  /// How far the plateaus of a tile go on along x, y and z. Waits for the device. Throws
+  /// argument_error if a peak is so wide that another tile may have taken it for background.
   [[nodiscard]] std::array<cl_uint, 3> plateau_lengths() const;
 
  private:
-  void mark_plateaus(const stencil& engine, const array_ref& mask, const array_ref& out) const;
+  void mark_plateaus(const stencil& engine, const array_ref& mask, const array_ref& out,
+                     local_statistic which) const;
 
   const filter_call* call_;
   footprint area_;
@@ -38,7 +41,7 @@ CLESPAN_DECL peak_finder::peak_finder(const filter_call& call, const footprint& 
     : call_(&call),
       area_(area),
       spaced_extents_(call.src.extents),
-      status_(call.op.zeros(pixel_type::uint32, 4)) {
+      status_(call.op.zeros(pixel_type::uint32, 5)) {
   reach_[3] = area.is_box ? 3 : 1;
   for (std::size_t axis = 0; axis < spaced_extents_.size(); ++axis) {
     if (area.radii[axis] > 0) {
@@ -65,12 +68,13 @@ CLESPAN_DECL void peak_finder::mark(const array_ref& out, local_statistic which,
                {reads(extremes), vector_argument(reach_), vector_argument(gaps_),
                 cl_int{keeps_plateaus}, writes(mask), writes(status_)});
   }
-  if (keeps_plateaus && download<cl_uint>(op.line(), status_).front() != 0)
-    mark_plateaus(engine, mask, out);
+  const cl_uint least_status = reach_observer::current() == nullptr ? 2 : 1;
+  if (keeps_plateaus && download<cl_uint>(op.line(), status_).front() >= least_status)
+    mark_plateaus(engine, mask, out, which);
 }
 
 CLESPAN_DECL void peak_finder::mark_plateaus(const stencil& engine, const array_ref& mask,
-                                             const array_ref& out) const {
+                                             const array_ref& out, local_statistic which) const {
   constexpr std::size_t plateau_words = 11;
   const operation& op = call_->op;
   const array_ref labels = op.temporary(pixel_type::uint32, mask.extents);
@@ -81,12 +85,25 @@ CLESPAN_DECL void peak_finder::mark_plateaus(const stencil& engine, const array_
              {reads(labels), vector_argument(reach_), vector_argument(gaps_), writes(table)});
   for (auto axis = static_cast<cl_int>(out.extents.size()) - 1; axis >= -1; --axis) {
     engine.run("center_plateaus", out, 8,
-               {reads(labels), vector_argument(gaps_), axis, writes(table), writes(status_)});
+               {reads(labels), vector_argument(gaps_), axis, writes(table)});
   }
+  const reach_observer* const tile = reach_observer::current();
+  if (tile == nullptr) return;
+  // Zero is the usual background of maxima, and hardly ever their top.
+  const cl_uint limit_at_zero =
+      which == local_statistic::maximum ? limit::tiled_zero_plateau : limit::tiled_plateau;
+  engine.run("size_plateaus", out, 8,
+             {reads(labels), vector_argument(gaps_), reads(table), cl_int{!tile->is_probe},
+              cl_uint{limit::tiled_plateau}, limit_at_zero, writes(status_)});
 }
 
 CLESPAN_DECL std::array<cl_uint, 3> peak_finder::plateau_lengths() const {
   const std::vector<cl_uint> status = download<cl_uint>(call_->op.line(), status_);
+  if (status[4] != 0 && reach_observer::current()->by_tile_depth == 0) {
+    fail<argument_error>({call_->op.name(), ": a plateau spans more than ", status[4],
+                          " pixels, so tiles cannot find its middle; take the whole image, or "
+                          "leave plateaus out with {.plateaus = false}"});
+  }
   return {status[1], status[2], status[3]};
 }
 
