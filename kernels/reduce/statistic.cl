@@ -188,7 +188,7 @@ FINISH {
 #if SKIPS_NAN
   length -= s.skipped;
   if (length <= ddof) {
-    *dst = ROUND_TO(DST, NAN);
+    *dst = FROM_WIDE(WIDE_OF(NAN));
     return;
   }
 #endif

@@ -47,6 +47,19 @@ TEST_CASE("extremes keep their sign and low bits, skip NaN and count infinity") 
                 "has no pixels");
 }
 
+TEST_CASE("sums and their kin leave NaN out") {
+  const auto row = row_of<float>({nan_value, 1, 2, nan_value, 9, 12});
+  CHECK(cle::sum_of_all_pixels(row) == 24);
+  CHECK(cle::mean_of_all_pixels(row) == 6);
+  CHECK(cle::variance_of_all_pixels(row) == 21.5);
+  CHECK(cle::center_of_mass(row)[0] == (1 + 4 + 36 + 60) / 24.0);
+  CHECK(cle::mean_squared_error(row, row_of<float>({0, 1, 5, 0, 9, nan_value})) == 3);
+  CHECK(std::isnan(cle::variance_of_all_pixels(row, {.ddof = 4})));
+  const auto none = row_of<float>({nan_value, nan_value});
+  CHECK(cle::sum_of_all_pixels(none) == 0);
+  CHECK(std::isnan(cle::mean_of_all_pixels(none)));
+}
+
 TEST_CASE("histograms equal the reference's, count for count") {
   for_pixel_types<std::uint8_t, std::int32_t, float>([]<class T>(T) {
     const auto pixels = support::random_pixels<T>(

@@ -24,7 +24,7 @@ class reduction {
   reduction(const operation& op, const term& values, statistic kind, std::size_t ddof = 0)
       : reduction(op, values, kind, 0, values.extents().size(), ddof) {}
 
-  /// Makes into() leave NaN out of sums, means and variances too. Extremes always do.
+  /// Leaves NaN out of sums, means and variances too. Extremes always do.
   reduction& skip_nan() {
     skips_nan_ = kind_ >= statistic::sum && is_real(input_.type());
     return *this;

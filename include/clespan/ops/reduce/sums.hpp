@@ -19,7 +19,7 @@ double center_of_mass(call& call, std::span<double> centre);
 }  // namespace detail
 
 /// The sum of all pixels. For integers it is exact, in 64 bits of their signedness, and saturates;
-/// for reals it is a double. No pixels give 0.
+/// for reals it is a double. No pixels give 0. Like all reductions, it leaves NaN out.
 template <readable Src>
 [[nodiscard]] auto sum_of_all_pixels(const Src& src) {
   using type = detail::pixel_of<Src>;

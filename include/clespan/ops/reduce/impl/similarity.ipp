@@ -22,6 +22,9 @@ CLESPAN_DECL double mean_squared_error(call& call, const term& other) {
   const bool are_integers = !is_real(own.type()) && !is_real(other.type());
   const term error =
       are_integers ? convert(own - other, real) : convert(own, real) - convert(other, real);
+  if (!are_integers) {
+    return reduction(call.op, error * error, statistic::mean).skip_nan().real_number();
+  }
   return real_sum(call.op, error * error) / static_cast<double>(dense_bytes(call.extents(), 1));
 }
 
