@@ -51,14 +51,16 @@ KERNEL mark_tops(STENCIL_PARAMETERS, global const SRC* restrict extremes, int4 r
 #define HIGHEST 5
 #define NEAREST 8
 #define PLATEAU_WORDS 11
+// GOES_ON is 1 if that shows only near the cut of a tile, outside sure_from to sure_to.
+#define SURELY 2
 
 KERNEL measure_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, int4 reach,
-                        int4 gaps, global uint* table) {
+                        int4 gaps, int4 sure_from, int4 sure_to, global uint* table) {
   FOR_CELLS(in, at) {
     const uint label = labels[spaced(at, size, gaps)];
     if (label == 0) continue;
     global uint* const plateau = table + (ulong)(label - 1) * PLATEAU_WORDS;
-    if (GLANCE(plateau + GOES_ON) != 0) continue;
+    if (GLANCE(plateau + GOES_ON) == SURELY) continue;
     const SRC centre = src[offset_of(in, at)];
     bool has_edge = false;
     bool goes_on = false;
@@ -69,7 +71,8 @@ KERNEL measure_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, 
       goes_on |= other == centre && labels[spaced(at + (int4)(dx, dy, dz, 0), size, gaps)] == 0;
     }
     raise_word(plateau + HAS_EDGE, has_edge);
-    raise_word(plateau + GOES_ON, goes_on);
+    const bool is_sure = all(at.xyz >= sure_from.xyz) && all(at.xyz <= sure_to.xyz);
+    if (goes_on) raise_word(plateau + GOES_ON, is_sure ? SURELY : 1);
     const uint position[3] = {at.x, at.y, at.z};
     for (int axis = 0; axis < 3; ++axis) {
       raise_word(plateau + LOWEST + axis, ~position[axis]);
@@ -104,22 +107,25 @@ KERNEL center_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, i
 }
 
 // What a tile must hold: raises status[1] to status[3] to the lengths of its plateaus along x, y
-// and z. One without an edge may be part of a peak or of the background. If it spans more than the
-// limit it is taken for background. That is safe, because a tile that meets such a span on a peak
-// sets status[4] to the limit, and the work is refused.
+// and z. One without an edge, or that only seems to go on, may or may not be part of a peak. If it
+// spans more than the limit it is taken for background. That is safe, because a tile that meets
+// such a span on a peak sets status[4] to the limit, and the work is refused.
 KERNEL size_plateaus(STENCIL_PARAMETERS, global const uint* restrict labels, int4 gaps,
-                     global const uint* restrict table, int heeds_edgeless, uint usual_limit,
-                     uint limit_at_zero, global uint* status) {
+                     int4 sure_from, int4 sure_to, global const uint* restrict table,
+                     int heeds_doubts, uint usual_limit, uint limit_at_zero, global uint* status) {
   FOR_CELLS(in, at) {
+    // Pixels further out are in no core.
+    if (any(at.xyz + 1 < sure_from.xyz) || any(at.xyz - 1 > sure_to.xyz)) continue;
     const uint label = labels[spaced(at, size, gaps)];
     if (label == 0) continue;
     global const uint* const plateau = table + (ulong)(label - 1) * PLATEAU_WORDS;
-    if (plateau[GOES_ON] != 0) continue;
+    if (plateau[GOES_ON] == SURELY) continue;
     const uint3 lengths = vload3(0, plateau + HIGHEST) - ~vload3(0, plateau + LOWEST);
     const uint limit = src[offset_of(in, at)] == 0 ? limit_at_zero : usual_limit;
     const bool is_long = max(lengths.x, max(lengths.y, lengths.z)) >= limit;
-    if (plateau[HAS_EDGE] == 0 && (is_long || !heeds_edgeless)) continue;
-    raise_word(status + 1, lengths.x);
+    const bool is_in_doubt = plateau[HAS_EDGE] == 0 || plateau[GOES_ON] != 0;
+    if (is_in_doubt && (is_long || !heeds_doubts)) continue;
+    raise_word(status + 1, max(lengths.x, 1U));  // so that the host sees a single pixel too
     raise_word(status + 2, lengths.y);
     raise_word(status + 3, lengths.z);
     if (is_long) raise_word(status + 4, limit);

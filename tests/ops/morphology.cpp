@@ -131,6 +131,27 @@ TEST_CASE("a plateau that covers whole tiles keeps its mark, or is refused") {
   CHECK(std::ranges::count(frugal, 1) == 1);
 }
 
+TEST_CASE("a plateau keeps its mark where the cut of a tile spoils an earlier filter") {
+  const auto peaks = [](const auto& tile) {
+    return cle::detect_maxima(cle::grayscale_erode(tile, 1));
+  };
+  for (std::size_t width = 3; width < 9; ++width) {
+    for (std::size_t start = 5; start < 15; ++start) {
+      CAPTURE(width, start);
+      // The nines are too narrow to outlast the erosion, unless a tile ends on them.
+      std::vector<float> row(40, 0);
+      std::fill_n(&row[start], width, 5.0F);
+      std::fill_n(&row[start + width], 2, 9.0F);
+      const auto pixels = cle::mdspan(row.data(), row.size());
+      const auto marks = cle::pull(peaks(cle::push(pixels)));
+      cle::tile_options options{.working_bytes_per_pixel = 64};
+      options.largest_tile.assign(1, 10);
+      CHECK(std::ranges::count(marks, 1) == 1);
+      CHECK(std::ranges::equal(cle::apply_tiled(pixels, peaks, options), marks));
+    }
+  }
+}
+
 TEST_CASE("a step of spreading labels reports whether it changed any") {
   auto seeds = row_of<std::int16_t>({0, 0, 0, 4, 0, -3});
   int steps = 0;

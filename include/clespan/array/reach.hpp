@@ -55,6 +55,10 @@ class reach_observer {
   virtual void stepped(std::string_view name, std::span<const array_ref> inputs,
                        std::span<const array_ref> outputs, const reach& declared) = 0;
 
+  /// Along each axis of the tile, how many pixels at its start, or else at its end, the steps so
+  /// far may have got wrong because the tile is cut there.
+  [[nodiscard]] virtual dims unsure_pixels(bool at_start) const = 0;
+
   /// How many cle::by_tile wrappers are running, and whether any has.
   std::size_t by_tile_depth = 0;
   bool was_by_tile = false;

@@ -43,6 +43,7 @@ class tile_trace final : public reach_observer {
   void created(const array_ref& array) override;
   void stepped(std::string_view name, std::span<const array_ref> inputs,
                std::span<const array_ref> outputs, const reach& declared) override;
+  [[nodiscard]] dims unsure_pixels(bool at_start) const override;
   void returned(const array_ref& result);
 
   /// The halo that all steps so far need. Throws as traced() does.

@@ -79,6 +79,17 @@ CLESPAN_DECL void tile_trace::stepped(std::string_view name, std::span<const arr
   if (rules_->visits && !place_->probe) verdict();
 }
 
+CLESPAN_DECL dims tile_trace::unsure_pixels(bool at_start) const {
+  dims unsure(rank());
+  for (std::size_t axis = 0; axis < rank(); ++axis) {
+    const std::size_t start = place_->outer.origin[axis];
+    if (at_start ? start == 0 : start + tile_.extents[axis] == place_->volume[axis]) continue;
+    const std::size_t own = add_distances(greatest_[axis], has_unseen_ ? rules_->unseen[axis] : 0);
+    unsure[axis] = add_distances(before_[axis], own);
+  }
+  return unsure;
+}
+
 CLESPAN_DECL void tile_trace::returned(const array_ref& result) {
   // Another shape has an error of its own.
   if (result.extents != tile_.extents && result.extents != core_.extents) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <vector>
@@ -26,6 +27,8 @@ class peak_finder {
   [[nodiscard]] std::array<cl_uint, 3> plateau_lengths() const;
 
  private:
+  /// The first or last place along x, y and z whose neighbours' footprints hold only right pixels.
+  [[nodiscard]] int4 sure_corner(bool at_start) const;
   void mark_plateaus(const stencil& engine, const array_ref& mask, const array_ref& out,
                      local_statistic which) const;
 
@@ -73,6 +76,25 @@ CLESPAN_DECL void peak_finder::mark(const array_ref& out, local_statistic which,
     mark_plateaus(engine, mask, out, which);
 }
 
+CLESPAN_DECL int4 peak_finder::sure_corner(bool at_start) const {
+  const reach_observer* const tile = reach_observer::current();
+  const dims unsure = tile == nullptr ? dims{0} : tile->unsure_pixels(at_start);
+  const bool has_same_axes = unsure.size() == call_->user->extents().size();
+  const dims axes = call_->kept_axes();
+  const triple extents = xyz_of(call_->src.extents);
+  int4 corner{};
+  for (std::size_t from_x = 0; from_x < axes.size(); ++from_x) {
+    const std::size_t wrong = has_same_axes ? unsure[axes[axes.size() - 1 - from_x]]
+                                            : *std::max_element(unsure.begin(), unsure.end());
+    const std::size_t extent = extents[from_x];
+    const auto radius = static_cast<std::size_t>(area_.radii[from_x]);
+    const auto margin = static_cast<cl_int>(
+        wrong == 0 ? 0 : (std::min)((std::min)(wrong, extent) + radius + 1, extent));
+    corner[from_x] = at_start ? margin : static_cast<cl_int>(extent) - 1 - margin;
+  }
+  return corner;
+}
+
 CLESPAN_DECL void peak_finder::mark_plateaus(const stencil& engine, const array_ref& mask,
                                              const array_ref& out, local_statistic which) const {
   constexpr std::size_t plateau_words = 11;
@@ -81,8 +103,11 @@ CLESPAN_DECL void peak_finder::mark_plateaus(const stencil& engine, const array_
   label_components(op, mask, labels, area_.is_box ? connectivity::box : connectivity::sphere);
   const array_ref table =
       op.zeros(pixel_type::uint32, plateau_words * range_of(op, labels).greatest.as<std::size_t>());
+  const int4 sure_from = sure_corner(true);
+  const int4 sure_to = sure_corner(false);
   engine.run("measure_plateaus", out, 54,
-             {reads(labels), vector_argument(reach_), vector_argument(gaps_), writes(table)});
+             {reads(labels), vector_argument(reach_), vector_argument(gaps_),
+              vector_argument(sure_from), vector_argument(sure_to), writes(table)});
   for (auto axis = static_cast<cl_int>(out.extents.size()) - 1; axis >= -1; --axis) {
     engine.run("center_plateaus", out, 8,
                {reads(labels), vector_argument(gaps_), axis, writes(table)});
@@ -93,7 +118,8 @@ CLESPAN_DECL void peak_finder::mark_plateaus(const stencil& engine, const array_
   const cl_uint limit_at_zero =
       which == local_statistic::maximum ? limit::tiled_zero_plateau : limit::tiled_plateau;
   engine.run("size_plateaus", out, 8,
-             {reads(labels), vector_argument(gaps_), reads(table), cl_int{!tile->is_probe},
+             {reads(labels), vector_argument(gaps_), vector_argument(sure_from),
+              vector_argument(sure_to), reads(table), cl_int{!tile->is_probe},
               cl_uint{limit::tiled_plateau}, limit_at_zero, writes(status_)});
 }
 
