@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <vector>
 
+#include <clespan/expr/fused_input.hpp>
+
 #include "reference.hpp"
 
 using namespace reference;

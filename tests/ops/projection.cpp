@@ -7,6 +7,7 @@
 #include <clespan/expr/operators.hpp>
 #include <clespan/ops/projection.hpp>
 #include <clespan/ops/reduce.hpp>
+#include <clespan/runtime/device_state.hpp>
 
 #include "reference.hpp"
 
