@@ -28,8 +28,9 @@
 #define ITEM ((int)get_local_id(0))
 #define SYNC_GROUP() barrier(CLK_LOCAL_MEM_FENCE)
 #endif
-// Long work is cut into several launches, which differ in their offset.
-#define BLOCK ((uint)get_group_id(0) + (uint)(get_global_offset(0) / GROUP))
+// Long work is cut into several launches. The offset of each counts groups, not items, because
+// drivers keep it in 32 bits. So get_global_id() has no meaning here.
+#define BLOCK ((uint)get_group_id(0) + (uint)get_global_offset(0))
 #define FOR_ITEMS(i, count) for (int i = ITEM; i < (count); i += GROUP)
 
 #define JOIN_TOKENS(a, b) a##b

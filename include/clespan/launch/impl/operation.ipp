@@ -122,8 +122,7 @@ CLESPAN_DECL void operation::run(compiled_program& program, std::string_view ker
   for (std::size_t first = 0; first < size.groups; first += per_launch) {
     if (first > 0) line_.flush();  // or the driver may join the launches again
     const std::size_t groups = (std::min)(per_launch, std::uint64_t{size.groups - first});
-    launch(line_, code,
-           {1, {groups * tuned.group, 1, 1}, {tuned.group, 1, 1}, {first * tuned.group, 0, 0}},
+    launch(line_, code, {1, {groups * tuned.group, 1, 1}, {tuned.group, 1, 1}, {first, 0, 0}},
            arguments);
   }
 }
