@@ -95,7 +95,7 @@ void check_accuracy() {
   CHECK(std::abs(cle::standard_deviation_of_all_pixels(huge, {.ddof = 1}) - 1) < 1e-12);
   CHECK(cle::sum_of_all_pixels(row_of<float>({1, infinity, 2})) == infinity);
   CHECK(cle::mean_of_all_pixels(row_of<float>({-infinity, 2})) == -infinity);
-  CHECK(std::isnan(cle::variance_of_all_pixels(row_of<float>({1, nan_value}))));
+  CHECK(cle::variance_of_all_pixels(row_of<float>({1, nan_value, 5})) == 4);
 }
 
 }  // namespace
