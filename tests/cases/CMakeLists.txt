@@ -10,7 +10,7 @@ target_link_libraries(test_cases PRIVATE clespan_test_support clespan_test_rows)
 foreach(family IN LISTS families)
   clespan_add_test_run(cases/${family} test_cases ENVIRONMENT CLESPAN_ROWS=^${family}/)
 endforeach()
-# A GPU's kernels on a machine with only a CPU: a quarter of the rows, unless the run is --full.
+# A GPU's kernels on a machine with only a CPU: one row in 16, unless the run is --full.
 clespan_add_test_run(cases/gpu_kernels test_cases ARGUMENTS [reference]
                      ENVIRONMENT CLESPAN_KERNELS=gpu LABELS no_sanitizer)
 

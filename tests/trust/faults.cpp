@@ -194,10 +194,11 @@ TEST_CASE("each call of a pipeline, and of transfers, can fail", "[paths]") {
 
 TEST_CASE("each call of tiled work can fail, on any of its threads", "[paths]") {
   const fault kind = each_kind_of_fault();
-  const auto pixels = support::random_pixels<int>(cle::shape{24}, 1);
+  const auto pixels = support::random_pixels<int>(cle::shape{12}, 1);
   const auto job = [&] {
+    // The smallest tiles there are: larger ones would get over a lack of memory by shrinking.
     const auto copied = cle::apply_tiled(pixels, [](const auto& tile) { return tile.clone(); },
-                                         {.halo = 1, .largest_tile = {8}});
+                                         {.halo = 1, .largest_tile = {4}});
     return values_of(copied) == values_of(pixels);
   };
   REQUIRE(on_new_thread(job));

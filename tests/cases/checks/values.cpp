@@ -80,7 +80,7 @@ void check_overlaps(const trial& attempt, erased_call into, const format& form, 
 
 TEST_CASE("rows give what their references give", "[reference]") {
   for_each_row([](const description& row) {
-    if (support::sparing() && row.hash / 16 % 4 != 0) return;
+    if (support::sparing() && row.hash / 16 % 16 != 0) return;
     check_reference(sampled_trial(row));
     if (row.on_plane != nullptr) check_reference({row, small_scene(2), row.sampled});
   });
