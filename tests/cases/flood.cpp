@@ -20,7 +20,7 @@ constexpr input<float> relief{[](const scene& s) {
   image made = intensity.make(s);
   std::vector<std::size_t> order(made.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return made.pixels[i]; });
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(made.pixels[i], i); });
   for (std::size_t rank = 0; rank < order.size(); ++rank)
     made.pixels[order[rank]] = static_cast<double>(rank);
   return made;

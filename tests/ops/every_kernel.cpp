@@ -128,7 +128,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   for (const std::string& name : expected_kernels()) {
     INFO(name);
     auto rows = cases::all_rows();
-    std::ranges::stable_partition(rows, [&](const auto* row) { return row->operation() == name; });
+    std::ranges::partition(rows, [&](const auto* row) { return row->operation() == name; });
     for (const cases::description* row : rows) {
       if (has_launched(profile, name)) break;
       static_cast<void>(cases::trial(*row, cases::small_scene(row->rank), row->sampled).run());

@@ -115,7 +115,8 @@ TEST_CASE("read-only memory is borrowed only as such") {
   const own_objects own;
   const cle::stream line = cle::borrow_stream(own.queue);
   std::vector pixels{1, 2, 3};
-  const cl::Buffer guarded(own.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, std::size_t{12}, pixels.data());
+  const cl::Buffer guarded(own.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, std::size_t{12},
+                           pixels.data());
   REQUIRE_FAILS(cle::borrow_buffer<int>(guarded, cle::shape{3}, line), cle::argument_error,
                 "borrow_buffer: the memory is read-only");
   const auto view = cle::borrow_buffer<const int>(guarded, cle::shape{3}, line);

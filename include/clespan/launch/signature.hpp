@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include <clespan/runtime/device_state.hpp>
 #include <clespan/launch/dialect.hpp>
+#include <clespan/runtime/device_state.hpp>
 
 namespace clespan::detail {
 

@@ -65,7 +65,7 @@ class trace_writer {
   std::vector<lane> lanes_;
 };
 
-std::string profile_trace(std::vector<profile_record> records, std::string_view device_name);
+std::string profile_trace(const std::vector<profile_record>& records, std::string_view device_name);
 
 }  // namespace clespan::detail
 

@@ -165,8 +165,8 @@ CLESPAN_DECL std::string user_source::with_probes(std::string source) const {
     for (std::size_t at = 0; at + 2 < words.size(); ++at) append_text(probe, {" ", words[at]});
     insertions.push_back({offset_of(words.back()) + 1, text({probe, "* clespan_value) {}"})});
   }
-  std::stable_sort(insertions.begin(), insertions.end(),
-                   [](const auto& a, const auto& b) { return a.place > b.place; });
+  std::sort(insertions.begin(), insertions.end(),
+            [](const auto& a, const auto& b) { return a.place > b.place; });
   for (const auto& next : insertions) source.insert(next.place, next.words);
   return source;
 }

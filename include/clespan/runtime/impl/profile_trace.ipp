@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <clespan/runtime/profile_trace.hpp>
@@ -78,15 +79,16 @@ CLESPAN_DECL std::size_t trace_writer::place(int process, std::size_t track, dou
   return first_thread + position;
 }
 
-CLESPAN_DECL std::string profile_trace(std::vector<profile_record> records,
+CLESPAN_DECL std::string profile_trace(const std::vector<profile_record>& records,
                                        std::string_view device_name) {
-  const auto outermost_first = [](const profile_record& a, const profile_record& b) {
-    return a.start.count() != b.start.count() ? a.start.count() < b.start.count()
-                                              : a.end.count() > b.end.count();
-  };
-  std::stable_sort(records.begin(), records.end(), outermost_first);
+  std::vector<const profile_record*> calls;
+  calls.reserve(records.size());
+  for (const profile_record& call : records) calls.push_back(&call);
+  std::sort(calls.begin(), calls.end(), [](const profile_record* a, const profile_record* b) {
+    return std::tie(a->start, b->end, a) < std::tie(b->start, a->end, b);  // the outermost first
+  });
   trace_writer writer(device_name);
-  for (const profile_record& call : records) writer.add(call);
+  for (const profile_record* call : calls) writer.add(*call);
   return writer.finish();
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -43,8 +44,9 @@ CLESPAN_DECL std::size_t piece_graph::name_pieces(const team& members,
     if (parents_[piece] == piece) roots.push_back(piece);
   }
   // Pieces of one tile that begin in the same row tie, and are in order already.
-  std::stable_sort(roots.begin(), roots.end(),
-                   [&](std::size_t a, std::size_t b) { return starts_[a] < starts_[b]; });
+  std::sort(roots.begin(), roots.end(), [&](std::size_t a, std::size_t b) {
+    return std::tie(starts_[a], a) < std::tie(starts_[b], b);
+  });
   std::vector<std::uint32_t> of_root(parents_.size());
   std::uint32_t label = 0;
   for (const std::size_t root : roots) of_root[root] = ++label;
