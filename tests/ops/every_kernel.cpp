@@ -47,7 +47,8 @@ void run_reductions() {
 }
 
 void run_filters() {
-  for (const cle::shape<3> extents : {cle::shape{2, 34, 37}, cle::shape{19, 1, 45}}) {
+  for (const cle::shape<3> extents :
+       {cle::shape{2, 34, 37}, cle::shape{19, 1, 45}, cle::shape{1, 1, 45}}) {
     const auto pixels = support::random_pixels<std::uint8_t>(extents, 3);
     CHECK(first_difference(pulled(cle::gaussian_blur(cle::push(pixels), {2.3, 0.8, 1})),
                            gaussian(as_doubles(pixels), extents, {2.3, 0.8, 1}), 2e-4) == -1);

@@ -8,8 +8,9 @@
 #define CLESPAN_WITH_BODIES 1
 #endif
 
-// Starts the definition of a function under impl/.
-#if defined(CLESPAN_COMPILING_BODIES)
+// Starts the definition of a function under impl/, and the declaration of a virtual one: without
+// `inline` there, g++ generates the whole class in every file that includes it.
+#if defined(CLESPAN_COMPILED) || defined(CLESPAN_COMPILING_BODIES)
 #define CLESPAN_DECL
 #elif defined(__GNUC__)
 // The bodies only steer the device, and optimising them for size keeps users' builds short.

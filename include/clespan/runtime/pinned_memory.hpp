@@ -23,7 +23,7 @@ struct pinned_block : retirable {
   pinned_block(pinned_block&&) = delete;
   pinned_block& operator=(const pinned_block&) = delete;
   pinned_block& operator=(pinned_block&&) = delete;
-  ~pinned_block() override;
+  CLESPAN_DECL ~pinned_block() override;
 };
 
 /// A device's pinned memory: the bounded set of staging chunks, and users' own arrays.

@@ -29,7 +29,7 @@ class profile_log : public command_observer, public retirable {
   std::mutex switch_mutex;
   std::atomic<bool> recording{false};
 
-  void queued(const queue_state& queue, const command& what, cl_event event) override;
+  CLESPAN_DECL void queued(const queue_state& queue, const command& what, cl_event event) override;
 
   /// `queue_number` is any_queue if only the queue's handle is known.
   void add_event(std::string_view name, profile_kind kind, std::size_t bytes,

@@ -40,10 +40,10 @@ class tile_trace final : public reach_observer {
   tile_trace(const trace_rules& rules, const array_ref& pixels, const tile_place& place,
              dims reached);
 
-  void created(const array_ref& array) override;
-  void stepped(std::string_view name, std::span<const array_ref> inputs,
-               std::span<const array_ref> outputs, const reach& declared) override;
-  [[nodiscard]] dims unsure_pixels(bool at_start) const override;
+  CLESPAN_DECL void created(const array_ref& array) override;
+  CLESPAN_DECL void stepped(std::string_view name, std::span<const array_ref> inputs,
+                            std::span<const array_ref> outputs, const reach& declared) override;
+  [[nodiscard]] CLESPAN_DECL dims unsure_pixels(bool at_start) const override;
   void returned(const array_ref& result);
 
   /// The halo that all steps so far need. Throws as traced() does.
