@@ -133,14 +133,15 @@ TEST_CASE("the halos of a chain add up, and branches take the widest") {
   CHECK(halo_of([](const volume& p) {
           return cle::evaluate(blur(p, 0.5) - cle::gaussian_blur(p, {0.25, 1, 0}));
         }) == widths{2, 4, 2});
-  CHECK(halo_of([](const volume& p) {
-          volume own = p.clone();
-          for (int round = 0; round < 3; ++round) {
-            cle::gaussian_blur(own, own, 0.25);
-            own.reserve(2 * p.size());  // which moves the pixels
-          }
-          return own;
-        }) == widths{3, 3, 3});
+  const auto in_place = [](const volume& p) {
+    volume own = p.clone();
+    for (int round = 0; round < 3; ++round) {
+      cle::gaussian_blur(own, own, 0.25);
+      own.reserve(2 * p.size());  // which moves the pixels
+    }
+    return own;
+  };
+  CHECK(halo_of(in_place) == widths{3, 3, 3});
 }
 
 TEST_CASE("a given halo is the least, and wrap takes a whole axis") {
@@ -182,13 +183,14 @@ TEST_CASE("views are followed to their place in the tile") {
 }
 
 TEST_CASE("copies of planes and boxes are followed like views") {
-  CHECK(halo_of([](const volume& p) {
-          volume result = cle::create_like(p);
-          for (std::size_t z = 0; z < p.extent(0); ++z) {
-            cle::copy_slice(cle::gaussian_blur(cle::copy_slice(p, z), 0.5), result, z);
-          }
-          return result;
-        }) == widths{0, 2, 2});
+  const auto by_plane = [](const volume& p) {
+    volume result = cle::create_like(p);
+    for (std::size_t z = 0; z < p.extent(0); ++z) {
+      cle::copy_slice(cle::gaussian_blur(cle::copy_slice(p, z), 0.5), result, z);
+    }
+    return result;
+  };
+  CHECK(halo_of(by_plane) == widths{0, 2, 2});
   REQUIRE_FAILS(run([](const volume& p) { return cle::evaluate(p - cle::copy_slice(p, 0)); }),
                 cle::argument_error, "shifted");
 
