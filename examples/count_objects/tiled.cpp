@@ -50,6 +50,7 @@ summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
                 const cle::tiff_info& image, bool writes, stages& watch) {
   const float sigma = asked.sigma;
   const cle::voxel_spacing spacing = measuring_spacing(image);
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it changes if T is real
   cle::tiled_volume<T, 3> volume = stored;
   auto blurred = volume.map([sigma](const auto& tile) { return cle::gaussian_blur(tile, sigma); });
 

@@ -132,6 +132,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
     std::ranges::partition(rows, [&](const auto* row) { return row->operation() == name; });
     for (const cases::description* row : rows) {
       if (has_launched(profile, name)) break;
+      if (row->operation().ends_with("fft")) continue;  // VkFFT's kernels are not ours to watch
       static_cast<void>(cases::trial(*row, cases::small_scene(row->rank), row->sampled).run());
     }
     CHECK(has_launched(profile, name));
