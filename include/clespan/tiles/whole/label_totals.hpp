@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <clespan/base/shape.hpp>
 #include <clespan/ops/measure/impl/label_record.hpp>
 
 namespace clespan::detail {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <clespan/base/shape.hpp>
 #include <clespan/tiles/whole/team.hpp>
 
 namespace clespan::detail {
