@@ -139,9 +139,10 @@ CLESPAN_DECL program_text operation::text_of(std::initializer_list<const kernel_
   tuned.set("GROUP", tuning().group).set("FOR_CPU", tuning().for_cpu);
   tuned.set("USES_DOUBLE", definitions.needs_double());
   tuned.set("STRICT_ATOMICS", device().info.platform == std::string_view("Oclgrind"));
+  // Only debug builds read the argument info; with the same options, all builds share the cache.
   program_text whole{text({name_}),
                      text({definitions.lines(), tuned.lines(), kernels::common_cl.text()}),
-                     CLESPAN_CHECK_KERNELS ? "-w -cl-kernel-arg-info" : "-w"};
+                     "-w -cl-kernel-arg-info"};
   generate(whole);
   for (const kernel_source* file : files) {
     append_text(whole.source, {"#line 1 \"", file->name, ".cl\"\n", file->text()});
