@@ -9,14 +9,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import tifffile
-from oracle import TiffCase, as_tczyx
+from oracle import ImageCase, as_tczyx
 from PIL import Image
 
 TYPES = [f"{sign}int{bits}" for bits in (8, 16, 32, 64) for sign in ("", "u")]
 TYPES += ["float32", "float64"]
 
 
-class Written(TiffCase):
+class Written(ImageCase):
     def check(self, shape: tuple[int, ...], axes: str, kind: str = "uint16", **request) -> str:
         """Writes a file, and returns which description tifffile went by."""
         result = self.ask(shape=shape, axes=axes, type=kind, **request)

@@ -8,7 +8,7 @@ import unittest
 
 import numpy as np
 import tifffile
-from oracle import TiffCase, pixels
+from oracle import ImageCase, pixels
 from PIL import Image
 
 EXTENTS = {"T": 2, "Z": 5, "C": 2, "Y": 12, "X": 17, "S": 3}
@@ -20,7 +20,7 @@ def array_of(axes: str) -> np.ndarray:
     return pixels(*(EXTENTS[name] for name in axes))
 
 
-class Axes(TiffCase):
+class Axes(ImageCase):
     def test_named_axes_in_any_order(self) -> None:
         orders = ["".join(order) for order in itertools.permutations("ZCYX")]
         for axes, compression in itertools.product(
@@ -95,7 +95,7 @@ class Axes(TiffCase):
         self.reads(array, "TZYX", axes="TZYX")
 
 
-class Series(TiffCase):
+class Series(ImageCase):
     def test_arrays_of_any_size_in_any_order(self) -> None:
         arrays = [pixels(12, 16), pixels(36, 48), pixels(2, 6, 8), pixels(12, 16, dtype="float32")]
         for order in itertools.permutations(arrays, 3):
@@ -131,7 +131,7 @@ class Series(TiffCase):
         self.refuses("no level 1; the last is 0", 2, level=1)
 
 
-class Values(TiffCase):
+class Values(ImageCase):
     def test_every_half_float(self) -> None:
         array = np.arange(1 << 16, dtype="uint16").view("float16").reshape(2, 128, 256)
         for options in ({}, {"byteorder": ">"}, {"compression": "zlib", "tile": (48, 48)}):
@@ -150,7 +150,7 @@ class Values(TiffCase):
             self.assertEqual(self.reads(stored.astype(int) + offset, "YX")["type"], kind)
 
 
-class SavedAgain(TiffCase):
+class SavedAgain(ImageCase):
     def descriptions(self) -> list[str]:
         found = []
         for options in ({"imagej": True}, {"ome": True}, {}):
@@ -190,7 +190,7 @@ class SavedAgain(TiffCase):
                     self.refuses("truncated", axes="ZYX")
 
 
-class Spacing(TiffCase):
+class Spacing(ImageCase):
     def test_resolution_tags(self) -> None:
         for metadata, (resolution, unit, steps) in itertools.product(
             (None, {}),
@@ -269,7 +269,7 @@ class Spacing(TiffCase):
             self.has_spacing([z_step / 2 or None, 0.5, 0.25])
 
 
-class OmeSets(TiffCase):
+class OmeSets(ImageCase):
     array = pixels(2, 5, 12, 17)
 
     def xml(self, number: int, inside: str) -> str:

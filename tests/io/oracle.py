@@ -1,4 +1,4 @@
-"""What the tests against tifffile share. The first argument is the path of tiff_tool."""
+"""What the tests against Python's readers and writers share. The first argument is image_tool."""
 
 from __future__ import annotations
 
@@ -27,17 +27,19 @@ def as_tczyx(array: np.ndarray, axes: str) -> np.ndarray:
     return whole.reshape(whole.shape[0], -1, *whole.shape[3:])
 
 
-class TiffCase(unittest.TestCase):
+class ImageCase(unittest.TestCase):
+    name = "image.tif"
+
     def setUp(self) -> None:
         warnings.simplefilter("ignore", DeprecationWarning)
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        self.path = self.folder / "image.tif"
+        self.path = self.folder / self.name
 
-    def ask(self, **request: object) -> subprocess.CompletedProcess[bytes]:
+    def ask(self, data: bytes = b"", **request: object) -> subprocess.CompletedProcess[bytes]:
         command = [TOOL, json.dumps({"path": self.path} | request, default=str)]
-        return subprocess.run(command, capture_output=True, check=False)
+        return subprocess.run(command, input=data, capture_output=True, check=False)
 
     def reads(self, array: np.ndarray, true_axes: str, **request: object) -> dict:
         """The file gives this array, whole and in boxes. Returns its facts."""
@@ -51,6 +53,11 @@ class TiffCase(unittest.TestCase):
         for way in range(2):
             np.testing.assert_array_equal(found[:, :, way], expected)
         return info
+
+    def writes(self, array: np.ndarray, **request: object) -> None:
+        """With sink=True, three threads write boxes that fit no block."""
+        result = self.ask(array.tobytes(), shape=array.shape, type=array.dtype.name, **request)
+        self.assertEqual((result.returncode, result.stderr), (0, b""))
 
     def has_spacing(self, spacing: list, unit: str = "µm", **request: object) -> None:
         """None stands for a step that is not known."""

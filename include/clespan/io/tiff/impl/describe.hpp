@@ -25,7 +25,7 @@ inline std::string quoted_unit(const tiff_plan& plan) {
 }
 
 inline bool is_calibrated(const tiff_plan& plan) {
-  return plan.calibration.known != tiff_calibration().known;
+  return plan.calibration.known != image_calibration().known;
 }
 
 /// ImageJ opens 32-bit integers too, as float.
@@ -55,7 +55,7 @@ inline std::string imagej_description(const tiff_plan& plan) {
   if (plan.pages() > plan.extent('Z')) lines += "hyperstack=true\n";
   if (plan.extent('C') > 1) lines += "mode=grayscale\n";
   if (!is_calibrated(plan)) return lines;
-  const tiff_calibration& calibration = plan.calibration;
+  const image_calibration& calibration = plan.calibration;
   const std::string quoted = quoted_unit(plan);
   std::string_view unit = std::string_view(quoted).substr(1, quoted.size() - 2);
   if (calibration.unit == micrometre) unit = "micron";
@@ -80,7 +80,7 @@ inline std::string ome_description(const tiff_plan& plan) {
             R"(" SizeY=")", plan.extent('Y'), R"(" SizeZ=")", plan.extent('Z'), R"(" SizeC=")",
             plan.extent('C') * samples, R"(" SizeT=")", plan.extent('T'), "\""});
   if (samples > 1) xml += R"( Interleaved="true")";
-  const tiff_calibration& calibration = plan.calibration;
+  const image_calibration& calibration = plan.calibration;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (!calibration.known.at(axis)) continue;
     const std::string name = std::string(" PhysicalSize") + std::string_view("ZYX")[axis];
@@ -134,7 +134,7 @@ struct tiff_metadata {
       description = suits_ome(plan) ? ome_description(plan) : tifffile_description(plan);
     }
     if (!is_calibrated(plan)) return;
-    const tiff_calibration& calibration = plan.calibration;
+    const image_calibration& calibration = plan.calibration;
     const double per_centimetre = picometres_in("cm") / picometres_in(calibration.unit);
     const bool in_centimetres = !for_imagej && !std::isnan(per_centimetre);
     y_resolution = (in_centimetres ? per_centimetre : 1) / calibration.steps[1];

@@ -39,7 +39,7 @@ inline tiff_series undescribed_series(tiff_file& file, const tiff_pages& all,
   require_series(file, options.series, images.size());
   tiff_series series = std::move(images[options.series]);
   series.series_in_file = images.size();
-  const std::optional<tiff_calibration> metaseries = metaseries_calibration(file, series.pages);
+  const std::optional<image_calibration> metaseries = metaseries_calibration(file, series.pages);
   series.calibration = metaseries ? *metaseries : tagged_calibration(file, series.pages.front());
   apply_stk_tags(file, series, options);
   return series;
@@ -84,7 +84,7 @@ inline tiff_series described_series(tiff_files& files, const tiff_pages& all,
     return *std::move(other);
   }
   if (other) {
-    if (other->calibration.known != tiff_calibration().known)
+    if (other->calibration.known != image_calibration().known)
       noted.calibration = other->calibration;
     noted.value_offset = other->value_offset;
   } else if (const auto metaseries = metaseries_calibration(file, noted.pages)) {

@@ -39,8 +39,8 @@ inline std::string imagej_text(std::string_view description, std::string_view ke
 }
 
 /// ImageJ keeps the steps in x and y as the resolution tags, and the rest in its description.
-inline tiff_calibration imagej_calibration(tiff_file& file, const tiff_page& first,
-                                           std::string_view description) {
+inline image_calibration imagej_calibration(tiff_file& file, const tiff_page& first,
+                                            std::string_view description) {
   const tiff_resolution tags(file, first);
   const std::string unit = imagej_text(description, "unit", tags.unit);
   const std::string y_unit = imagej_text(description, "yunit", unit);
@@ -50,13 +50,13 @@ inline tiff_calibration imagej_calibration(tiff_file& file, const tiff_page& fir
     // write_tiff() adds the digits that the tags lose. They hold unless the tags were changed.
     const auto exact = described_number(imagej_value(description, key));
     if (exact && (pixels == 0 || std::abs((*exact * pixels) - 1) < 1e-3)) {
-      return tiff_step{exact, own_unit};
+      return stated_step{exact, own_unit};
     }
-    if (for_print) return tiff_step{};
+    if (for_print) return stated_step{};
     // Inches are what many programs write when they mean no unit.
     const bool is_metric = !tags.unit.empty() && tags.unit != "in";
     const double length = is_metric ? picometres_in(tags.unit) / picometres_in(own_unit) : 1;
-    return tiff_step{step_of_resolution(pixels, length), own_unit};
+    return stated_step{step_of_resolution(pixels, length), own_unit};
   };
   // The spacing is negative where the slices were taken from the top down.
   std::optional<double> depth = described_number(imagej_value(description, "spacing"));

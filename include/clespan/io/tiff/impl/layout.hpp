@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <clespan/io/tiff/impl/axis_names.hpp>
+#include <clespan/io/impl/axis_names.hpp>
 #include <clespan/io/tiff/impl/series.hpp>
 
 namespace clespan::detail {

@@ -52,12 +52,12 @@ inline std::optional<double> metaseries_z_step(const tiff_file& file, const tiff
 }
 
 /// Nothing if the pages are not MetaMorph's.
-inline std::optional<tiff_calibration> metaseries_calibration(const tiff_file& file,
-                                                              const tiff_pages& pages) {
+inline std::optional<image_calibration> metaseries_calibration(const tiff_file& file,
+                                                               const tiff_pages& pages) {
   const metaseries_properties first(file, pages.front());
   const std::string_view state = first.value("spatial-calibration-state");
   if (state.empty()) return std::nullopt;
-  if (state != "on") return tiff_calibration();
+  if (state != "on") return image_calibration();
   const std::string_view unit = first.value("spatial-calibration-units");
   return calibration_of({{{metaseries_z_step(file, pages), micrometre},
                           {described_number(first.value("spatial-calibration-y")), unit},
@@ -74,8 +74,8 @@ inline double stk_fraction(const tiff_directory& directory, std::uint64_t offset
          static_cast<double>(directory.number_at(offset + 4, 4));
 }
 
-inline tiff_calibration stk_calibration(const tiff_directory& directory,
-                                        std::optional<double> z_step) {
+inline image_calibration stk_calibration(const tiff_directory& directory,
+                                         std::optional<double> z_step) {
   const tiff_directory::entry* settings = directory.find(stk_settings_tag);
   if (settings == nullptr || settings->value_bytes != 4) return {};
   const auto setting = [&](std::uint64_t id) -> std::uint64_t {
@@ -111,7 +111,7 @@ inline void apply_stk_tags(tiff_file& file, tiff_series& series, const tiff_read
     series.one_directory = true;
     fit_to_pages(file, series, options);
   }
-  const tiff_calibration calibration = stk_calibration(directory, z_step);
+  const image_calibration calibration = stk_calibration(directory, z_step);
   if (calibration.known[2]) series.calibration = calibration;
 }
 

@@ -97,12 +97,12 @@ inline tiff_pages ome_pages(const tiff_file& file, ome_data_set& set,
   return pages;
 }
 
-inline tiff_calibration ome_calibration(const pugi::xml_node& pixels) {
+inline image_calibration ome_calibration(const pugi::xml_node& pixels) {
   const auto step = [&](std::string_view axis) {
     const std::string name = text({"PhysicalSize", axis});
     const pugi::xml_attribute unit = pixels.attribute((name + "Unit").c_str());
-    return tiff_step{described_number(pixels.attribute(name.c_str()).value()),
-                     unit.empty() ? micrometre : unit.value()};
+    return stated_step{described_number(pixels.attribute(name.c_str()).value()),
+                       unit.empty() ? micrometre : unit.value()};
   };
   return calibration_of({step("Z"), step("Y"), step("X")});
 }

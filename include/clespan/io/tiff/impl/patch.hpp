@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include <clespan/base/pixel.hpp>
+#include <clespan/io/impl/conversion.hpp>
 #include <clespan/io/tiff/impl/file.hpp>
 
 namespace clespan::detail {
@@ -30,29 +31,6 @@ inline std::uint32_t packed_sample(const std::uint8_t* row, std::size_t index, u
   std::uint32_t window = 0;
   for (std::size_t at = index * bits / 8; at * 8 < end; ++at) window = (window << 8U) | row[at];
   return (window >> ((8 - (end % 8)) % 8)) & ((1U << bits) - 1);
-}
-
-inline float float_of_half(std::uint16_t half) {
-  const std::uint32_t sign = (half & 0x8000U) << 16U;
-  const std::uint32_t rest = half & 0x7fffU;
-  constexpr std::uint32_t infinity = 0x7c00;
-  constexpr std::uint32_t least_normal = 0x0400;
-  constexpr std::uint32_t more_bias = (127U - 15U) << 23U;
-  const std::uint32_t bits = rest < least_normal
-                                 ? std::bit_cast<std::uint32_t>(static_cast<float>(rest) * 0x1p-24F)
-                                 : (rest << 13U) + (rest >= infinity ? 2 * more_bias : more_bias);
-  return std::bit_cast<float>(sign | bits);
-}
-
-/// Whether `T` takes a value: an integer type exactly, a real one by rounding.
-template <class T, class Stored>
-constexpr bool holds_value(Stored value) {
-  if constexpr (std::is_integral_v<T> && std::is_floating_point_v<Stored>) {
-    // One past the maximum saturates, and may round back to itself.
-    constexpr T half_range = ((std::numeric_limits<T>::max)() / 2) + 1;
-    if (value >= 2 * static_cast<Stored>(half_range)) return false;
-  }
-  return !std::is_integral_v<T> || convert_pixel<Stored>(convert_pixel<T>(value)) == value;
 }
 
 template <class Stored, class T>

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <utility>
 
-#include <clespan/io/tiff/impl/axis_names.hpp>
-#include <clespan/io/tiff/impl/calibration.hpp>
+#include <clespan/io/impl/axis_names.hpp>
+#include <clespan/io/impl/calibration.hpp>
 #include <clespan/io/tiff/options.hpp>
 #include <clespan/tiles/box.hpp>
 
@@ -24,13 +24,14 @@ struct tiff_plan {
   tiff_compression compression;
   dims extents;
   std::string axes;
-  tiff_calibration calibration{};
+  image_calibration calibration{};
 
   tiff_plan(std::filesystem::path name, pixel_type pixels, dims sizes,
             const tiff_write_options& options)
       : path(std::move(name)),
         type(pixels),
-        compression(options.compression),
+        compression(options.compression == image_compression::usual ? image_compression::none
+                                                                    : options.compression),
         extents(std::move(sizes)),
         axes(upper_case(options.axes)) {
     const std::string failure = text({"cannot write '", path.string(), "'"});

@@ -82,8 +82,8 @@ class tiff_reader {
     info_.time_points = layout_.extent('T');
     info_.series = series_.series_in_file;
     info_.rgb = layout_.rgb;
-    const tiff_calibration& calibration = series_.calibration;
-    if (calibration.known != tiff_calibration().known) {
+    const image_calibration& calibration = series_.calibration;
+    if (calibration.known != image_calibration().known) {
       info_.spacing = calibration.steps;
       info_.unit = calibration.unit;
     }

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-#include <clespan/io/tiff/impl/calibration.hpp>
+#include <clespan/io/impl/calibration.hpp>
 #include <clespan/io/tiff/impl/pages.hpp>
 
 namespace clespan::detail {
@@ -57,7 +57,7 @@ inline std::optional<double> step_of_resolution(float pixels, double length = 1)
 
 /// What the tags alone say, in micrometres. Programs that know no size write some hundred dots for
 /// each inch, so only finer ones count in that unit.
-inline tiff_calibration tagged_calibration(tiff_file& file, const tiff_page& page) {
+inline image_calibration tagged_calibration(tiff_file& file, const tiff_page& page) {
   const tiff_resolution tags(file, page);
   if (tags.unit.empty() || tags.is_for_print(tags.unit) || (tags.unit == "in" && tags.x < 2400)) {
     return {};

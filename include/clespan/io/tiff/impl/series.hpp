@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include <clespan/io/impl/calibration.hpp>
 #include <clespan/io/tiff/impl/blocks.hpp>
-#include <clespan/io/tiff/impl/calibration.hpp>
 #include <clespan/io/tiff/options.hpp>
 
 namespace clespan::detail {
@@ -46,7 +46,7 @@ struct tiff_series {
   tiff_axes within;  // the extents other than 1 are those of axes_of() a page, under any names
   bool one_directory = false;  // the pixels of all pages follow those of the first
   std::size_t series_in_file = 1;
-  tiff_calibration calibration{};
+  image_calibration calibration{};
   std::int32_t value_offset = 0;      // to be added to the stored numbers
   std::vector<tiff_pages> reduced{};  // the levels of a pyramid that are among the file's pages
 

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include <clespan/io/tiff/impl/axis_names.hpp>
+#include <clespan/io/impl/axis_names.hpp>
 #include <clespan/io/tiff/impl/resolution.hpp>
 #include <clespan/io/tiff/impl/series.hpp>
 
@@ -22,7 +22,7 @@ struct tifffile_note {
   tiff_axes axes;
   bool has_names = false;
   bool one_directory = false;
-  tiff_calibration calibration{};  // that write_tiff() adds
+  image_calibration calibration{};  // that write_tiff() adds
   // ImageJ's keys, which people also pass without asking for ImageJ's format.
   std::optional<double> z_step{};
   std::string unit{};
@@ -121,18 +121,18 @@ inline tiff_series noted_series(const tiff_page& page, const tifffile_note& note
   return series;
 }
 
-inline tiff_calibration noted_calibration(tiff_file& file, const tiff_series& series) {
-  if (series.calibration.known != tiff_calibration().known) return series.calibration;
+inline image_calibration noted_calibration(tiff_file& file, const tiff_series& series) {
+  if (series.calibration.known != image_calibration().known) return series.calibration;
   const tiff_page& page = series.pages.front();
-  tiff_calibration tagged = tagged_calibration(file, page);
+  image_calibration tagged = tagged_calibration(file, page);
   const std::optional<tifffile_note> note = tifffile_note_on(file, page);
   if (!note || std::isnan(picometres_in(note->unit))) return tagged;
   const tiff_resolution tags(file, page);
   const auto step = [&](std::size_t axis, float pixels) {
-    if (tagged.known.at(axis)) return tiff_step{tagged.steps.at(axis), tagged.unit};
+    if (tagged.known.at(axis)) return stated_step{tagged.steps.at(axis), tagged.unit};
     // tifffile writes 1 where it was given no resolution, and inches where it was given no unit.
     const bool is_given = (tags.x != 1 || tags.y != 1) && !tags.is_for_print(tags.unit);
-    return tiff_step{is_given ? step_of_resolution(pixels) : std::nullopt, note->unit};
+    return stated_step{is_given ? step_of_resolution(pixels) : std::nullopt, note->unit};
   };
   return calibration_of({{{note->z_step, note->unit}, step(1, tags.y), step(2, tags.x)}},
                         note->unit);

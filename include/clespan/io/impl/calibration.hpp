@@ -39,7 +39,7 @@ inline double picometres_in(std::string_view unit) {
 }
 
 /// What a description says of the step along one axis.
-struct tiff_step {
+struct stated_step {
   std::optional<double> length;
   std::string_view unit;
 };
@@ -54,7 +54,7 @@ inline std::optional<double> described_number(std::string_view digits) {
   return stream >> value && !(stream >> rest) ? value : std::nan("");
 }
 
-struct tiff_calibration {
+struct image_calibration {
   std::array<double, 3> steps{1, 1, 1};  // (z, y, x)
   std::array<bool, 3> known{};
   std::string unit{};
@@ -62,12 +62,12 @@ struct tiff_calibration {
 
 /// The steps along z, y and x in `unit`, or else in that of the last. A step that is not a length,
 /// or cannot be converted, stays unknown: the pixels are good even so.
-inline tiff_calibration calibration_of(const std::array<tiff_step, 3>& steps,
-                                       std::optional<std::string_view> unit = {}) {
+inline image_calibration calibration_of(const std::array<stated_step, 3>& steps,
+                                        std::optional<std::string_view> unit = {}) {
   const auto is_length = [](double value) { return std::isfinite(value) && value > 0; };
-  tiff_calibration found;
+  image_calibration found;
   for (std::size_t axis = 3; axis-- > 0;) {
-    const tiff_step& step = steps.at(axis);
+    const stated_step& step = steps.at(axis);
     double length = step.length.value_or(0);
     if (!is_length(length)) continue;
     if (!unit) unit = step.unit;
@@ -79,7 +79,8 @@ inline tiff_calibration calibration_of(const std::array<tiff_step, 3>& steps,
     found.known.at(axis) = true;
     found.unit = usual_unit(*unit);
   }
-  return found.unit.empty() && found.steps == tiff_calibration().steps ? tiff_calibration() : found;
+  return found.unit.empty() && found.steps == image_calibration().steps ? image_calibration()
+                                                                        : found;
 }
 
 }  // namespace clespan::detail
