@@ -22,6 +22,8 @@ include(cmake/clij.cmake)
 include(cmake/fft.cmake)
 include(cmake/mpi.cmake)
 include(cmake/tiff.cmake)
+include(cmake/io.cmake)
+clespan_add_io("${PROJECT_SOURCE_DIR}/include")
 
 if(CLESPAN_INSTALL)
   include(cmake/install.cmake)

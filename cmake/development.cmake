@@ -11,6 +11,7 @@ target_link_libraries(clespan_development INTERFACE clespan_warnings clespan::co
 
 add_library(clespan_warnings INTERFACE)
 target_link_libraries(clespan_compiled PRIVATE clespan_warnings)
+target_link_libraries(clespan_io PRIVATE clespan_development)
 if(MSVC)
   target_compile_options(clespan_warnings INTERFACE
                          /W4 $<$<BOOL:${CLESPAN_WARNINGS_AS_ERRORS}>:/WX>)

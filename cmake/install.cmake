@@ -32,7 +32,7 @@ install(EXPORT clespan-targets NAMESPACE clespan:: DESTINATION "${config_dir}")
 install(FILES "${PROJECT_BINARY_DIR}/clespan-config.cmake"
               "${PROJECT_BINARY_DIR}/clespan-config-version.cmake"
               cmake/embed_kernels.cmake cmake/write_kernel_headers.cmake
-              cmake/compiled.cmake cmake/fft.cmake cmake/mpi.cmake cmake/tiff.cmake
+              cmake/compiled.cmake cmake/fft.cmake cmake/io.cmake cmake/mpi.cmake cmake/tiff.cmake
         DESTINATION "${config_dir}")
 
 # mdspan goes into the archive, and into an installation that would not find it otherwise.

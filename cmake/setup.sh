@@ -53,6 +53,7 @@ want_build_tools() {
 
 want_demo_libraries() {
   want_packages libtiff-dev libpng-dev libcli11-dev libpugixml-dev nlohmann-json3-dev
+  want_packages zlib1g-dev libbz2-dev libdeflate-dev libzstd-dev libblosc-dev libgdcm-dev
 }
 
 want_test_libraries() {
@@ -60,7 +61,6 @@ want_test_libraries() {
   want_command python3 python3
   python3 -m pip --version &>/dev/null || missing+=(python3-pip)
   want_packages libopencv-core-dev libdlpack-dev libtiff-tools libvkfft-dev locales
-  want_packages python3-tifffile python3-pil
   want_packages openmpi-bin libopenmpi-dev
 }
 
@@ -140,6 +140,17 @@ install_python_tools() {
   PATH=$venv/bin:$PATH
 }
 
+# The readers and writers that the file formats are tested against. Debian has no zarr-python 3.
+install_oracles() {
+  local stamp=$deps/tools/python/oracles
+  local oracles=(tifffile imagecodecs pillow 'zarr>=3' nibabel pynrrd mrcfile pydicom pyjpegls
+    pylibjpeg pylibjpeg-openjpeg SimpleITK)
+  if [[ -f $stamp && $(<"$stamp") == "${oracles[*]}" ]] || ! may_install; then return; fi
+  say "installing into .deps with pip: ${oracles[*]}"
+  (install_python_tools && pip install -q "${oracles[@]}" >&2 && echo "${oracles[*]}" >"$stamp") ||
+    say "that failed, so the tests that need them are left out"
+}
+
 prepare_tests() {
   want_build_tools
   want_test_libraries
@@ -148,6 +159,7 @@ prepare_tests() {
   install_mdspan
   install_catch2
   install_clij_kernels
+  install_oracles
 }
 
 configure() {

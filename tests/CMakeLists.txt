@@ -1,6 +1,8 @@
 add_compile_options(${clespan_light_optimization})
 
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+# ./run installs the Python packages that the tests compare with into an environment of its own.
+find_program(clespan_oracle_python python3 HINTS "${PROJECT_SOURCE_DIR}/.deps/tools/python/bin" NO_CACHE)
 find_package(Catch2 3 CONFIG QUIET)
 if(NOT Catch2_FOUND)
   FetchContent_Declare(Catch2 GIT_REPOSITORY https://github.com/catchorg/Catch2.git
