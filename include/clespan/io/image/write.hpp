@@ -15,11 +15,19 @@
 namespace clespan {
 namespace detail {
 
+void require_writer(const std::filesystem::path& path);
+
 void write_planned(const image_plan& plan, const volume_ref& pixels);
 
 std::unique_ptr<image_writer> start_planned(const image_plan& plan);
 
 }  // namespace detail
+
+/// Throws what write_image() would if the name has no known ending, or its format was not built in.
+/// It writes nothing, and lets a program fail before it computes.
+inline void require_writable_image(const std::filesystem::path& path) {
+  detail::require_writer(path);
+}
 
 /// Writes a host array, any mdspan, or a device array, view or expression, in its own pixel type.
 /// The name's ending chooses the format: `.tif`, `.tiff`, `.zarr`, `.nii`, `.nii.gz`, `.nrrd`,
