@@ -1,3 +1,5 @@
+#include <tiffio.h>
+
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -12,6 +14,7 @@
 
 #include <clespan/expr/operators.hpp>
 #include <clespan/io/tiff.hpp>
+#include <clespan/io/tiff/impl/plan.hpp>
 
 #include "support/support.hpp"
 
@@ -152,7 +155,7 @@ TEST_CASE("the examples in docs/files.md") {
 
 TEST_CASE("BigTIFF starts before the file could pass 4 GiB") {
   const auto is_big = [](const cle::detail::dims& extents) {
-    return cle::detail::tiff_plan("a.tif", cle::pixel_type::uint8, extents, {}).is_big();
+    return cle::detail::tiff_plan({"a.tif", cle::pixel_type::uint8, extents, {}}).is_big();
   };
   REQUIRE(!is_big({3072, 1024, 1024}));
   REQUIRE(is_big({65535, 65536}));

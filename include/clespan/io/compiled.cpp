@@ -3,3 +3,4 @@
 
 #define CLESPAN_IO_COMPILING_BODIES
 #include <clespan/io/image.hpp>
+#include <clespan/io/tiff.hpp>

@@ -19,9 +19,8 @@ TYPES += ["float32", "float64"]
 class Written(ImageCase):
     def check(self, shape: tuple[int, ...], axes: str, kind: str = "uint16", **request) -> str:
         """Writes a file, and returns which description tifffile went by."""
-        result = self.ask(shape=shape, axes=axes, type=kind, **request)
-        self.assertEqual((result.returncode, result.stderr), (0, b""))
-        array = (np.arange(math.prod(shape)) % 127).reshape(shape)
+        array = (np.arange(math.prod(shape)) % 127).reshape(shape).astype(kind)
+        self.writes(array, axes=axes, **request)
         self.assertEqual(self.reads(array, axes)["rgb"], "S" in axes and "C" not in axes)
         with tifffile.TiffFile(self.path) as file:
             (series,) = file.series
@@ -43,11 +42,11 @@ class Written(ImageCase):
             return file.shaped_metadata[0]["spacing_zyx"], file.shaped_metadata[0]["unit"]
 
     def test_stacks_of_tiny_and_of_large_pages(self) -> None:
-        for shape, deflate in itertools.product(
-            ((2, 2, 3), (1, 1, 1), (7, 3, 1), (3, 1, 5), (2, 301, 501)), (False, True)
+        for shape, compression in itertools.product(
+            ((2, 2, 3), (1, 1, 1), (7, 3, 1), (3, 1, 5), (2, 301, 501)), ("none", "deflate")
         ):
-            with self.subTest(shape, deflate=deflate):
-                self.assertEqual(self.check(shape, "ZYX", deflate=deflate), "imagej")
+            with self.subTest(shape, compression=compression):
+                self.assertEqual(self.check(shape, "ZYX", compression=compression), "imagej")
                 with Image.open(self.path) as image:
                     image.seek(shape[0] - 1)
                     self.assertEqual(np.asarray(image).flat[-1], (math.prod(shape) - 1) % 127)
@@ -64,9 +63,9 @@ class Written(ImageCase):
                 self.has_spacing(steps)
 
     def test_axes_in_any_order_and_colours(self) -> None:
-        for name, deflate, (shape, axes, kind) in itertools.product(
+        for name, compression, (shape, axes, kind) in itertools.product(
             ("a.tif", "a.ome.tif"),
-            (False, True),
+            ("none", "deflate"),
             (
                 ((3, 2, 5, 4, 7), "CTZYX", "uint16"),
                 ((2, 5, 4, 7, 3), "TZYXC", "float32"),
@@ -78,15 +77,15 @@ class Written(ImageCase):
                 ((5, 2, 4, 7, 3), "ZCYXS", "uint8"),
             ),
         ):
-            with self.subTest(name, axes=axes, shape=shape, deflate=deflate):
+            with self.subTest(name, axes=axes, shape=shape, compression=compression):
                 self.path = self.folder / name
-                found = self.check(shape, axes, kind, deflate=deflate)
+                found = self.check(shape, axes, kind, compression=compression)
                 self.assertIn(found, ("ome",) if ".ome" in name else ("ome", "imagej"))
 
     def test_wrong_axes_are_refused(self) -> None:
         for axes in ("", "ZYX", "TZCXY", "TZSYX", "ZZCYX", "TZQYX"):
             self.refuses(f".axes is '{axes}'", 2, shape=(2, 2, 2, 2, 2), type="uint8", axes=axes)
-        self.refuses("must be 3 or 4", 2, shape=(2, 2, 2), axes="YXS")
+        self.refuses("must be 3 or 4", 2, shape=(2, 2, 2), type="uint8", axes="YXS")
         self.assertEqual(list(self.folder.iterdir()), [])
 
 

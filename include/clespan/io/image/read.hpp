@@ -57,7 +57,7 @@ class image_source {
 
   /// Opens and checks the file, and keeps it open.
   explicit image_source(const image_files& files, const image_read_options& options = {})
-      : input_(detail::open_image(files, options), detail::wanted_as<T>, Rank) {}
+      : image_source(detail::open_image(files, options)) {}
 
   /// What read_image_info() returns.
   [[nodiscard]] const image_info& info() const noexcept { return input_.info(); }
@@ -74,6 +74,11 @@ class image_source {
   void read(const position<Rank>& origin, const region_view<T, Rank>& pixels) const {
     input_.read(detail::box_at(origin, pixels), pixels.data_handle());
   }
+
+ protected:
+  /// Takes a file that a format has opened.
+  explicit image_source(std::shared_ptr<detail::image_reader> file)
+      : input_(std::move(file), detail::wanted_as<T>, Rank) {}
 
  private:
   detail::image_input input_;

@@ -58,8 +58,7 @@ class image_sink {
   /// Starts a draft beside `path`.
   image_sink(const std::filesystem::path& path, const clespan::shape<Rank>& extents,
              const image_write_options& options = {})
-      : shape_(extents),
-        file_(detail::start_planned({path, pixel_type_of<T>, detail::dims_of(extents), options})) {}
+      : image_sink(detail::start_planned, path, extents, options) {}
 
   /// As it was given.
   [[nodiscard]] clespan::shape<Rank> shape() const { return shape_; }
@@ -71,6 +70,14 @@ class image_sink {
 
   /// Gives the image its name. Throws io_error if too few pixels were written, or a write failed.
   void commit() { file_->commit(); }
+
+ protected:
+  /// In the format that `start` writes, whatever the name.
+  image_sink(std::unique_ptr<detail::image_writer> (*start)(const detail::image_plan&),
+             const std::filesystem::path& path, const clespan::shape<Rank>& extents,
+             const image_write_options& options)
+      : shape_(extents),
+        file_(start({path, pixel_type_of<T>, detail::dims_of(extents), options})) {}
 
  private:
   clespan::shape<Rank> shape_;

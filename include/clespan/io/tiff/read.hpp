@@ -7,48 +7,30 @@
 #include <filesystem>
 #include <memory>
 
-#include <clespan/io/tiff/impl/reader.hpp>
+#include <clespan/io/image/read.hpp>
 #include <clespan/io/tiff/options.hpp>
 
 namespace clespan {
+namespace detail {
+
+std::shared_ptr<image_reader> open_as_tiff(const std::filesystem::path& path,
+                                           const image_read_options& options);
+
+}  // namespace detail
 
 /// Describes an image without decoding its pixels. Throws as read_tiff() does.
 [[nodiscard]] inline tiff_info read_tiff_info(const std::filesystem::path& path,
-                                              const tiff_read_options& options = {});
+                                              const tiff_read_options& options = {}) {
+  return detail::open_as_tiff(path, options)->info;
+}
 
-/// One channel of a TIFF file at one time point, to be read box by box: a region_source. Only the
-/// pages, and their strips or tiles, that a box touches are decoded. Files, values and errors are
-/// as in read_tiff(). One thread at a time may use it.
+/// An image_source that opens TIFF and LSM files alone.
 template <pixel T, std::size_t Rank = 3>
-class tiff_source {
-  static_assert(Rank == 2 || Rank == 3, "clespan: a TIFF image is read with rank 2 or 3");
-
+class tiff_source : public image_source<T, Rank> {
  public:
-  using value_type = T;  ///< What the pixels are converted to.
-
-  /// Opens and checks the file, and keeps it open.
+  /// Opens and checks the file, and keeps it open. Throws as read_tiff() does.
   explicit tiff_source(const std::filesystem::path& path, const tiff_read_options& options = {})
-      : reader_(std::make_unique<detail::tiff_reader>(path, options, Rank)) {}
-
-  /// What read_tiff_info() returns.
-  [[nodiscard]] const tiff_info& info() const noexcept { return reader_->info(); }
-  /// (z, y, x), or (y, x).
-  [[nodiscard]] clespan::shape<Rank> shape() const {
-    return detail::shape_from<Rank>(reader_->extents());
-  }
-  /// The least that is decoded at once.
-  [[nodiscard]] clespan::shape<Rank> block_shape() const {
-    return detail::shape_from<Rank>(reader_->block());
-  }
-
-  /// Fills `pixels` with the box at `origin`. Throws shape_error if that reaches outside.
-  void read(const position<Rank>& origin, const region_view<T, Rank>& pixels) {
-    reader_->read(detail::box_at(origin, pixels), pixels.data_handle(),
-                  detail::patch_store_for<T>(info().type));
-  }
-
- private:
-  std::unique_ptr<detail::tiff_reader> reader_;
+      : image_source<T, Rank>(detail::open_as_tiff(path, options)) {}
 };
 
 /// Reads one channel at one time point, as (z, y, x), or as (y, x) if `Rank` is 2.
@@ -62,7 +44,7 @@ class tiff_source {
 template <pixel T, std::size_t Rank = 3>
 [[nodiscard]] host_array<T, Rank> read_tiff(const std::filesystem::path& path,
                                             const tiff_read_options& options = {}) {
-  tiff_source<T, Rank> source(path, options);
+  const tiff_source<T, Rank> source(path, options);
   host_array<T, Rank> pixels(source.shape());
   source.read({}, pixels.view());
   return pixels;
@@ -70,4 +52,6 @@ template <pixel T, std::size_t Rank = 3>
 
 }  // namespace clespan
 
+#if CLESPAN_IO_WITH_BODIES
 #include <clespan/io/tiff/impl/read.ipp>
+#endif

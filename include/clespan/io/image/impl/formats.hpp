@@ -73,8 +73,8 @@ inline std::string not_built_in(image_format format) {
   constexpr std::string_view zlib = "zlib (Debian: zlib1g-dev)";
   constexpr std::array<needs, 8> all{{
       {"TIFF",
-       "libtiff, libdeflate, pugixml and nlohmann-json (Debian: libtiff-dev libdeflate-dev "
-       "libpugixml-dev nlohmann-json3-dev)"},
+       "libtiff, pugixml and nlohmann-json (Debian: libtiff-dev libpugixml-dev "
+       "nlohmann-json3-dev)"},
       {"Zarr",
        "c-blosc, zstd, libdeflate and nlohmann-json (Debian: libblosc-dev libzstd-dev "
        "libdeflate-dev nlohmann-json3-dev)"},

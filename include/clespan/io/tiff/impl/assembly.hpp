@@ -5,6 +5,7 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <mutex>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -15,16 +16,16 @@
 namespace clespan::detail {
 
 /// A file whose pixels come in any order, into an uncompressed draft.
-class tiff_assembly {
+class tiff_assembly : public image_writer {
  public:
-  tiff_assembly(const std::filesystem::path& path, pixel_type type, const dims& extents,
-                const tiff_write_options& options)
-      : ledger_(path, extents), plan_(path, type, extents, options) {
+  explicit tiff_assembly(const image_plan& image)
+      : ledger_(image.path, image.extents), plan_(image) {
     const size_limit_as_error guard;
     writer_ = std::make_unique<tiff_writer>(plan_);
   }
 
-  void write(const box& part, const void* pixels) {
+  void write(const box& part, const void* pixels) override {
+    const std::lock_guard lock(mutex_);
     ledger_.write(part, [&] {
       const size_limit_as_error guard;
       box pages = part;  // the box's own pages, each by its first pixel
@@ -39,7 +40,7 @@ class tiff_assembly {
     });
   }
 
-  void commit() {
+  void commit() override {
     ledger_.close();
     const size_limit_as_error guard;
     const std::unique_ptr<tiff_writer> writer = std::move(writer_);
@@ -48,7 +49,7 @@ class tiff_assembly {
       fail<io_error>({"cannot write '", plan_.path.string(),
                       "': boxes overlapped, and some pixels were not given"});
     }
-    if (plan_.compression == tiff_compression::none) {
+    if (plan_.compression == image_compression::none) {
       writer->commit_stored();
       return;
     }
@@ -103,6 +104,7 @@ class tiff_assembly {
     return gathered_.data();
   }
 
+  std::mutex mutex_;
   sink_ledger ledger_;
   tiff_plan plan_;
   std::unique_ptr<tiff_writer> writer_;

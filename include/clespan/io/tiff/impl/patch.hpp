@@ -33,31 +33,20 @@ inline std::uint32_t packed_sample(const std::uint8_t* row, std::size_t index, u
   return (window >> ((8 - (end % 8)) % 8)) & ((1U << bits) - 1);
 }
 
-template <class Stored, class T>
-void store_patch(const tiff_file& file, const tiff_patch& patch, void* box_pixels) {
+inline void store_patch(const tiff_patch& patch, std::size_t bytes, std::byte* box_pixels) {
   for (std::size_t y = 0; y < patch.rows; ++y) {
-    const Stored* from = static_cast<const Stored*>(patch.pixels) + (y * patch.row_step);
-    T* to = static_cast<T*>(box_pixels) + patch.position + (y * patch.box_row_step);
-    if (std::is_same_v<Stored, T> && patch.column_step == 1 && patch.box_column_step == 1) {
-      std::memcpy(to, from, patch.columns * sizeof(T));
+    const std::byte* from =
+        static_cast<const std::byte*>(patch.pixels) + (y * patch.row_step * bytes);
+    std::byte* to = box_pixels + ((patch.position + (y * patch.box_row_step)) * bytes);
+    if (patch.column_step == 1 && patch.box_column_step == 1) {
+      std::memcpy(to, from, patch.columns * bytes);
       continue;
     }
     for (std::size_t x = 0; x < patch.columns; ++x) {
-      const Stored value = from[x * patch.column_step];
-      to[x * patch.box_column_step] = convert_pixel<T>(value);
-      if (!holds_value<T>(value)) {
-        file.refuse<argument_error>({"its ", name_of(pixel_type_of<Stored>), " value ", value,
-                                     " does not fit ", name_of(pixel_type_of<T>)});
-      }
+      std::memcpy(to + (x * patch.box_column_step * bytes), from + (x * patch.column_step * bytes),
+                  bytes);
     }
   }
-}
-
-using tiff_patch_store = void (*)(const tiff_file&, const tiff_patch&, void* box_pixels);
-
-template <class T>
-tiff_patch_store patch_store_for(pixel_type stored) {
-  return visit_pixel_type(stored, [](auto zero) { return &store_patch<decltype(zero), T>; });
 }
 
 }  // namespace clespan::detail

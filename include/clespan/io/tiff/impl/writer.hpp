@@ -75,7 +75,7 @@ class tiff_writer {
   /// Writes the whole file from its start.
   void commit_filled(strip_filler fill) {
     [[maybe_unused]] const tiff_listener listener = file_.listen();
-    const bool is_plain = plan_->compression == tiff_compression::none;
+    const bool is_plain = plan_->compression == image_compression::none;
     host_array<std::uint8_t, 1> pixels(shape{strip_rows_ * plan_->row_bytes()});
     for (std::size_t page = 0; page < plan_->pages(); ++page) {
       if (!is_plain) set_tags(page);
@@ -142,7 +142,7 @@ class tiff_writer {
     }
     set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     set(TIFFTAG_ROWSPERSTRIP, strip_rows_);
-    set(TIFFTAG_COMPRESSION, plan_->compression == tiff_compression::deflate
+    set(TIFFTAG_COMPRESSION, plan_->compression == image_compression::deflate
                                  ? COMPRESSION_ADOBE_DEFLATE
                                  : COMPRESSION_NONE);
     if (metadata_.resolution_unit != 0) {
@@ -159,9 +159,8 @@ class tiff_writer {
   tiff_file file_;  // closed before the draft is removed
 };
 
-inline void write_volume_as_tiff(const std::filesystem::path& path, const volume_ref& volume,
-                                 const tiff_write_options& options) {
-  const tiff_plan plan(path, volume.type, volume.extents, options);
+inline void write_tiff_volume(const image_plan& image, const volume_ref& volume) {
+  const tiff_plan plan(image);
   const size_limit_as_error guard;
   tiff_writer(plan).commit_filled(
       [&](std::size_t page, std::size_t top, std::size_t rows, void* strip) {

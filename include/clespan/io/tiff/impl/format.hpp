@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include <clespan/io/tiff/impl/assembly.hpp>
+#include <clespan/io/tiff/impl/reader.hpp>
+
+namespace clespan::detail {
+
+inline std::shared_ptr<image_reader> open_tiff(const std::filesystem::path& path,
+                                               const image_read_options& options) {
+  return std::make_shared<tiff_reader>(path, options);
+}
+
+inline std::unique_ptr<image_writer> start_tiff(const image_plan& plan) {
+  return std::make_unique<tiff_assembly>(plan);
+}
+
+}  // namespace clespan::detail
