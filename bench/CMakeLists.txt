@@ -3,11 +3,11 @@ find_package(benchmark CONFIG REQUIRED)
 add_executable(clespan_bench main.cpp)
 target_link_libraries(clespan_bench PRIVATE clespan_development benchmark::benchmark)
 
-# Its raw files need POSIX.
-if(UNIX)
-  add_executable(clespan_bench_tiles tiles.cpp)
-  target_link_libraries(clespan_bench_tiles PRIVATE clespan_development)
-endif()
+add_executable(clespan_bench_tiles tiles.cpp)
+target_link_libraries(clespan_bench_tiles PRIVATE clespan_development)
+
+add_executable(clespan_bench_files files.cpp)
+target_link_libraries(clespan_bench_files PRIVATE clespan_development clespan::io)
 
 add_executable(clespan_bench_startup startup.cpp)
 target_link_libraries(clespan_bench_startup PRIVATE clespan_development)

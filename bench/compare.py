@@ -52,10 +52,10 @@ def load_inputs(folder: Path, context: dict[str, str]) -> Inputs:
     )
 
 
-def median_time(work: Work, finish: Work) -> float:
-    """Up to 11 calls, but no more once they have taken half a second."""
+def median_time(work: Work, finish: Work, seconds: float = 0.5) -> float:
+    """Up to 11 calls, but no more once they have taken so many seconds."""
     times: list[float] = []
-    while len(times) < 11 and sum(times) < 0.5:
+    while len(times) < 11 and sum(times) < seconds:
         finish()
         start = time.perf_counter()
         work()

@@ -136,6 +136,22 @@ def cupy(inputs: Inputs) -> Peer:
     return Peer(cp.__version__, rows, cp.cuda.Device().synchronize, cp.asnumpy)
 
 
+def measure_objects(measure: Any, objects: Any, volume: Any) -> tuple[Any, Any]:
+    table = measure.regionprops_table(objects, volume, properties=PROPERTIES)
+    return table["area"], table["intensity_mean"]
+
+
+def main_job(package: str, ndimage: Any) -> Callable[[Any], tuple[Any, Any]]:
+    filters, measure = (import_module(f"{package}.{name}") for name in ("filters", "measure"))
+
+    def pipeline(volume: Any) -> tuple[Any, Any]:
+        blurred = ndimage.gaussian_filter(volume, 2, mode="nearest", output="float32")
+        objects = measure.label(blurred > filters.threshold_otsu(blurred))
+        return measure_objects(measure, objects, volume)
+
+    return pipeline
+
+
 def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work]:
     """cuCIM has scikit-image's interface, so one set of calls serves both."""
     filters, measure = (
@@ -144,14 +160,6 @@ def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work
     )
     volume, floats, plane, mask, labels, snake = arrays
     mask, snake, labels = mask.astype(bool), snake.astype(bool), labels.astype("int32")
-
-    def measure_objects(objects: Any) -> tuple[Any, Any]:
-        table = measure.regionprops_table(objects, volume, properties=PROPERTIES)
-        return table["area"], table["intensity_mean"]
-
-    def pipeline() -> tuple[Any, Any]:
-        blurred = ndimage.gaussian_filter(volume, 2, mode="nearest", output="float32")
-        return measure_objects(measure.label(blurred > filters.threshold_otsu(blurred)))
 
     expand_labels = import_module(f"{package}.segmentation").expand_labels
     distances = (

@@ -9,3 +9,13 @@ if(OPENCV_INCLUDE_DIR AND OPENCV_CORE_LIBRARY)
   target_include_directories(clespan_opencv INTERFACE "${OPENCV_INCLUDE_DIR}")
   target_link_libraries(clespan_opencv INTERFACE "${OPENCV_CORE_LIBRARY}")
 endif()
+
+# ITK's own package file asks for a C compiler and for the packages of all its modules.
+find_path(ITK_INCLUDE_DIR itkImage.h PATH_SUFFIXES ITK-5.4 ITK-5.3 ITK-5.2)
+if(ITK_INCLUDE_DIR MATCHES "ITK(-[0-9.]+)$")
+  add_library(clespan_itk INTERFACE IMPORTED)
+  target_include_directories(clespan_itk INTERFACE "${ITK_INCLUDE_DIR}")
+  foreach(name ITKCommon itkvnl_algo itkvnl)
+    target_link_libraries(clespan_itk INTERFACE ${name}${CMAKE_MATCH_1})
+  endforeach()
+endif()

@@ -61,7 +61,7 @@ want_test_libraries() {
   want_command python3 python3
   python3 -m pip --version &>/dev/null || missing+=(python3-pip)
   want_packages libopencv-core-dev libdlpack-dev libtiff-tools libvkfft-dev locales
-  want_packages openmpi-bin libopenmpi-dev
+  want_packages openmpi-bin libopenmpi-dev libinsighttoolkit5-dev
 }
 
 # An .icd file proves nothing: toolkits leave one on machines that have no GPU.

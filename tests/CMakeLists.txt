@@ -25,6 +25,12 @@ else()
   message(STATUS "VkFFT was not found, so its tests are left out")
 endif()
 
+get_target_property(formats clespan_io CLESPAN_FORMATS)
+string(COMPARE EQUAL "${formats}" "TIFF;ZARR;ZLIB;BZIP2;PNG;DICOM" formats_complete)
+if(NOT formats_complete)
+  message(STATUS "Only some formats were found, so the tests of all are left out: ${formats}")
+endif()
+
 add_executable(print_device print_device.cpp)
 target_link_libraries(print_device PRIVATE clespan_development)
 

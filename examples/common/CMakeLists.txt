@@ -1,20 +1,11 @@
-# What the programs that analyse a user's image have in common.
-find_package(PNG 1.6 QUIET)
+# What the programs that take a user's image have in common. Their previews are PNG files.
 find_package(CLI11 2 CONFIG QUIET)
-
-set(missing ${clespan_tiff_missing})
-foreach(package PNG CLI11)
-  if(NOT ${package}_FOUND)
-    list(APPEND missing ${package})
-  endif()
-endforeach()
-if(missing)
-  list(JOIN missing ", " missing)
-  message(STATUS "clespan: the examples that analyse a TIFF file are left out; not found: ${missing}")
+get_target_property(formats clespan_io CLESPAN_FORMATS)
+if(NOT CLI11_FOUND OR NOT PNG IN_LIST formats)
+  message(STATUS "clespan: the examples that take an image are left out; they need CLI11 and libpng")
   return()
 endif()
 
 add_library(example_common STATIC input.cpp outputs.cpp preview.cpp)
 target_include_directories(example_common PUBLIC ..)
-target_link_libraries(example_common PUBLIC clespan_development clespan::tiff CLI11::CLI11
-                                     PRIVATE PNG::PNG)
+target_link_libraries(example_common PUBLIC clespan_development clespan::io CLI11::CLI11)

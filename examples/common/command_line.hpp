@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <sstream>
 #include <string>
 
@@ -16,10 +17,10 @@ inline CLI::Validator given() {
   return CLI::Validator([](const std::string& word) { return word.empty() ? "is empty" : ""; }, "");
 }
 
-inline void add_path(CLI::App& app, const char* name, std::filesystem::path& path,
-                     const char* help) {
+inline CLI::Option* add_path(CLI::App& app, const char* name, std::filesystem::path& path,
+                             const char* help) {
   const auto store = [&path](const std::string& word) { path = word; };
-  app.add_option_function<std::string>(name, store, help)->type_name("FILE")->check(given());
+  return app.add_option_function<std::string>(name, store, help)->type_name("FILE")->check(given());
 }
 
 template <class Index>
@@ -44,18 +45,35 @@ inline void add_amount(CLI::App& app, const char* name, float& amount, const cha
       ->default_str((std::ostringstream() << amount).str());
 }
 
-inline void add_image_options(CLI::App& app, image_arguments& asked) {
-  add_path(app, "image", asked.image, "A TIFF file; without it, nuclei are generated");
-  add_index(app, "--channel", asked.channel,
-            "The channel, counted from 0 [0, or the brightness of RGB]");
-  add_index(app, "--time", asked.time, "The time point, counted from 0");
+inline void add_part_options(CLI::App& app, image_arguments& asked) {
   add_index(app, "--series", asked.series,
             "The image, in a file that holds several, counted from 0");
   add_index(app, "--level", asked.level, "The level of a pyramid; 0 has the full size");
   app.add_option("--axes", asked.axes, "The file's axes, such as ZCYX, whatever it says itself")
       ->type_name("LETTERS")
       ->check(given());
-  add_path(app, "--labels", asked.labels, "Write the objects' labels as a uint32 TIFF");
+}
+
+inline void add_compression(CLI::App& app, clespan::image_compression& compression) {
+  using enum clespan::image_compression;
+  static const std::map<std::string, clespan::image_compression> names{
+      {"none", none}, {"deflate", deflate}, {"zstd", zstd}, {"blosc", blosc}};
+  const auto store = [&compression](const std::string& name) { compression = names.at(name); };
+  app.add_option_function<std::string>("--compression", store,
+                                       "Of the image that is written [the format's usual]")
+      ->check(CLI::IsMember(names));
+}
+
+inline void add_image_options(CLI::App& app, image_arguments& asked) {
+  add_path(app, "image", asked.image,
+           "A file, a Zarr store or a folder of slices; without it, nuclei are generated");
+  add_index(app, "--channel", asked.channel,
+            "The channel, counted from 0 [0, or the brightness of RGB]");
+  add_index(app, "--time", asked.time, "The time point, counted from 0");
+  add_part_options(app, asked);
+  add_path(app, "--labels", asked.labels,
+           "Write the objects' labels, in the format of the name's ending");
+  add_compression(app, asked.compression);
   add_path(app, "--csv", asked.csv, "Write the objects' measurements as a table");
   add_path(app, "--preview", asked.preview, "Where the PNG of outlines goes [IMAGE_preview.png]");
   app.add_option("--device", asked.device, "Part of a device's name, its index, gpu or cpu")

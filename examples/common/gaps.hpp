@@ -2,6 +2,7 @@
 
 // Missing pixels, which are NaN.
 
+#include <limits>
 #include <type_traits>
 
 #include <clespan/clespan.hpp>
@@ -9,6 +10,16 @@
 template <class T>
 auto is_missing(const clespan::device_array<T, 3>& image) {
   return image != image;  // NOLINT(misc-redundant-expression): only NaN differs from itself
+}
+
+/// Infinite pixels become missing ones.
+template <class T>
+clespan::device_array<T, 3> without_infinities(clespan::device_array<T, 3> image) {
+  if constexpr (std::is_floating_point_v<T>) {
+    using limits = std::numeric_limits<T>;
+    image = clespan::where(clespan::abs(image) == limits::infinity(), limits::quiet_NaN(), image);
+  }
+  return image;
 }
 
 template <class T>

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include <clespan/io/tiff/options.hpp>
+#include <clespan/io/options.hpp>
 
 /// Which image to analyse, on which device, and where the results go. An empty path means none.
 struct image_arguments {
@@ -17,16 +17,28 @@ struct image_arguments {
   std::string axes;
   std::string device;
   std::filesystem::path labels;
+  clespan::image_compression compression = clespan::image_compression::usual;
   std::filesystem::path csv;
   std::filesystem::path preview;
 
-  [[nodiscard]] clespan::tiff_read_options part(std::size_t of_channel) const {
+  [[nodiscard]] clespan::image_read_options part(std::size_t of_channel) const {
     return {of_channel, time, series, level, axes};
   }
 
   /// A file named after the image, beside the other results or else in the current folder.
   [[nodiscard]] std::filesystem::path default_output(const std::string& ending) const {
-    const std::filesystem::path folder = (labels.empty() ? csv : labels).parent_path();
-    return folder / ((image.empty() ? "nuclei" : image.stem().string()) + ending);
+    std::filesystem::path folder = without_slash(labels.empty() ? csv : labels).parent_path();
+    if (folder.filename() == "labels" && folder.parent_path().extension() == ".zarr") {
+      folder = folder.parent_path().parent_path();
+    }
+    if (image.empty()) return folder / ("nuclei" + ending);
+    const std::filesystem::path name =
+        without_slash(std::filesystem::absolute(image).lexically_normal());
+    return folder / ((name.extension() == ".gz" ? name.stem() : name).stem().string() + ending);
+  }
+
+ private:
+  static std::filesystem::path without_slash(const std::filesystem::path& path) {
+    return path.has_filename() ? path : path.parent_path();
   }
 };

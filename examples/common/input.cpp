@@ -1,31 +1,14 @@
 #include "input.hpp"
 
 #include <iostream>
-#include <string_view>
 
 namespace cle = clespan;
 
-namespace {
-
-std::string in_the_programs_words(std::string message) {
-  constexpr std::string_view option = " .axes";
-  const std::size_t found = message.rfind(option);
-  return found == std::string::npos ? message : message.replace(found, option.size(), " --axes");
+cle::image_info read_info(const image_arguments& asked) {
+  return cle::read_image_info(asked.image, asked.part(asked.channel.value_or(0)));
 }
 
-}  // namespace
-
-cle::tiff_info read_info(const image_arguments& asked) {
-  try {
-    return cle::read_tiff_info(asked.image, asked.part(asked.channel.value_or(0)));
-  } catch (const cle::io_error& problem) {
-    throw cle::io_error(in_the_programs_words(problem.what()));
-  } catch (const cle::argument_error& problem) {
-    throw cle::argument_error(in_the_programs_words(problem.what()));
-  }
-}
-
-image_signal chosen_signal(const image_arguments& asked, const cle::tiff_info& info) {
+image_signal chosen_signal(const image_arguments& asked, const cle::image_info& info) {
   return asked.channel || info.rgb ? asked.channel : 0;
 }
 
@@ -33,12 +16,12 @@ std::string name_of(image_signal signal) {
   return signal ? "channel " + std::to_string(*signal) : "brightness";
 }
 
-bool has_physical_sizes(const cle::tiff_info& info) {
+bool has_physical_sizes(const cle::image_info& info) {
   const cle::voxel_spacing& steps = info.spacing;
   return (steps.is_known(0) || info.shape[0] == 1) && steps.is_known(1) && steps.is_known(2);
 }
 
-void print_spacing(const cle::tiff_info& info) {
+void print_spacing(const cle::image_info& info) {
   const cle::voxel_spacing& steps = info.spacing;
   if (!steps.is_known(0) && !steps.is_known(1) && !steps.is_known(2)) return;
   const bool is_flat = info.shape[0] == 1;

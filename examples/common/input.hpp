@@ -10,33 +10,35 @@
 #include <type_traits>
 #include <vector>
 
-#include <clespan/io/tiff.hpp>
+#include <clespan/io/image.hpp>
 
+#include "gaps.hpp"
 #include "image_arguments.hpp"
 
 /// One channel of the image, or without one the brightness of its colours.
 using image_signal = std::optional<std::size_t>;
 
-/// As read_tiff_info(), with errors that name the program's arguments.
-clespan::tiff_info read_info(const image_arguments& asked);
+/// Of the part of the image that was asked for.
+clespan::image_info read_info(const image_arguments& asked);
 
 /// The channel that was asked for; else the brightness of a colour picture, or the first channel.
-image_signal chosen_signal(const image_arguments& asked, const clespan::tiff_info& info);
+image_signal chosen_signal(const image_arguments& asked, const clespan::image_info& info);
 
 /// "channel 1", or "brightness".
 std::string name_of(image_signal signal);
 
 /// Whether the file gives the step along each axis that the image has.
-bool has_physical_sizes(const clespan::tiff_info& info);
+bool has_physical_sizes(const clespan::image_info& info);
 
 /// Prints the steps, with "?" for those that are not known. Prints nothing if none is.
-void print_spacing(const clespan::tiff_info& info);
+void print_spacing(const clespan::image_info& info);
 
 /// The pixels of a signal, as a region_source. Infinite ones count as missing, and become NaN.
 template <class T>
 class signal_source {
  public:
   using value_type = T;
+  static constexpr bool unchanging = true;
 
   /// Brightness needs a real `T`.
   signal_source(const image_arguments& asked, image_signal signal) {
@@ -66,14 +68,16 @@ class signal_source {
   }
 
  private:
-  std::vector<clespan::tiff_source<T>> channels_;
+  std::vector<clespan::image_source<T>> channels_;
   clespan::host_array<T, 3> colour_;
 };
 
+/// The same pixels on the device.
 template <class T>
-clespan::host_array<T, 3> read_signal(const image_arguments& asked, image_signal signal) {
+clespan::device_array<T, 3> load_signal(const image_arguments& asked, image_signal signal) {
+  if (signal) return without_infinities(clespan::load<T>(asked.image, asked.part(*signal)));
   signal_source<T> source(asked, signal);
   clespan::host_array<T, 3> pixels(source.shape());
   source.read({}, pixels.view());
-  return pixels;
+  return clespan::push(pixels);
 }

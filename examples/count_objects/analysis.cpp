@@ -22,61 +22,48 @@ namespace cle = clespan;
 
 namespace {
 
-struct findings {
-  cle::host_array<std::uint32_t, 3> labels;
-  std::vector<cle::label_statistics<3>> objects;
-};
-
 template <class T>
-findings find_objects(const cle::host_array<T, 3>& image, float sigma,
-                      const cle::voxel_spacing& spacing, stopwatch& watch) {
-  auto volume = cle::push(image);
-  watch.lap("push");
+summary analyse(cle::device_array<T, 3> volume, const arguments& asked,
+                const cle::image_info& image, stopwatch& watch) {
+  const float sigma = asked.sigma;
+  const cle::voxel_spacing spacing = measuring_spacing(image);
+  watch.lap(asked.image.empty() ? "generate" : "load");
   const bool gaps = has_gaps(volume);
   if (gaps) volume = fill_narrow_gaps(volume);
   auto blurred = gaps ? blur_around_gaps(volume, sigma) : cle::gaussian_blur(volume, sigma);
   watch.lap("blur");
   auto mask = cle::threshold_otsu(blurred);
   watch.lap("threshold");
+  blurred = {};  // the labels take its memory
   auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
   watch.lap("label");
   auto objects = cle::labels_statistics(labels, volume, {.spacing = spacing});
   watch.lap("measure");
-  findings found{cle::pull(labels), std::move(objects)};
-  watch.lap("pull");
-  return found;
-}
 
-summary write_results(const arguments& asked, const cle::tiff_info& image, const findings& found,
-                      const std::function<double(std::size_t)>& brightness, stopwatch& watch) {
-  if (!asked.labels.empty()) write_labels(asked.labels, found.labels, image);
-  if (!asked.csv.empty())
-    cle::write_csv(asked.csv, found.objects, {.volume = has_physical_sizes(image)});
-  const std::size_t z = write_preview(asked.preview, found.labels, brightness);
+  const std::size_t z = fullest_slice(mask);
+  if (!asked.csv.empty()) cle::write_csv(asked.csv, objects, {.volume = has_physical_sizes(image)});
+  if (!asked.labels.empty()) write_labels(asked, labels, image);
   watch.lap("write");
-  return {found.objects.size(), z};
+  write_preview(asked.preview, volume, labels, z);
+  watch.lap("preview");
+  return {objects.size(), z};
 }
 
-summary analyse_whole(const arguments& asked, const cle::tiff_info& image, stopwatch& watch) {
-  const auto analyse = [&](const char* stage, const auto& pixels) {
-    watch.lap(stage);
-    const auto brightness = [&](std::size_t at) { return static_cast<double>(pixels[at]); };
-    const findings found = find_objects(pixels, asked.sigma, measuring_spacing(image), watch);
-    return write_results(asked, image, found, brightness, watch);
-  };
-  if (asked.image.empty()) return analyse("generate", generate_nuclei());
+summary analyse_whole(const arguments& asked, const cle::image_info& image, stopwatch& watch) {
+  if (asked.image.empty()) return analyse(cle::push(generate_nuclei()), asked, image, watch);
   return cle::visit_pixel_type(image.type, [&](auto zero) {
-    return analyse("read", read_signal<decltype(zero)>(asked, chosen_signal(asked, image)));
+    return analyse(load_signal<decltype(zero)>(asked, chosen_signal(asked, image)), asked, image,
+                   watch);
   });
 }
 
 /// Prints and returns the facts of the image, with the type of the pixels that will be analysed.
-cle::tiff_info describe_image(const arguments& asked) {
+cle::image_info describe_image(const arguments& asked) {
   if (asked.image.empty()) {
     std::cout << "image: generated nuclei, " << nuclei_shape() << " uint16\n";
     return {cle::pixel_type::uint16, nuclei_shape()};
   }
-  cle::tiff_info info = read_info(asked);
+  cle::image_info info = read_info(asked);
   const image_signal signal = chosen_signal(asked, info);
   std::cout << "image: " << asked.image.string() << ", " << info.shape << ' '
             << cle::name_of(info.type);
@@ -93,7 +80,7 @@ cle::tiff_info describe_image(const arguments& asked) {
 
 /// Nothing if the image does not fit the device or the budget. An estimate comes first, so that a
 /// huge image is not read in vain.
-std::optional<summary> try_whole(const arguments& asked, const cle::tiff_info& image,
+std::optional<summary> try_whole(const arguments& asked, const cle::image_info& image,
                                  const cle::device& device, stopwatch& watch) {
   const std::size_t own_budget = device.memory().budget_bytes;
   const std::size_t budget = asked.memory > 0 ? std::min(asked.memory, own_budget) : own_budget;
@@ -116,7 +103,7 @@ std::optional<summary> try_whole(const arguments& asked, const cle::tiff_info& i
   return std::nullopt;
 }
 
-void report(const arguments& asked, const cle::tiff_info& image, const summary& found) {
+void report(const arguments& asked, const cle::image_info& image, const summary& found) {
   std::cout << "objects: " << found.objects << '\n';
   if (!asked.labels.empty()) std::cout << "labels: " << asked.labels.string() << '\n';
   if (!asked.csv.empty()) std::cout << "table: " << asked.csv.string() << '\n';
@@ -127,7 +114,6 @@ void report(const arguments& asked, const cle::tiff_info& image, const summary& 
 }  // namespace
 
 void count_objects(const arguments& asked, const cle::process_group& group) {
-  if (group.rank() == 0) check_outputs(asked, {{"--trace", asked.trace}});
   const bool alone = group.size() == 1;
   const std::vector<cle::device> devices =
       alone ? std::vector{asked.device.empty() ? cle::default_device()
@@ -140,7 +126,8 @@ void count_objects(const arguments& asked, const cle::process_group& group) {
   if (group.rank() == 0 && !asked.trace.empty()) profiler.emplace(device);
 
   stopwatch watch(device);
-  const cle::tiff_info image = describe_image(asked);
+  const cle::image_info image = describe_image(asked);
+  if (group.rank() == 0) check_outputs(asked, image, {{"--trace", asked.trace}});
   const std::optional<summary> whole =
       alone ? try_whole(asked, image, device, watch) : std::nullopt;
   report(asked, image, whole ? *whole : analyse_in_tiles(asked, image, devices, group, watch));

@@ -1,5 +1,6 @@
 #include "tiled.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdint>
@@ -13,9 +14,10 @@
 
 #include "common/gaps.hpp"
 #include "common/input.hpp"
+#include "common/preview.hpp"
+#include "label_sink.hpp"
 #include "nuclei.hpp"
 #include "progress_bar.hpp"
-#include "sinks.hpp"
 
 namespace cle = clespan;
 
@@ -47,7 +49,8 @@ struct stages {
 
 template <class T>
 summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
-                const cle::tiff_info& image, bool writes, stages& watch) {
+                const cle::image_info& image, const cle::process_group& group, stages& watch) {
+  const bool writes = group.rank() == 0;
   const float sigma = asked.sigma;
   const cle::voxel_spacing spacing = measuring_spacing(image);
   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it changes if T is real
@@ -75,24 +78,27 @@ summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
   const auto objects = cle::labels_statistics(labels, volume, {.spacing = spacing});
   watch.lap("measure");
 
-  const cle::shape<3> extents = volume.shape();
-  label_sink file(writes ? asked.labels : "", image);
-  cle::pull(labels, file);
   if (writes && !asked.csv.empty())
     cle::write_csv(asked.csv, objects, {.volume = has_physical_sizes(image)});
-  const std::size_t z = file.fullest_slice();
+  if (!asked.labels.empty()) cle::pull(labels, label_sink(asked, image, group));
+  watch.lap("write");
+
+  const cle::shape<3> extents = volume.shape();
+  const std::vector<std::uint64_t>& areas = labels.slice_areas();
+  const auto z =
+      static_cast<std::size_t>(std::max_element(areas.begin(), areas.end()) - areas.begin());
   picture_sink<T, double> values(extents[1], extents[2]);
-  picture_sink<std::uint32_t, std::uint32_t> outlines(extents[1], extents[2]);
+  outline_sink outlines(extents[1], extents[2]);
   cle::pull(volume, values, {z, 0, 0});
   cle::pull(labels, outlines, {z, 0, 0});
   if (writes) write_picture(asked.preview, values.picture(), outlines.picture());
-  watch.lap("write");
+  watch.lap("preview");
   return {objects.size(), z};
 }
 
 }  // namespace
 
-summary analyse_in_tiles(const arguments& asked, const cle::tiff_info& image,
+summary analyse_in_tiles(const arguments& asked, const cle::image_info& image,
                          const std::vector<cle::device>& devices, const cle::process_group& group,
                          stopwatch& watch) {
   cancel_on(SIGINT);
@@ -107,8 +113,7 @@ summary analyse_in_tiles(const arguments& asked, const cle::tiff_info& image,
       .progress = [&](const cle::tile_progress& now) { shown.bar.show(now.fraction()); },
       .cancel = &interrupted};
   const auto analyse_source = [&](auto source) {
-    return analyse(cle::tiled_volume(source, options, group), asked, image, group.rank() == 0,
-                   shown);
+    return analyse(cle::tiled_volume(source, options, group), asked, image, group, shown);
   };
   if (asked.image.empty()) return analyse_source(generate_nuclei());
   return cle::visit_pixel_type(image.type, [&](auto zero) {

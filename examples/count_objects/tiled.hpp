@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include <clespan/io/tiff/options.hpp>
+#include <clespan/io/options.hpp>
 #include <clespan/tiles/whole/process_group.hpp>
 
 #include "arguments.hpp"
@@ -17,6 +17,6 @@ struct summary {
 
 /// Analyses the image without ever holding all of it or of its labels. `image.type` is that of the
 /// pixels to analyse.
-summary analyse_in_tiles(const arguments& asked, const clespan::tiff_info& image,
+summary analyse_in_tiles(const arguments& asked, const clespan::image_info& image,
                          const std::vector<clespan::device>& devices,
                          const clespan::process_group& group, stopwatch& watch);

@@ -26,8 +26,12 @@ namespace {
 
 using label_image = cle::device_array<std::uint32_t, 3>;
 
+cle::device_array<float, 3> mended(cle::device_array<float, 3> image) {
+  return has_gaps(image) ? fill_narrow_gaps(image) : std::move(image);
+}
+
 scene read_scene(const arguments& asked) {
-  cle::tiff_info info = read_info(asked);
+  cle::image_info info = read_info(asked);
   const image_signal stain = chosen_signal(asked, info);
   image_signal signal = asked.measure;
   if (!signal && stain) signal = info.channels > 1 && *stain == 0 ? 1 : 0;
@@ -45,7 +49,9 @@ scene read_scene(const arguments& asked) {
       if (!file.is_known(axis)) info.spacing = info.spacing.with_unknown(axis);
     }
   }
-  return {read_signal<float>(asked, stain), read_signal<float>(asked, signal), info};
+  check_outputs(asked, info);
+  return {mended(load_signal<float>(asked, stain)), mended(load_signal<float>(asked, signal)),
+          info};
 }
 
 /// A blur in pixel widths, as pixels along each axis. Slices that seem thinner than a pixel is wide
@@ -53,11 +59,6 @@ scene read_scene(const arguments& asked) {
 std::array<double, 3> along_axes(double length, const cle::voxel_spacing& spacing) {
   return {length * (std::min)(spacing[2] / spacing[0], 1.0), length * spacing[2] / spacing[1],
           length};
-}
-
-cle::device_array<float, 3> push_mended(const cle::host_array<float, 3>& pixels) {
-  auto image = cle::push(pixels);
-  return has_gaps(image) ? fill_narrow_gaps(image) : std::move(image);
 }
 
 cle::device_array<std::uint8_t, 3> find_foreground(const cle::device_array<float, 3>& stain,
@@ -82,15 +83,15 @@ label_image split(const cle::device_array<std::uint8_t, 3>& mask, const cle::vox
 }
 
 void run(const arguments& asked) {
-  check_outputs(asked);
   const cle::device device =
       asked.device.empty() ? cle::default_device() : cle::select_device(asked.device);
   std::cout << "device: " << device << '\n';
   const scene image = asked.image.empty() ? generate_scene() : read_scene(asked);
+  if (asked.image.empty()) check_outputs(asked, image.info);
   print_spacing(image.info);
   const cle::voxel_spacing spacing = measuring_spacing(image.info);
 
-  const auto mask = find_foreground(push_mended(image.stain), along_axes(asked.sigma, spacing));
+  const auto mask = find_foreground(image.stain, along_axes(asked.sigma, spacing));
   const auto all =
       cle::remove_small_labels(split(mask, spacing, asked.waist * spacing[2]), asked.min_size);
   // A nucleus that the edge cuts cannot be measured, but is still a neighbour of the others.
@@ -99,20 +100,20 @@ void run(const arguments& asked) {
   const auto whole = cle::remove_labels_on_edges(
       all, {.axes = {!asked.keep_z_edges, true, true}, .ids = cle::label_ids::keep});
 
-  auto rows = cle::labels_statistics(whole, push_mended(image.signal), {.spacing = spacing});
+  auto rows = cle::labels_statistics(whole, image.signal, {.spacing = spacing});
   cle::csv_column neighbours{"neighbors", {}};
   for (auto& row : rows) {
     neighbours.values.push_back(static_cast<double>(graph.neighbors(row.label).size()));
     row.label = neighbours.values.size();
   }
-  const auto labels = cle::pull(cle::relabel_sequential(whole));
+  const auto labels = cle::relabel_sequential(whole);
 
   // Without any spacing, the volume counts pixels.
   const bool with_volume = has_physical_sizes(image.info) || image.info.unit.empty();
   cle::write_csv(asked.csv, rows, {.volume = with_volume, .columns = {neighbours}});
-  if (!asked.labels.empty()) write_labels(asked.labels, labels, image.info);
-  const std::size_t z =
-      write_preview(asked.preview, labels, [&](std::size_t at) { return image.stain[at]; });
+  if (!asked.labels.empty()) write_labels(asked, labels, image.info);
+  const std::size_t z = fullest_slice(cle::evaluate(labels != 0));
+  write_preview(asked.preview, image.stain, labels, z);
 
   std::cout << "dropped on the edge: " << graph.size() - rows.size() << '\n';
   std::cout << "objects: " << rows.size() << '\n';

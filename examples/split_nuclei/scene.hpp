@@ -1,13 +1,13 @@
 #pragma once
 
-#include <clespan/base/host_array.hpp>
-#include <clespan/io/tiff/options.hpp>
+#include <clespan/array/device_array.hpp>
+#include <clespan/io/options.hpp>
 
 /// Two channels of one image. A flat one has one slice.
 struct scene {
-  clespan::host_array<float, 3> stain;   ///< Shows the nuclei.
-  clespan::host_array<float, 3> signal;  ///< Is measured.
-  clespan::tiff_info info;
+  clespan::device_array<float, 3> stain;   ///< Shows the nuclei.
+  clespan::device_array<float, 3> signal;  ///< Is measured.
+  clespan::image_info info;
 };
 
 /// A noisy volume with thick slices: a touching pair of nuclei, a clump of three, two lone ones,

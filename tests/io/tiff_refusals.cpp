@@ -118,7 +118,6 @@ TEST_CASE_METHOD(bad_file, "what is not supported is named") {
   refused(with_tags({{TIFFTAG_COMPRESSION, 33003}}), "compression scheme 33003");
   refused(with_tags({{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_CIELAB}}), "colour space");
   refused(with_tags({{TIFFTAG_IMAGEDEPTH, 2}}), "ImageDepth");
-  refused(with_tags({{34412, 1}}), "Zeiss LSM");
 
   auto unlike = maker::stack(2, R"({"shape": [2, 7, 9]})");
   unlike[1] = maker::marked(0, {.bits = 8});

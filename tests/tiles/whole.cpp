@@ -341,7 +341,8 @@ TEST_CASE("a box of labels is computed from the very tiles that they were found 
     seen.push_back(tile.shape());
     return tile.view();
   };
-  const cle::tile_options options{.largest_tile = {3, 5, 4}, .working_bytes_per_pixel = 16};
+  const cle::tile_options options{
+      .largest_tile = {3, 5, 4}, .working_bytes_per_pixel = 16, .cache_budget = 0};
   const auto labels =
       cle::connected_component_labeling(cle::tiled_volume(mask, options).map(note, 1));
   const auto surveyed = std::exchange(seen, {});

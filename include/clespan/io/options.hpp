@@ -6,9 +6,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <clespan/base/pixel.hpp>
 #include <clespan/base/shape.hpp>
@@ -40,6 +42,8 @@ struct image_info {
   std::size_t levels = 1;  ///< Of the image's pyramid; level 0 has the full size.
   bool rgb = false;        ///< Whether channels 0, 1 and 2 are the colours of a picture.
   std::optional<image_placement> placement{};  ///< If the file says.
+  std::vector<std::filesystem::path>
+      files{};  ///< All that the image is read from; a Zarr store is one.
 
   /// The spacing (y, x), for an image that is read with rank 2.
   [[nodiscard]] voxel_spacing plane_spacing() const {
@@ -71,10 +75,11 @@ enum class image_compression : std::uint8_t {
 
 /// How to lay out an OME-Zarr store.
 struct zarr_options {
-  int version = 3;         ///< Of Zarr: 3 is OME-Zarr 0.5, and 2 is OME-Zarr 0.4.
-  shape<3> chunk{};        ///< (z, y, x); chosen for the image if left out.
-  shape<3> shard{};        ///< (z, y, x), of whole chunks; by default each chunk is a file.
-  std::size_t levels = 0;  ///< Of the pyramid; by default, until a level fits a screen.
+  int version = 3;   ///< Of Zarr: 3 is OME-Zarr 0.5, and 2 is OME-Zarr 0.4.
+  shape<3> chunk{};  ///< (z, y, x); chosen for the image if left out.
+  shape<3> shard{};  ///< (z, y, x), of whole chunks; by default each chunk is a file.
+  std::size_t levels =
+      0;  ///< Of the pyramid; by default, until a level is at most 256 wide and high.
 };
 
 /// How to write an image. The texts are not copied.

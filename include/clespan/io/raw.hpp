@@ -1,7 +1,7 @@
 #pragma once
 
 /// \file
-/// Files of bare pixels in row-major order, read and written box by box. Needs a POSIX system.
+/// Files of bare pixels in row-major order, read and written box by box.
 
 #include <bit>
 #include <cstddef>
@@ -19,7 +19,7 @@ struct raw_read_options {
   std::endian byte_order = std::endian::native;  ///< ImageJ saves big-endian files by default.
 };
 
-/// A raw file that is read box by box through a memory map: a region_source.
+/// A raw file that is read box by box: a region_source.
 template <pixel T, std::size_t Rank = 3>
 class raw_source {
  public:

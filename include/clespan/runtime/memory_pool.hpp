@@ -27,6 +27,8 @@ struct memory_block {
 /// Handing a block to the pool neither allocates nor calls the driver.
 using block_holder = std::unique_ptr<memory_block>;
 
+bool leaves_room_on_host(std::size_t bytes);
+
 /// Recycles whole buffers by size class, within a budget.
 class memory_pool {
  public:

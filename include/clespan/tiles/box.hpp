@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include <clespan/array/array_ref.hpp>
 #include <clespan/base/function_ref.hpp>
@@ -18,6 +19,14 @@ struct box {
 
 /// What two boxes have in common, which may have no pixels.
 box overlap_of(box a, const box& b);
+
+bool intersect(const box& a, const box& b);
+
+/// Appends boxes that together are `whole` without `hole`.
+void append_difference(box whole, const box& hole, std::vector<box>& boxes);
+
+/// `part` in the coordinates of `whole`.
+box seen_from(const box& whole, box part);
 
 /// Raises each value to the other's.
 void raise_to(dims& values, const dims& others);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <utility>
 
@@ -23,6 +24,14 @@ class tile_job {
 
   /// The cores then cover only `region`, while halos still come from the whole source.
   void restrict_to(box region) { region_ = std::move(region); }
+
+  /// The source is then read through `cache`, if that is not null.
+  void read_through(host_cache* cache) { setup_.cache = cache; }
+
+  /// The tiles of the cores that `needs_no_source` names come to the callable unfilled.
+  void spare_source(std::function<bool(const box&)> needs_no_source) {
+    setup_.needs_no_source = std::move(needs_no_source);
+  }
 
   void expect_passes(std::size_t count) { passes_ = count; }
 

@@ -47,6 +47,9 @@ struct tile_options {
   /// What the callable allocates for each pixel of a tile, its result included. 0 has that
   /// measured, and the halo found, by calling it on a few small probe tiles.
   double working_bytes_per_pixel = 0;
+  /// The most bytes of host memory in which a tiled_volume keeps pixels from one pass for the next,
+  /// in each process. 0 keeps none.
+  std::size_t cache_budget = std::size_t{1} << 30U;
 };
 
 }  // namespace clespan

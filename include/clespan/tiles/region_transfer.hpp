@@ -7,6 +7,7 @@
 
 #include <clespan/array/storage.hpp>
 #include <clespan/base/parallel.hpp>
+#include <clespan/tiles/host_cache.hpp>
 #include <clespan/tiles/regions.hpp>
 
 namespace clespan::detail {
@@ -24,10 +25,10 @@ host_ref host_of(const volume_ref& volume, const box& part);
 class region_transfer {
  public:
   /// `turn` is held during each call of a volume that is not concurrent. `sharers` counts the
-  /// transfers that run at once on the device, this one among them.
+  /// transfers that run at once on the device, this one among them. A source may have a `cache`.
   region_transfer(const stream& line, direction way, const volume_ref& volume, std::mutex& turn,
-                  std::size_t sharers = 1)
-      : line_(line), way_(way), volume_(&volume), turn_(&turn), sharers_(sharers) {}
+                  host_cache* cache, std::size_t sharers = 1)
+      : line_(line), way_(way), volume_(&volume), turn_(&turn), cache_(cache), sharers_(sharers) {}
 
   /// `array` is a plain buffer of the box's size. The transfer is complete on return.
   void move(const box& part, const array_ref& array);
@@ -39,6 +40,7 @@ class region_transfer {
   direction way_;
   const volume_ref* volume_;
   std::mutex* turn_;
+  host_cache* cache_;
   std::size_t sharers_;
   std::shared_ptr<void> buffer_;
   std::size_t buffer_bytes_ = 0;

@@ -51,7 +51,8 @@ concept writable_host_data =
 /// `read(origin, pixels)`, which fills a region_view with the box at a position.
 ///
 /// Calls come from other threads, one at a time, unless it has `static constexpr bool concurrent =
-/// true`. If it can only decode whole blocks, `block_shape()` may give their shape.
+/// true`. If it can only decode whole blocks, `block_shape()` may give their shape. With `static
+/// constexpr bool unchanging = true`, a tiled_volume keeps its pixels between operations.
 template <class Source>
 concept region_source =
     detail::shaped_volume<Source> &&
@@ -62,7 +63,8 @@ concept region_source =
 
 /// A volume that is written box by box. It is like a region_source, with `write(origin, pixels)`
 /// and `commit()`. Each pixel is written once, in any order of boxes. commit() follows the last
-/// write, and is not called after an error or a cancellation.
+/// write, and is not called after an error or a cancellation. If it has an `is_shared()` that is
+/// true, every process of a group writes its own pixels to it, and all call commit().
 template <class Sink>
 concept region_sink =
     detail::shaped_volume<Sink> &&
@@ -98,6 +100,7 @@ struct volume_ref {
   dims extents;
   dims block;  // what it moves at the least; empty if it has no preference
   bool concurrent = false;
+  bool shared = false;         // each process of a group writes its own pixels
   bool repeats = false;        // several indices of a sink lead to one pixel
   std::byte* dense = nullptr;  // the pixels, if they lie in row-major order
   host_extent memory;
@@ -182,6 +185,7 @@ volume_ref erase_volume(Volume& original) {
     volume.memory.first = volume.memory.begin = reinterpret_cast<std::uintptr_t>(&original);
     volume.memory.end = volume.memory.begin + 1;
     if constexpr (requires { Volume::concurrent; }) volume.concurrent = Volume::concurrent;
+    if constexpr (requires { original.is_shared(); }) volume.shared = original.is_shared();
     if constexpr (requires { original.block_shape(); }) {
       volume.block = dims_of<rank>(original.block_shape());
     }

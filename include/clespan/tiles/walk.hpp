@@ -37,6 +37,9 @@ struct tile_setup {
   volume_ref sink;
   std::vector<tile_lane> lanes;
   tile_progress progress;
+  host_cache* cache = nullptr;
+  /// Whether the work on a core will leave its tile unread, which then need not be filled.
+  std::function<bool(const box&)> needs_no_source{};
 
   void require_not_cancelled() const {
     if (cancel != nullptr && *cancel) fail<cancelled>({name, ": cancelled"});

@@ -9,5 +9,5 @@ foreach(script IN LISTS scripts)
   get_filename_component(name "${script}" NAME_WE)
   add_test(NAME io/${name} COMMAND "${clespan_oracle_python}" -B "${script}"
                                    $<TARGET_FILE:image_tool>)
-  set_tests_properties(io/${name} PROPERTIES SKIP_REGULAR_EXPRESSION ModuleNotFoundError)
+  set_tests_properties(io/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "ModuleNotFoundError|^skipped: ")
 endforeach()

@@ -9,11 +9,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import tifffile
-from oracle import ImageCase, as_tczyx
+from oracle import TYPES, ImageCase, as_tczyx
 from PIL import Image
-
-TYPES = [f"{sign}int{bits}" for bits in (8, 16, 32, 64) for sign in ("", "u")]
-TYPES += ["float32", "float64"]
 
 
 class Written(ImageCase):

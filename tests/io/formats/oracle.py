@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,9 @@ from pathlib import Path
 import numpy as np
 
 TOOL = sys.argv.pop(1)
+CUTS = 300 if os.environ.get("CLESPAN_TEST_FULL") else 7
+TYPES = [f"{sign}int{bits}" for bits in (8, 16, 32, 64) for sign in ("", "u")]
+TYPES += ["float32", "float64"]
 
 
 def pixels(*shape: int, dtype: str = "uint16") -> np.ndarray:
@@ -61,9 +65,7 @@ class ImageCase(unittest.TestCase):
 
     def has_spacing(self, spacing: list, unit: str = "µm", **request: object) -> None:
         """None stands for a step that is not known."""
-        result = self.ask(**request)
-        self.assertEqual(result.returncode, 0, result.stderr)
-        info = json.loads(result.stdout.partition(b"\n")[0])
+        info = self.info(**request)
         self.assertEqual((info["spacing"], info["unit"]), (spacing, unit))
 
     def refuses(self, cause: str, status: int = 1, **request: object) -> None:
@@ -71,3 +73,24 @@ class ImageCase(unittest.TestCase):
         result = self.ask(**request)
         self.assertEqual(result.returncode, status, result.stderr)
         self.assertIn(cause, result.stderr.decode())
+
+    def info(self, **request: object) -> dict:
+        result = self.ask(**request)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return json.loads(result.stdout.partition(b"\n")[0])
+
+    def refuses_to_write(self, array: np.ndarray, cause: str, status: int = 2, **request) -> None:
+        shape, kind = array.shape, array.dtype.name
+        self.refuses(cause, status, data=array.tobytes(), shape=shape, type=kind, **request)
+
+    def refuses_every_cut(self, path: Path | None = None, spare: int = 0, **request) -> None:
+        """Shortens a file step by step. Its last `spare` bytes are not needed."""
+        path = path or self.path
+        whole = path.read_bytes()
+        end = len(whole) - spare
+        for length in {*range(0, end, end // CUTS + 1), end - 1}:
+            path.write_bytes(whole[:length])
+            result = self.ask(**request)
+            self.assertEqual(result.returncode, 1, (length, result.stderr))
+            self.assertTrue(result.stderr.startswith(b"cannot read '"), (length, result.stderr))
+        path.write_bytes(whole)

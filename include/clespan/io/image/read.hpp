@@ -53,35 +53,38 @@ class image_source {
   static_assert(Rank == 2 || Rank == 3, "clespan: an image is read with rank 2 or 3");
 
  public:
-  using value_type = T;  ///< What the pixels are converted to.
+  using value_type = T;                     ///< What the pixels are converted to.
+  static constexpr bool unchanging = true;  ///< A tiled_volume may keep its pixels.
 
   /// Opens and checks the file, and keeps it open.
   explicit image_source(const image_files& files, const image_read_options& options = {})
       : image_source(detail::open_image(files, options)) {}
 
   /// What read_image_info() returns.
-  [[nodiscard]] const image_info& info() const noexcept { return input_.info(); }
+  [[nodiscard]] const image_info& info() const noexcept { return state_.info(); }
   /// (z, y, x), or (y, x).
   [[nodiscard]] clespan::shape<Rank> shape() const {
-    return detail::shape_from<Rank>(input_.extents());
+    return detail::shape_from<Rank>(state_.extents());
   }
   /// The least that is decoded at once.
   [[nodiscard]] clespan::shape<Rank> block_shape() const {
-    return detail::shape_from<Rank>(input_.block());
+    return detail::shape_from<Rank>(state_.block());
   }
 
   /// Fills `pixels` with the box at `origin`. Throws shape_error if that reaches outside.
   void read(const position<Rank>& origin, const region_view<T, Rank>& pixels) const {
-    input_.read(detail::box_at(origin, pixels), pixels.data_handle());
+    state_.read(detail::box_at(origin, pixels), pixels.data_handle());
   }
 
  protected:
   /// Takes a file that a format has opened.
   explicit image_source(std::shared_ptr<detail::image_reader> file)
-      : input_(std::move(file), detail::wanted_as<T>, Rank) {}
+      : state_(std::move(file), detail::wanted_as<T>, Rank) {}
 
  private:
-  detail::image_input input_;
+  friend struct detail::access;
+
+  detail::image_input state_;
 };
 
 /// Reads one channel at one time point, as (z, y, x), or as (y, x) if `Rank` is 2. The format is

@@ -11,11 +11,15 @@
 #include <clespan/io/impl/config.hpp>
 #include <clespan/io/impl/image_writer.hpp>
 #include <clespan/io/options.hpp>
+#include <clespan/tiles/whole/process_group.hpp>
 
 namespace clespan {
 namespace detail {
 
-void require_writer(const std::filesystem::path& path);
+void check_planned(const image_plan& plan);
+
+/// Whether several processes can write such an image at once.
+bool is_shared_format(const std::filesystem::path& path);
 
 void write_planned(const image_plan& plan, const volume_ref& pixels);
 
@@ -23,10 +27,12 @@ std::unique_ptr<image_writer> start_planned(const image_plan& plan);
 
 }  // namespace detail
 
-/// Throws what write_image() would if the name has no known ending, or its format was not built in.
-/// It writes nothing, and lets a program fail before it computes.
-inline void require_writable_image(const std::filesystem::path& path) {
-  detail::require_writer(path);
+/// Throws what write_image() would for such an image, short of a full disk or a value that the
+/// format cannot hold. It changes nothing, and lets a program fail before it computes.
+template <pixel T, std::size_t Rank>
+void require_writable_image(const std::filesystem::path& path, const shape<Rank>& extents,
+                            const image_write_options& options = {}) {
+  detail::check_planned({path, pixel_type_of<T>, detail::dims_of(extents), options});
 }
 
 /// Writes a host array, any mdspan, or a device array, view or expression, in its own pixel type.
@@ -60,16 +66,36 @@ class image_sink {
              const image_write_options& options = {})
       : image_sink(detail::start_planned, path, extents, options) {}
 
+  /// For a `group`, all of whose processes make it, and pass it to pull(). In a Zarr store each
+  /// then writes its own chunks; any other file is written by the first process.
+  image_sink(const std::filesystem::path& path, const clespan::shape<Rank>& extents,
+             const image_write_options& options, const process_group& group)
+      : shape_(extents), is_shared_(group.size() > 1 && detail::is_shared_format(path)) {
+    detail::image_plan plan(path, pixel_type_of<T>, detail::dims_of(extents), options);
+    const auto& members = detail::access::state(group);
+    if (is_shared_) {
+      plan.members = members;
+      file_ = detail::start_planned(plan);
+    } else {
+      members->together([&] {
+        if (group.rank() == 0) file_ = detail::start_planned(plan);
+      });
+    }
+  }
+
+  /// Whether each process of the group writes its own boxes, and all of them call commit().
+  [[nodiscard]] bool is_shared() const noexcept { return is_shared_; }
+
   /// As it was given.
   [[nodiscard]] clespan::shape<Rank> shape() const { return shape_; }
 
   /// Stores the box at `origin`. Throws shape_error if that reaches outside.
   void write(const position<Rank>& origin, const region_view<const T, Rank>& pixels) {
-    file_->write(detail::box_at(origin, pixels), pixels.data_handle());
+    writer().write(detail::box_at(origin, pixels), pixels.data_handle());
   }
 
   /// Gives the image its name. Throws io_error if too few pixels were written, or a write failed.
-  void commit() { file_->commit(); }
+  void commit() { writer().commit(); }
 
  protected:
   /// In the format that `start` writes, whatever the name.
@@ -80,7 +106,14 @@ class image_sink {
         file_(start({path, pixel_type_of<T>, detail::dims_of(extents), options})) {}
 
  private:
+  [[nodiscard]] detail::image_writer& writer() const {
+    if (!file_)
+      detail::fail<argument_error>({"image_sink: only the first process writes this format"});
+    return *file_;
+  }
+
   clespan::shape<Rank> shape_;
+  bool is_shared_ = false;
   std::unique_ptr<detail::image_writer> file_;
 };
 

@@ -29,6 +29,7 @@ volume_ref volume_to_write(const Pixels& pixels) {
     volume_ref volume;
     volume.type = pixel_type_of<value>;
     volume.extents = dims_of(view.shape());
+    volume.concurrent = true;
     volume.move = [view](const box& part, void* into) {
       const shape<rank> extents = shape_from<rank>(part.extents);
       pull(view.region(shape_from<rank>(part.origin), extents),
@@ -73,11 +74,16 @@ class sink_ledger {
     written_ += part.size();
   }
 
-  void close() {
+  [[nodiscard]] std::size_t written() const { return written_; }
+
+  void close() { close(written_); }
+
+  /// With the pixels that all processes wrote.
+  void close(std::size_t written) {
     require_open();
-    if (const std::size_t pixels = dense_bytes(extents_, 1); written_ < pixels) {
-      fail<io_error>({"cannot write '", path_.string(), "': only ", written_.load(), " of its ",
-                      pixels, " pixels were given"});
+    if (const std::size_t pixels = dense_bytes(extents_, 1); written < pixels) {
+      fail<io_error>({"cannot write '", path_.string(), "': only ", written, " of its ", pixels,
+                      " pixels were given"});
     }
     closed_ = true;
   }

@@ -14,6 +14,7 @@
 namespace clespan::detail {
 
 inline constexpr std::string_view micrometre = "\xC2\xB5m";  // in UTF-8
+inline constexpr std::string_view angstrom = "\xC3\x85";
 
 /// One spelling for each unit. ImageJ escapes what is not ASCII, and old files are in Latin-1.
 inline std::string_view usual_unit(std::string_view unit) {
@@ -22,8 +23,14 @@ inline std::string_view usual_unit(std::string_view unit) {
         "\\u00b5m", "\xCE\xBCm", "\xB5m"}) {
     if (unit == other) return micrometre;
   }
-  if (unit == "\\u00C5" || unit == "\xE2\x84\xAB") return "\xC3\x85";
-  if (unit == "inch" || unit == "inches") return "in";
+  using spelling = std::pair<std::string_view, std::string_view>;
+  for (const auto& [other, usual] :
+       {spelling{"\\u00C5", angstrom}, spelling{"\xE2\x84\xAB", angstrom},
+        spelling{"angstrom", angstrom}, spelling{"inch", "in"}, spelling{"inches", "in"},
+        spelling{"picometer", "pm"}, spelling{"nanometer", "nm"}, spelling{"millimeter", "mm"},
+        spelling{"centimeter", "cm"}, spelling{"meter", "m"}}) {
+    if (unit == other) return usual;
+  }
   return unit == "pixel" || unit == "pixels" || unit == " " ? "" : unit;
 }
 
@@ -31,7 +38,7 @@ inline std::string_view usual_unit(std::string_view unit) {
 inline double picometres_in(std::string_view unit) {
   using known = std::pair<std::string_view, double>;
   for (const auto& [name, length] :
-       {known{"pm", 1}, known{"\xC3\x85", 100}, known{"nm", 1e3}, known{micrometre, 1e6},
+       {known{"pm", 1}, known{angstrom, 100}, known{"nm", 1e3}, known{micrometre, 1e6},
         known{"mm", 1e9}, known{"cm", 1e10}, known{"in", 2.54e10}, known{"m", 1e12}}) {
     if (usual_unit(unit) == name) return length;
   }

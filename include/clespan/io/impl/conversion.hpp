@@ -40,14 +40,16 @@ template <class T>
 void convert_row(const image_reader& file, const void* from, void* to, std::size_t count) {
   visit_pixel_type(file.info.type, [&](auto zero) {
     using stored = decltype(zero);
+    const auto* values = static_cast<const stored*>(from);
+    std::size_t misfits = 0;  // counted, since a loop that can end early is not vectorised
     for (std::size_t x = 0; x < count; ++x) {
-      const stored value = static_cast<const stored*>(from)[x];
-      static_cast<T*>(to)[x] = convert_pixel<T>(value);
-      if (!holds_value<T>(value)) {
-        file.refuse<argument_error>({"its ", name_of(file.info.type), " value ", value,
-                                     " does not fit ", name_of(pixel_type_of<T>)});
-      }
+      static_cast<T*>(to)[x] = convert_pixel<T>(values[x]);
+      misfits += holds_value<T>(values[x]) ? 0U : 1U;
     }
+    if (misfits == 0) return;
+    while (holds_value<T>(*values)) ++values;
+    file.refuse<argument_error>({"its ", name_of(file.info.type), " value ", *values,
+                                 " does not fit ", name_of(pixel_type_of<T>)});
   });
 }
 

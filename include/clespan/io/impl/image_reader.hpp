@@ -4,18 +4,22 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string_view>
 #include <utility>
 
 #include <clespan/base/error.hpp>
+#include <clespan/io/impl/byte_file.hpp>
 #include <clespan/io/impl/calibration.hpp>
 #include <clespan/io/options.hpp>
 #include <clespan/tiles/box.hpp>
 
 namespace clespan::detail {
 
-template <class Error = io_error>
-[[noreturn]] void refuse_to_read(const std::filesystem::path& path, text_pieces cause) {
-  fail<Error>({"cannot read '", path.string(), "': ", text(cause)});
+inline void require_index(const std::filesystem::path& path, std::string_view name,
+                          std::size_t index, std::size_t count) {
+  if (index < count) return;
+  refuse_to_read<argument_error>(path,
+                                 {"there is no ", name, " ", index, "; the last is ", count - 1});
 }
 
 /// Where the pixels of a box go. Those of one row follow each other.
@@ -32,7 +36,7 @@ struct pixel_window {
 /// The channel, time point, series and level of an open file that the options chose.
 class image_reader {
  public:
-  explicit image_reader(std::filesystem::path file) : path(std::move(file)) {}
+  explicit image_reader(std::filesystem::path file) : path(std::move(file)) { info.files = {path}; }
   image_reader(const image_reader&) = delete;
   image_reader(image_reader&&) = delete;
   image_reader& operator=(const image_reader&) = delete;
@@ -50,9 +54,9 @@ class image_reader {
 
   std::filesystem::path path;
   image_info info;
-  dims block{1, 1, 1};      // the least that is decoded at once
-  bool in_order = false;    // one stream: a single thread reads it, from its start to its end
-  bool compressed = false;  // decoding again costs more than keeping the pixels
+  dims block{1, 1, 1};     // the least that is decoded at once
+  std::size_t spread = 1;  // the pixels that a block holds for each one that is taken
+  bool in_order = false;   // one stream: a single thread reads it, from its start to its end
 
  protected:
   void set_spacing(const image_calibration& found) {
@@ -66,14 +70,10 @@ class image_reader {
 
   /// Throws argument_error unless `info` has the part that the options name.
   void require_part(const image_read_options& options) const {
-    const auto require = [&](const char* name, std::size_t index, std::size_t count) {
-      if (index < count) return;
-      refuse<argument_error>({"there is no ", name, " ", index, "; the last is ", count - 1});
-    };
-    require("series", options.series, info.series);
-    require("level", options.level, info.levels);
-    require("channel", options.channel, info.channels);
-    require("time point", options.time, info.time_points);
+    require_index(path, "series", options.series, info.series);
+    require_index(path, "level", options.level, info.levels);
+    require_index(path, "channel", options.channel, info.channels);
+    require_index(path, "time point", options.time, info.time_points);
   }
 };
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,8 +17,12 @@
 #include <clespan/io/impl/calibration.hpp>
 #include <clespan/io/options.hpp>
 #include <clespan/tiles/box.hpp>
+#include <clespan/tiles/whole/team.hpp>
 
 namespace clespan::detail {
+
+/// Of 9. More makes the files of real images a few percent smaller, in several times the time.
+inline constexpr int deflate_effort = 1;
 
 /// All that is known of an image before its pixels, checked.
 struct image_plan {
@@ -29,6 +34,7 @@ struct image_plan {
   image_calibration calibration{};
   std::optional<image_placement> placement;
   zarr_options zarr;
+  std::shared_ptr<const team> members = std::make_shared<team>();  // the processes that write
 
   image_plan(std::filesystem::path name, pixel_type pixels, dims sizes,
              const image_write_options& options)

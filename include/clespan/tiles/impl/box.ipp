@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <vector>
 
 #include <clespan/tiles/box.hpp>
 
@@ -15,6 +16,43 @@ CLESPAN_DECL box overlap_of(box a, const box& b) {
     a.extents[axis] = end - (std::min)(end, a.origin[axis]);
   }
   return a;
+}
+
+CLESPAN_DECL bool intersect(const box& a, const box& b) {
+  for (std::size_t axis = 0; axis < a.origin.size(); ++axis) {
+    if (a.origin[axis] + a.extents[axis] <= b.origin[axis] ||
+        b.origin[axis] + b.extents[axis] <= a.origin[axis]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+CLESPAN_DECL void append_difference(box whole, const box& hole, std::vector<box>& boxes) {
+  if (!intersect(whole, hole)) {
+    boxes.push_back(whole);
+    return;
+  }
+  const box shared = overlap_of(whole, hole);
+  for (std::size_t axis = 0; axis < whole.origin.size(); ++axis) {
+    const std::size_t end = whole.origin[axis] + whole.extents[axis];
+    const auto span = [&](std::size_t first, std::size_t count) {
+      whole.origin[axis] = first;
+      whole.extents[axis] = count;
+      return count > 0;
+    };
+    if (span(whole.origin[axis], shared.origin[axis] - whole.origin[axis])) boxes.push_back(whole);
+    const std::size_t after = shared.origin[axis] + shared.extents[axis];
+    if (span(after, end - after)) boxes.push_back(whole);
+    span(shared.origin[axis], shared.extents[axis]);
+  }
+}
+
+CLESPAN_DECL box seen_from(const box& whole, box part) {
+  for (std::size_t axis = 0; axis < part.origin.size(); ++axis) {
+    part.origin[axis] -= whole.origin[axis];
+  }
+  return part;
 }
 
 CLESPAN_DECL void raise_to(dims& values, const dims& others) {

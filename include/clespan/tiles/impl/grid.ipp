@@ -8,11 +8,7 @@
 namespace clespan::detail {
 
 CLESPAN_DECL box core_in_tile(const tile_place& place) {
-  box core = place.core;
-  for (std::size_t axis = 0; axis < core.origin.size(); ++axis) {
-    core.origin[axis] -= place.outer.origin[axis];
-  }
-  return core;
+  return seen_from(place.outer, place.core);
 }
 
 CLESPAN_DECL array_ref core_of(const array_ref& pixels, const tile_place& place) {

@@ -215,7 +215,7 @@ CLESPAN_DECL std::size_t tile_job::probe(const tile_grid& grid, tile_work work, 
         allocate(lane.compute, setup_.source.type, place.outer.extents, setup_.name);
     pixels.memory->acquire(lane.compute, use::write);
     std::mutex turn;
-    region_transfer(lane.compute, direction::to_device, setup_.source, turn)
+    region_transfer(lane.compute, direction::to_device, setup_.source, turn, setup_.cache)
         .move(place.outer, pixels);
     work(pixels, place);
     lane.compute.finish();

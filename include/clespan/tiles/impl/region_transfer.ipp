@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <clespan/tiles/region_transfer.hpp>
 
@@ -63,6 +64,12 @@ CLESPAN_DECL host_ref host_of(const volume_ref& volume, const box& part) {
 }
 
 CLESPAN_DECL void region_transfer::move(const box& part, const array_ref& array) {
+  if (cache_ != nullptr) {
+    if (const std::vector<host_box> boxes = cache_->fetch(*volume_, part, *turn_); !boxes.empty()) {
+      move_on_bus(host_of(source_over(boxes, volume_->type, volume_->extents), part), array);
+      return;
+    }
+  }
   if (volume_->concurrent) {
     move_on_bus(host_of(*volume_, part), array);
     return;

@@ -100,13 +100,15 @@ CLESPAN_DECL void tile_walk::play(std::size_t role) {
 CLESPAN_DECL void tile_walk::upload(std::size_t lane) {
   lane_state& own = lanes_[lane];
   region_transfer reader(setup_->lanes[lane].up, direction::to_device, setup_->source, source_turn_,
-                         to_sink_ ? 2 : 1);
+                         setup_->cache, to_sink_ ? 2 : 1);
   for (std::size_t index = lane;;) {
     setup_->require_not_cancelled();
     const std::size_t slot = own.uploaded % own.inputs.size();
     tile_place& place = own.places[slot] = grid_->at(index);
     place.lane = lane;
-    reader.move(place.outer, shaped(own.inputs[slot], place.outer));
+    if (!setup_->needs_no_source || !setup_->needs_no_source(place.core)) {
+      reader.move(place.outer, shaped(own.inputs[slot], place.outer));
+    }
     announce([&] { ++own.uploaded; });
 
     if (!await(false, [&] { return own.uploaded - own.computed < own.inputs.size(); })) return;
@@ -154,7 +156,7 @@ CLESPAN_DECL void tile_walk::download(std::size_t lane) {
   lane_state& own = lanes_[lane];
   const bool in_place = setup_->sink.memory.first == setup_->source.memory.first;
   region_transfer writer(setup_->lanes[lane].down, direction::to_host, setup_->sink,
-                         in_place ? source_turn_ : sink_turn_, 2);
+                         in_place ? source_turn_ : sink_turn_, nullptr, 2);
   while (await_tile(false, own, own.downloaded, own.computed)) {
     writer.move(own.output_place.core, shaped(own.output, own.output_place.core));
     announce([&] {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include <clespan/ops/label/components.hpp>
 #include <clespan/tiles/whole/pull.hpp>
@@ -15,6 +16,7 @@ inline constexpr std::string_view labeling_name = "connected_component_labeling"
 struct found_labels {
   volume_state volume;
   std::size_t count;
+  std::vector<std::uint64_t> slice_areas;
 };
 
 /// Throws argument_error if there are more objects than `holder` can tell apart.
@@ -32,13 +34,21 @@ class tiled_labels : public tiled_volume<std::uint32_t, Rank> {
   /// The number of objects, which is also the highest label.
   [[nodiscard]] std::size_t count() const noexcept { return count_; }
 
+  /// The number of labelled pixels at each z. Fewer than three axes are one slice.
+  [[nodiscard]] const std::vector<std::uint64_t>& slice_areas() const noexcept {
+    return slice_areas_;
+  }
+
  private:
   friend struct detail::access;
 
   explicit tiled_labels(const detail::found_labels& found)
-      : tiled_volume<std::uint32_t, Rank>(found.volume), count_(found.count) {}
+      : tiled_volume<std::uint32_t, Rank>(found.volume),
+        count_(found.count),
+        slice_areas_(found.slice_areas) {}
 
   std::size_t count_;
+  std::vector<std::uint64_t> slice_areas_;
 };
 
 /// Finds the objects of a whole volume now, in one pass, and numbers them just as in an array.

@@ -33,8 +33,8 @@ template <class T, std::size_t Rank>
       .template as<T>();
 }
 
-/// The counts of a whole volume, in the bins that an array would have. It reads the source twice,
-/// or once if the options give both ends.
+/// The counts of a whole volume, in the bins that an array would have. It takes two passes,
+/// or one if the options give both ends.
 template <class T, std::size_t Rank>
 [[nodiscard]] std::vector<std::uint64_t> histogram(const tiled_volume<T, Rank>& src,
                                                    whole<std::int64_t> num_bins = 256,
@@ -42,7 +42,7 @@ template <class T, std::size_t Rank>
   return detail::histogram_of_volume(detail::state_of(src), num_bins.value("histogram"), options);
 }
 
-/// Otsu's threshold of a whole volume, by the rules for an array. It reads the source twice.
+/// Otsu's threshold of a whole volume, by the rules for an array. It takes two passes or more.
 template <class T, std::size_t Rank>
 [[nodiscard]] double threshold_otsu_value(const tiled_volume<T, Rank>& src,
                                           const otsu_options& options = {}) {

@@ -31,7 +31,8 @@ volume_ref matching_sink(Sink& dst) {
 }  // namespace detail
 
 /// Computes a volume into a sink or host view, and commits that. In a group of processes, the
-/// first one's `dst` gets all the pixels, and the others' are left alone and may have any shape.
+/// first one's `dst` gets all the pixels, and the others' are left alone and may have any shape;
+/// but into a sink that they share, such as an image_sink of a Zarr store, each writes its own.
 /// Throws as apply_tiled() does.
 template <class T, std::size_t Rank, tile_sink Sink>
 void pull(const tiled_volume<T, Rank>& src, Sink&& dst) {

@@ -37,6 +37,7 @@ struct tile_pieces {
   /// tile may tie, and are then in order already.
   std::vector<std::uint64_t> starts;
   std::vector<seam> faces;
+  std::vector<std::uint32_t> slice_areas{};  // of the foreground, in each slice of the core
 };
 
 /// Joins the pieces of all tiles into objects. Two pixels that touch and lie in different tiles are

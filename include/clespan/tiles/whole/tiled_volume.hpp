@@ -11,16 +11,18 @@
 namespace clespan {
 
 /// A volume that never is on a device as a whole: a source, the steps that compute `T` pixels from
-/// it, and the options by which it is cut into tiles. Each operation on it reads the source again,
-/// and gives the answer that it would give for one array. Copies are cheap.
+/// it, and the options by which it is cut into tiles. Each operation gives the answer that it would
+/// give for one array. Passes share what they have read and computed, within
+/// tile_options::cache_budget. Copies are cheap.
 template <class T, std::size_t Rank>
 class tiled_volume {
  public:
   using value_type = T;
 
-  /// Keeps `src` if it is a temporary, and otherwise refers to it. Its pixels must not change while
-  /// the volume is in use. In a `group` of several, each process passes the whole source and reads
-  /// one slab of it, and all make the same calls on the volume in the same order.
+  /// Keeps `src` if it is a temporary, and otherwise refers to it. Its pixels must not change
+  /// during an operation, or while a mask or labels made from them are in use. In a `group` of
+  /// several, each process passes the whole source and reads one slab of it, and all make the same
+  /// calls on the volume in the same order.
   template <tile_source Source>
   explicit tiled_volume(Source&& src, const tile_options& options = {},
                         const process_group& group = {}) {
@@ -32,7 +34,8 @@ class tiled_volume {
       Source source;
     };
     const auto kept = std::make_shared<holder>(std::forward<Source>(src));
-    state_ = detail::make_volume(kept, detail::source_of(kept->source), options, group);
+    state_ = detail::make_volume(kept, detail::source_of(kept->source), detail::life_of<Source>(),
+                                 options, group);
   }
 
   // Copying only, so that no volume is ever left without its source.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include <clespan/tiles/grid.hpp>
@@ -12,7 +14,20 @@
 
 namespace clespan::detail {
 
+class host_cache;
+class kept_cores;
 class operation;
+
+/// How long it is right, and of use, to keep the pixels of a source.
+enum class source_life : std::uint8_t { in_memory, one_operation, unchanging };
+
+template <class Source>
+constexpr source_life life_of() {
+  if constexpr (requires { requires std::remove_cvref_t<Source>::unchanging; }) {
+    return source_life::unchanging;
+  }
+  return region_source<Source> ? source_life::one_operation : source_life::in_memory;
+}
 
 /// Computes a tile's pixels from those of the source, which it leaves as they are.
 using step_function = std::function<array_ref(const array_ref& pixels, const tile_place& place)>;
@@ -20,6 +35,11 @@ using tile_step = std::shared_ptr<const step_function>;
 
 inline tile_step step_of(step_function step) {
   return std::make_shared<const step_function>(std::move(step));
+}
+
+/// Whether two devices round alike.
+inline bool are_alike(const device& a, const device& b) {
+  return a.info().name == b.info().name && a.info().platform == b.info().platform;
 }
 
 /// A tiled_volume without its static types.
@@ -35,6 +55,13 @@ struct volume_state {
   /// part of one.
   tile_grid grid{};
   bool is_bare_labels = false;  // no step follows the labelling
+  source_life life = source_life::in_memory;
+  /// An unchanging source has it from the start. Otherwise it is made by an operation of several
+  /// passes, and lives on in the mask or labels that this returns.
+  std::shared_ptr<host_cache> cache{};
+  /// Cores for which the source is not needed. Those of labels are their mask's.
+  std::shared_ptr<kept_cores> kept{};
+  tile_step after_kept{};  // if those are from before the last step, which works pixel by pixel
 
   [[nodiscard]] bool has_grid() const { return !grid.core.empty(); }
 
@@ -51,7 +78,13 @@ struct volume_state {
 };
 
 volume_state make_volume(const std::shared_ptr<void>& origin, const volume_ref& source,
-                         const tile_options& options, const process_group& group);
+                         source_life life, const tile_options& options, const process_group& group);
+
+/// `volume` with a cache for its source, and for its steps if that pays.
+volume_state for_several_passes(volume_state volume);
+
+/// Ends the keeping that for_several_passes() began.
+void stop_keeping(const volume_state& volume);
 
 /// `volume` with one more step, which gives pixels of `type` in the shape that it is given. The
 /// step is followed as by traced().

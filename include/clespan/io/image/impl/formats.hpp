@@ -7,7 +7,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include <clespan/io/impl/image_reader.hpp>
 #include <clespan/io/impl/image_writer.hpp>
@@ -37,28 +39,35 @@ enum class image_format : std::uint8_t { tiff, zarr, nifti, nrrd, mha, mrc, png,
 struct format_functions {
   std::shared_ptr<image_reader> (*open)(const std::filesystem::path&,
                                         const image_read_options&) = nullptr;
+  /// Throws if the plan does not suit the format.
+  void (*check)(const image_plan&) = nullptr;
   void (*write)(const image_plan&, const volume_ref&) = nullptr;
+  /// Null too if boxes must wait in a draft for `write`.
   std::unique_ptr<image_writer> (*start)(const image_plan&) = nullptr;
+  /// Where files say themselves how they belong together.
+  std::shared_ptr<image_reader> (*open_series)(const std::filesystem::path& name,
+                                               const std::vector<std::filesystem::path>&,
+                                               bool is_listed, const image_read_options&) = nullptr;
 };
 
 inline format_functions functions_of(image_format format) {
 #ifdef CLESPAN_IO_TIFF
-  if (format == image_format::tiff) return {open_tiff, write_tiff_volume, start_tiff};
+  if (format == image_format::tiff) return {open_tiff, check_tiff, write_tiff_volume, start_tiff};
 #endif
 #ifdef CLESPAN_IO_ZARR
-  if (format == image_format::zarr) return {open_zarr, write_zarr, start_zarr};
+  if (format == image_format::zarr) return {open_zarr, check_zarr, write_zarr, start_zarr};
 #endif
 #ifdef CLESPAN_IO_ZLIB
-  if (format == image_format::nifti) return {open_nifti, write_nifti, start_nifti};
-  if (format == image_format::nrrd) return {open_nrrd, write_nrrd, start_nrrd};
-  if (format == image_format::mha) return {open_mha, write_mha, start_mha};
-  if (format == image_format::mrc) return {open_mrc, write_mrc, start_mrc};
+  if (format == image_format::nifti) return {open_nifti, check_nifti, write_nifti};
+  if (format == image_format::nrrd) return {open_nrrd, check_nrrd, write_nrrd};
+  if (format == image_format::mha) return {open_mha, check_mha, write_mha};
+  if (format == image_format::mrc) return {open_mrc, check_mrc, write_mrc};
 #endif
 #ifdef CLESPAN_IO_PNG
-  if (format == image_format::png) return {open_png, write_png, start_png};
+  if (format == image_format::png) return {open_png, check_png, write_png};
 #endif
 #ifdef CLESPAN_IO_DICOM
-  if (format == image_format::dicom) return {open_dicom};
+  if (format == image_format::dicom) return {.open = open_dicom, .open_series = open_dicom_series};
 #endif
   static_cast<void>(format);
   return {};

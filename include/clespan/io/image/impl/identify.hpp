@@ -3,74 +3,52 @@
 // Telling a format from a file's first bytes, or from its name.
 
 #include <cstddef>
-#include <cstdio>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <system_error>
-#include <utility>
 
-#include <clespan/base/file.hpp>
 #include <clespan/io/image/impl/formats.hpp>
+#include <clespan/io/zarr/impl/paths.hpp>
 
 namespace clespan::detail {
 
-inline std::optional<image_format> format_by_name(const std::filesystem::path& path) {
+struct known_ending {
+  std::string_view letters;
+  image_format format;
+  bool is_written = false;
+};
+
+/// Null if the name has none.
+inline const known_ending* ending_of(const std::filesystem::path& path) {
   using enum image_format;
-  using ending = std::pair<std::string_view, image_format>;
-  const std::filesystem::path last = path.has_filename() ? path : path.parent_path();
-  const std::string name = upper_case(last.filename().string());
-  for (const auto& [letters, format] : {ending{".TIF", tiff},
-                                        ending{".TIFF", tiff},
-                                        ending{".BTF", tiff},
-                                        ending{".ZARR", zarr},
-                                        ending{".NII", nifti},
-                                        ending{".NII.GZ", nifti},
-                                        ending{".HDR", nifti},
-                                        ending{".HDR.GZ", nifti},
-                                        ending{".IMG", nifti},
-                                        ending{".IMG.GZ", nifti},
-                                        ending{".NRRD", nrrd},
-                                        ending{".NHDR", nrrd},
-                                        ending{".MHA", mha},
-                                        ending{".MHD", mha},
-                                        ending{".MRC", mrc},
-                                        ending{".MRCS", mrc},
-                                        ending{".MAP", mrc},
-                                        ending{".REC", mrc},
-                                        ending{".ST", mrc},
-                                        ending{".MRC.GZ", mrc},
-                                        ending{".MAP.GZ", mrc},
-                                        ending{".PNG", png},
-                                        ending{".DCM", dicom},
-                                        ending{".IMA", dicom},
-                                        ending{".COMPANION.OME", tiff}}) {
-    if (name.ends_with(letters)) return format;
+  static constexpr known_ending endings[]{
+      {".TIF", tiff, true},  {".TIFF", tiff, true}, {".BTF", tiff, true},
+      {".LSM", tiff},        {".STK", tiff},        {".COMPANION.OME", tiff},
+      {".ZARR", zarr, true}, {".NII", nifti, true}, {".NII.GZ", nifti, true},
+      {".HDR", nifti},       {".HDR.GZ", nifti},    {".IMG", nifti},
+      {".IMG.GZ", nifti},    {".NRRD", nrrd, true}, {".NHDR", nrrd},
+      {".MHA", mha, true},   {".MHD", mha},         {".MRC", mrc, true},
+      {".MAP", mrc, true},   {".MRCS", mrc},        {".REC", mrc},
+      {".ST", mrc},          {".MRC.GZ", mrc},      {".MAP.GZ", mrc},
+      {".PNG", png, true},   {".DCM", dicom},       {".IMA", dicom}};
+  const std::string name =
+      upper_case((path.has_filename() ? path : path.parent_path()).filename().string());
+  for (const known_ending& ending : endings) {
+    if (name.ends_with(ending.letters)) return &ending;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
-inline bool is_zarr_folder(const std::filesystem::path& path) {
-  std::error_code absent;
-  for (const char* name : {"zarr.json", ".zarray", ".zgroup", ".zattrs"}) {
-    if (std::filesystem::exists(path / name, absent)) return true;
-  }
-  return false;
+inline std::optional<image_format> format_by_name(const std::filesystem::path& path) {
+  const known_ending* ending = ending_of(path);
+  return ending == nullptr ? std::nullopt : std::optional(ending->format);
 }
 
 inline std::optional<image_format> format_by_content(const std::filesystem::path& path) {
   using enum image_format;
   using namespace std::string_view_literals;
-  std::error_code problem;
-  const auto status = std::filesystem::status(path, problem);
-  if (problem) fail_file("read", path, problem.value());
-  // Opening a pipe would wait for its writer.
-  if (!std::filesystem::is_regular_file(status)) refuse_to_read(path, {"it is not a regular file"});
-  const open_file file(open_path(path, "rb"));
-  if (!file) fail_file("read", path);
-  std::string head(348, '\0');
-  head.resize(std::fread(head.data(), 1, head.size(), file.get()));
+  const std::string head = byte_file(path).head(348);
   if (head.empty()) refuse_to_read(path, {"it is empty"});
 
   struct mark {
@@ -90,10 +68,16 @@ inline std::optional<image_format> format_by_content(const std::filesystem::path
   return std::nullopt;
 }
 
-/// The format of a file; by its name if its first bytes do not say, as when they are compressed.
-inline std::optional<image_format> format_of_file(const std::filesystem::path& path) {
-  const std::optional<image_format> found = format_by_content(path);
-  return found ? found : format_by_name(path);
+/// By its name if its first bytes do not say, as when they are compressed.
+inline image_format required_format_of(const std::filesystem::path& path) {
+  if (is_zarr_folder(path)) return image_format::zarr;
+  std::optional<image_format> format = format_by_content(path);
+  if (!format) format = format_by_name(path);
+  if (!format)
+    refuse_to_read(path, {"it is not TIFF, LSM, Zarr, NIfTI, NRRD, MHA, MRC, DICOM or PNG"});
+  if (format == image_format::zarr)
+    refuse_to_read(path, {"a Zarr store is read from a folder, not a file"});
+  return *format;
 }
 
 /// Opens one file or Zarr store.
@@ -102,6 +86,11 @@ inline std::shared_ptr<image_reader> open_as(image_format format, const std::fil
   const format_functions functions = functions_of(format);
   if (functions.open == nullptr) refuse_to_read(path, {not_built_in(format)});
   return functions.open(path, options);
+}
+
+inline std::shared_ptr<image_reader> open_file_of_any_format(const std::filesystem::path& path,
+                                                             const image_read_options& options) {
+  return open_as(required_format_of(path), path, options);
 }
 
 }  // namespace clespan::detail

@@ -53,10 +53,14 @@ class tiff_assembly : public image_writer {
       writer->commit_stored();
       return;
     }
-    tiff_writer(plan_).commit_filled(
-        [&](std::size_t page, std::size_t top, std::size_t rows, void* strip) {
-          writer->load(writer->offset_of(page, top), strip, rows * plan_.row_bytes());
-        });
+    spares<work_buffer> buffers;
+    tiff_writer(plan_).commit_given([&](std::size_t offset, std::size_t count, auto use) {
+      buffers.lend([&](work_buffer& buffer) {
+        std::byte* pixels = buffer.room_for(count);
+        writer->load(offset, pixels, count);
+        use(pixels);
+      });
+    });
   }
 
  private:
@@ -84,7 +88,7 @@ class tiff_assembly : public image_writer {
     const box_runs runs(page_extents, in_page);
     const std::size_t bytes = runs.length() * pixel_bytes;
     runs.for_each([&](std::size_t start) {
-      writer_->store(writer_->offset_of(page, 0) + (start * pixel_bytes), next, bytes);
+      writer_->store((page * plan_.page_bytes()) + (start * pixel_bytes), next, bytes);
       next += bytes;
     });
     if (page >= given_bytes_.size()) given_bytes_.resize(page + 1);

@@ -108,22 +108,64 @@ inline bool holds_pages_in_a_row(tiff_file& file, const tiff_page& page, std::ui
          capped_product(step, count) <= limit - start;
 }
 
+/// Refuses a page that cannot be decoded, or whose pixels are not all there.
+inline tiff_page::survey survey_page(tiff_file& file, const tiff_page& page) {
+  [[maybe_unused]] const tiff_listener listener = file.listen();
+  const tiff_blocks blocks = prepare_page(file, page);
+  const std::uint64_t bytes = plain_bytes(page.format, blocks);
+  tiff_page::survey found{page.offset, bytes / greatest_expansion(blocks.compression)};
+  if (found.least_bytes > file.bytes()) return found;
+  end_of_pixels(file, page, blocks);
+  const std::uint64_t start = TIFFGetStrileOffset(file.handle(), 0);
+  bool is_plain = blocks.has_plain_rows() && page.format.samples == 1 &&
+                  file.tag<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_LSB2MSB &&
+                  file.stored()->holds(start, bytes);
+  for (std::uint32_t strip = 1; is_plain && strip < blocks.count; ++strip) {
+    is_plain = TIFFGetStrileOffset(file.handle(), strip) ==
+               start + (strip * blocks.height * blocks.row_bytes);
+  }
+  if (is_plain) found.plain_start = start;
+  return found;
+}
+
+/// Every directory of a file that has just been opened.
+inline tiff_pages list_pages(tiff_files& files, std::size_t number) {
+  tiff_file& file = files.at(number);
+  [[maybe_unused]] const tiff_listener listener = file.listen();
+  tiff_pages pages;
+  const auto add_page = [&] {
+    pages.push_back(current_page(file, number, pages.size()));
+    try {
+      pages.back().surveyed = survey_page(file, pages.back());
+    } catch (const io_error&) {
+      return;  // an error only if the page is chosen
+    }
+  };
+  add_page();
+  while (TIFFLastDirectory(file.handle()) == 0) {
+    file.require(TIFFReadDirectory(file.handle()) != 0,
+                 {"it is truncated or damaged: the list of pages breaks off, or runs in a circle, "
+                  "at page ",
+                  pages.size()});
+    add_page();
+  }
+  [[maybe_unused]] const tiff_directory must_be_whole(file, pages.back().offset);
+  return pages;
+}
+
 /// Checks that the files can hold the pixels that they claim, before any memory is set aside.
 inline void require_pixels(tiff_files& files, const tiff_pages& pages) {
   std::map<std::size_t, std::uint64_t> claimed;  // by file
   for (const tiff_page& page : pages) {
     tiff_file& file = files.at(page.file);
-    [[maybe_unused]] const tiff_listener listener = file.listen();
-    const tiff_blocks blocks = prepare_page(file, page);
     const std::uint64_t least =
-        plain_bytes(page.format, blocks) / greatest_expansion(blocks.compression);
+        (page.is_surveyed() ? page.surveyed : survey_page(file, page)).least_bytes;
     if (least > file.bytes() - claimed[page.file]) {
       file.refuse({"it is truncated or damaged: its ", file.bytes(), " bytes are too few for ",
                    pages.size(), pages.size() == 1 ? " page of " : " pages of ",
                    page.format.words()});
     }
     claimed[page.file] += least;
-    end_of_pixels(file, page, blocks);
   }
 }
 

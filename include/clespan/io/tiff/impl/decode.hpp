@@ -1,13 +1,16 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
 #include <clespan/base/function_ref.hpp>
 #include <clespan/base/host_array.hpp>
-#include <clespan/io/tiff/impl/block_cache.hpp>
+#include <clespan/io/impl/block_cache.hpp>
+#include <clespan/io/impl/stored_box.hpp>
+#include <clespan/io/impl/strided.hpp>
 #include <clespan/io/tiff/impl/patch.hpp>
 #include <clespan/io/tiff/impl/series.hpp>
 
@@ -41,17 +44,21 @@ inline pixel_type decoded_type(const tiff_file& file, const tiff_series& series)
 /// Decodes the pages of a series block by block, through scratch memory that it keeps.
 class tiff_decoder {
  public:
-  using patch_taker = function_ref<void(const tiff_patch&)>;
-
-  tiff_decoder(tiff_files& files, const tiff_series& series) : files_(&files), series_(&series) {}
+  /// For one thread. It shares the open file and the cache with the others.
+  tiff_decoder(tiff_files& files, const tiff_series& series, block_cache& cache)
+      : files_(files.first().stored(), files.others()),
+        series_(&series),
+        type_(decoded_type(files.first(), series)),
+        cache_(&cache) {}
 
   /// Reads only the blocks that the window touches. It must have pixels.
-  void decode(std::uint64_t page_number, const tiff_window& window, patch_taker take) {
+  void decode(std::uint64_t page_number, const tiff_window& window, std::byte* box_pixels) {
     const tiff_page& page = series_->pages[series_->one_directory ? 0 : page_number];
-    file_ = &files_->at(page.file);
+    file_ = &files_.at(page.file);
+    page_number_ = page_number;
+    if (read_in_place(page, window, box_pixels)) return;
     [[maybe_unused]] const tiff_listener listener = file_->listen();
     blocks_ = prepare_page(*file_, page);
-    page_number_ = page_number;
     // Each part lies in one block.
     for (tiff_window part = window; part.samples.first < window.samples.end();
          part.samples.first = part.samples.end()) {
@@ -67,7 +74,7 @@ class tiff_decoder {
               count_in_block(part.columns.first, window.columns.end(), blocks_.width);
           part.position = window.position + distance(window.samples, part.samples) +
                           distance(window.rows, part.rows) + distance(window.columns, part.columns);
-          hand_over(read_rows(part), part, take);
+          hand_over(read_rows(part), part, box_pixels);
         }
       }
     }
@@ -91,6 +98,25 @@ class tiff_decoder {
   void require(bool decoded) {
     file_->require(decoded,
                    {"it is truncated or damaged: page ", page_number_, " cannot be decoded"});
+  }
+
+  /// Pixels that lie in the file as they will in the box need neither libtiff nor a copy.
+  bool read_in_place(const tiff_page& page, const tiff_window& window, std::byte* box_pixels) {
+    const tiff_format& format = series_->format();
+    const std::size_t bytes = facts(type_).bytes;
+    const dims extents{window.rows.count, window.columns.count};
+    if (!page.is_surveyed() || page.surveyed.plain_start == 0 || format.bits != 8 * bytes ||
+        series_->value_offset != 0 ||
+        !lie_alike(extents, {window.rows.box_step, window.columns.box_step}, {extents[1], 1})) {
+      return false;
+    }
+    stored_array plane{{format.height, format.width}, bytes, page.surveyed.plain_start};
+    if (series_->one_directory) plane.offset += page_number_ * format.area() * bytes;
+    std::byte* pixels = box_pixels + (window.position * bytes);
+    plane.read(*file_->stored(), {{window.rows.first, window.columns.first}, extents}, pixels);
+    reorder_bytes(pixels, extents[0] * extents[1], bytes,
+                  TIFFIsBigEndian(file_->handle()) != 0 ? std::endian::big : std::endian::little);
+    return true;
   }
 
   /// The block's whole rows that the part touches.
@@ -118,20 +144,21 @@ class tiff_decoder {
       decode_whole(block_.data());
       return block_.data();
     }
-    const auto decode_in_pieces = [&](tiff_block_cache::piece_taker take) {
+    const auto decode_in_pieces = [&](block_cache::piece_taker take) {
       if (!blocks_.tiled && bytes > bytes_at_once) return decode_strip(plane, top, rows, take);
       block_.resize({bytes});
       decode_whole(block_.data());
       return take(block_.data(), bytes);
     };
     const std::size_t count = part.rows.count * blocks_.row_bytes;
-    return cache_.bytes({{page_number_, block},
-                         bytes,
-                         above * blocks_.row_bytes,
-                         count,
-                         divide_up(count, columns) * part.columns.count,
-                         decode_whole,
-                         decode_in_pieces});
+    cached_ = cache_->bytes({{page_number_, block},
+                             bytes,
+                             above * blocks_.row_bytes,
+                             count,
+                             divide_up(count, columns) * part.columns.count,
+                             decode_whole,
+                             decode_in_pieces});
+    return cached_.get();
   }
 
   const std::uint8_t* read_plain_rows(std::uint32_t block, std::size_t above, std::size_t rows) {
@@ -140,7 +167,7 @@ class tiff_decoder {
     const auto bytes = static_cast<tmsize_t>(block_.size());
     std::uint64_t start = TIFFGetStrileOffset(file_->handle(), block) + (above * blocks_.row_bytes);
     if (series_->one_directory) start += page_number_ * plain_bytes(series_->format(), blocks_);
-    require(file_->read_bytes(start, stored_.data(), stored_.size()) &&
+    require(file_->stored()->read_some(start, stored_.data(), stored_.size()) == stored_.size() &&
             TIFFReadFromUserBuffer(file_->handle(), block, stored_.data(), bytes, block_.data(),
                                    bytes) != 0);
     return block_.data();
@@ -148,7 +175,7 @@ class tiff_decoder {
 
   /// Some rows at a time, so that a huge strip is never in memory unpacked.
   bool decode_strip(std::size_t plane, std::size_t top, std::size_t rows,
-                    tiff_block_cache::piece_taker take) {
+                    block_cache::piece_taker take) {
     for (std::size_t done = 0; done < rows;) {
       const std::size_t count = (std::min)(rows - done, rows_at_once());
       block_.resize({count * blocks_.row_bytes});
@@ -162,7 +189,7 @@ class tiff_decoder {
     return true;
   }
 
-  void hand_over(const std::uint8_t* rows, const tiff_window& part, patch_taker take) {
+  void hand_over(const std::uint8_t* rows, const tiff_window& part, std::byte* box_pixels) {
     for (std::size_t y = 0; y < part.rows.count; y += rows_at_once()) {
       for (std::size_t sample = 0; sample < part.samples.count; ++sample) {
         tiff_patch patch{
@@ -177,7 +204,7 @@ class tiff_decoder {
         point_at_samples(patch, rows + (y * blocks_.row_bytes),
                          (part.columns.first % blocks_.width * blocks_.samples) +
                              ((part.samples.first + sample) % blocks_.samples));
-        take(patch);
+        store_patch(patch, facts(type_).bytes, box_pixels);
       }
     }
   }
@@ -206,27 +233,28 @@ class tiff_decoder {
     };
     const auto packed = [&](auto... at) { return packed_sample(at..., format.bits); };
     const auto shifted = [&](auto... at) { return word(at...) + series_->value_offset; };
-    const pixel_type type = decoded_type(*file_, *series_);
     if (format.bits % 8 != 0) {
       format.bits < 8 ? widen(std::uint8_t{}, packed) : widen(std::uint16_t{}, packed);
     } else if (format.bits == 16 && series_->value_offset != 0) {
-      type == pixel_type::int16 ? widen(std::int16_t{}, shifted) : widen(std::int32_t{}, shifted);
-    } else if (format.bits == 16 && type == pixel_type::float32) {
+      type_ == pixel_type::int16 ? widen(std::int16_t{}, shifted) : widen(std::int32_t{}, shifted);
+    } else if (format.bits == 16 && type_ == pixel_type::float32) {
       widen(float{}, [&](auto... at) { return float_of_half(word(at...)); });
     } else {
-      patch.pixels = rows + (first * facts(type).bytes);
+      patch.pixels = rows + (first * facts(type_).bytes);
       patch.row_step = blocks_.width * blocks_.samples;
     }
   }
 
-  tiff_files* files_;
+  tiff_files files_;
   const tiff_series* series_;
+  pixel_type type_;
+  block_cache* cache_;
   // Of the page in hand.
   tiff_file* file_ = nullptr;
   tiff_blocks blocks_;
   std::uint64_t page_number_ = 0;
 
-  tiff_block_cache cache_;
+  block_cache::held_bytes cached_;
   host_array<std::uint8_t, 1> stored_;
   host_array<std::uint8_t, 1> block_;
   host_array<std::uint8_t, 1> widened_;

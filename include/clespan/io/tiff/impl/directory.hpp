@@ -11,11 +11,6 @@
 
 namespace clespan::detail {
 
-/// A product of numbers from a file: it sticks at the maximum rather than wrap.
-constexpr std::uint64_t capped_product(std::uint64_t a, std::uint64_t b) {
-  return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b;
-}
-
 /// The tags of one page as they are stored. libtiff hides a tag that comes twice, and passes over a
 /// tag or a link that is cut off, which would change the meaning of the pages unnoticed.
 class tiff_directory {
@@ -27,7 +22,11 @@ class tiff_directory {
     std::uint64_t offset;  // of the first value
   };
 
-  tiff_directory(const tiff_file& file, std::uint64_t offset) : file_(&file) {
+  tiff_directory(const tiff_file& file, std::uint64_t offset)
+      : tiff_directory(*file.stored(), offset) {}
+
+  tiff_directory(const byte_file& file, std::uint64_t offset)
+      : file_(&file), highest_first_(bytes_at(0, 1) == "M") {
     const std::size_t wide = number_at(2, 2) == TIFF_VERSION_BIG ? 8 : 4;
     const std::size_t count_bytes = wide == 8 ? 8 : 2;
     const std::size_t entry_bytes = 4 + (2 * wide);
@@ -47,7 +46,7 @@ class tiff_directory {
                   first + at + 4 + wide};
       const std::uint64_t bytes = capped_product(found.count, found.value_bytes);
       if (bytes > wide) found.offset = field(4 + wide, wide);
-      if (holds(found.offset, bytes)) end_ = (std::max)(end_, found.offset + bytes);
+      if (file_->holds(found.offset, bytes)) end_ = (std::max)(end_, found.offset + bytes);
       entries_.push_back(found);
     }
   }
@@ -86,33 +85,28 @@ class tiff_directory {
   }
 
   [[nodiscard]] std::string bytes_at(std::uint64_t offset, std::uint64_t count) const {
-    std::string bytes(holds(offset, count) ? count : 0, '\0');
-    if (bytes.size() != count || !file_->read_bytes(offset, bytes.data(), bytes.size())) {
+    if (!file_->holds(offset, count)) {
       file_->refuse(
           {"it is truncated or damaged: the tags or the description of a page lie past "
            "its end"});
     }
-    return bytes;
+    return file_->bytes_at(offset, count);
   }
 
  private:
   static constexpr std::size_t most_descriptions = 4;
 
-  [[nodiscard]] bool holds(std::uint64_t offset, std::uint64_t bytes) const {
-    return offset <= file_->bytes() && bytes <= file_->bytes() - offset;
-  }
-
   [[nodiscard]] std::uint64_t number_in(std::string_view bytes) const {
-    const bool highest_first = TIFFIsBigEndian(file_->handle()) != 0;
     std::uint64_t value = 0;
     for (std::size_t at = 0; at < bytes.size(); ++at) {
       value = (value << 8U) |
-              static_cast<std::uint8_t>(bytes[highest_first ? at : bytes.size() - 1 - at]);
+              static_cast<std::uint8_t>(bytes[highest_first_ ? at : bytes.size() - 1 - at]);
     }
     return value;
   }
 
-  const tiff_file* file_;
+  const byte_file* file_;
+  bool highest_first_;
   std::vector<entry> entries_;
   std::uint64_t end_ = 0;
 };

@@ -20,10 +20,6 @@ namespace clespan::detail {
 /// next level of the one before.
 inline tiff_series undescribed_series(tiff_file& file, const tiff_pages& all,
                                       const tiff_read_options& options) {
-  constexpr std::uint32_t zeiss_info_tag = 34412;
-  if (tiff_directory(file, all.front().offset).find(zeiss_info_tag) != nullptr) {
-    file.refuse({"Zeiss LSM files are not supported; export the image as OME-TIFF"});
-  }
   std::vector<tiff_series> images;
   for (tiff_pages& group : group_by_format(main_pages(all))) {
     const std::uint32_t factor =

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include <clespan/io/tiff/impl/pages.hpp>
+#include <clespan/io/tiff/impl/blocks.hpp>
 
 namespace clespan::detail {
 

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <clespan/base/pixel.hpp>
@@ -43,6 +45,14 @@ struct tiff_page {
   bool planar = false;        // each sample has a plane of its own
   bool rgb = false;           // the first three samples are colours
   bool is_auxiliary = false;  // marked as a thumbnail, a pyramid level or a transparency mask
+  /// What survey_page() found, which spares turning to the page again.
+  struct survey {
+    std::uint64_t offset = 0;       // of the directory that it holds for
+    std::uint64_t least_bytes = 0;  // that its pixels take in the file
+    std::uint64_t plain_start = 0;  // of the pixels, if they lie there row after row
+  } surveyed{};
+
+  [[nodiscard]] bool is_surveyed() const { return surveyed.offset == offset; }
 };
 
 using tiff_pages = std::vector<tiff_page>;
@@ -51,8 +61,11 @@ using tiff_pages = std::vector<tiff_page>;
 /// is open at a time, since there may be thousands.
 class tiff_files {
  public:
-  explicit tiff_files(const std::filesystem::path& path) : first_(path) {}
+  explicit tiff_files(std::shared_ptr<const byte_file> first,
+                      std::vector<std::filesystem::path> others = {})
+      : first_(std::move(first)), others_(std::move(others)) {}
 
+  [[nodiscard]] const std::vector<std::filesystem::path>& others() const { return others_; }
   [[nodiscard]] tiff_file& first() { return first_; }
 
   std::size_t add(const std::filesystem::path& path) {
@@ -100,22 +113,6 @@ inline tiff_page current_page(const tiff_file& file, std::size_t number, std::si
   page.is_auxiliary =
       (file.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
   return page;
-}
-
-/// Every directory of a file that has just been opened.
-inline tiff_pages list_pages(tiff_files& files, std::size_t number) {
-  tiff_file& file = files.at(number);
-  [[maybe_unused]] const tiff_listener listener = file.listen();
-  tiff_pages pages{current_page(file, number, 0)};
-  while (TIFFLastDirectory(file.handle()) == 0) {
-    file.require(TIFFReadDirectory(file.handle()) != 0,
-                 {"it is truncated or damaged: the list of pages breaks off, or runs in a circle, "
-                  "at page ",
-                  pages.size()});
-    pages.push_back(current_page(file, number, pages.size()));
-  }
-  [[maybe_unused]] const tiff_directory must_be_whole(file, pages.back().offset);
-  return pages;
 }
 
 /// Makes `page` the one that libtiff answers for.

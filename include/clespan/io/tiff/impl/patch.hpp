@@ -1,15 +1,11 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
-#include <limits>
-#include <type_traits>
 
 #include <clespan/base/pixel.hpp>
 #include <clespan/io/impl/conversion.hpp>
-#include <clespan/io/tiff/impl/file.hpp>
+#include <clespan/io/impl/strided.hpp>
 
 namespace clespan::detail {
 
@@ -38,14 +34,8 @@ inline void store_patch(const tiff_patch& patch, std::size_t bytes, std::byte* b
     const std::byte* from =
         static_cast<const std::byte*>(patch.pixels) + (y * patch.row_step * bytes);
     std::byte* to = box_pixels + ((patch.position + (y * patch.box_row_step)) * bytes);
-    if (patch.column_step == 1 && patch.box_column_step == 1) {
-      std::memcpy(to, from, patch.columns * bytes);
-      continue;
-    }
-    for (std::size_t x = 0; x < patch.columns; ++x) {
-      std::memcpy(to + (x * patch.box_column_step * bytes), from + (x * patch.column_step * bytes),
-                  bytes);
-    }
+    copy_line(from, patch.column_step * bytes, to, patch.box_column_step * bytes, patch.columns,
+              bytes);
   }
 }
 

@@ -15,7 +15,7 @@ struct tiff_plan : image_plan {
     if (compression != image_compression::none && compression != image_compression::deflate) {
       refuse<argument_error>({"the .compression of a TIFF file is none or deflate"});
     }
-    if (extent('Y') > UINT32_MAX || extent('X') > UINT32_MAX) {
+    if (extent('Y') > UINT32_MAX || row_bytes() > UINT32_MAX) {
       refuse<shape_error>({"TIFF cannot hold the shape ", extents});
     }
   }
@@ -32,22 +32,6 @@ struct tiff_plan : image_plan {
     const std::uint64_t bytes = pixel_bytes();
     return bytes > UINT32_MAX ||
            bytes + (bytes / 128) + (std::uint64_t{512} * pages()) > UINT32_MAX;
-  }
-
-  /// Some rows of a page, as a box of the caller's pixels.
-  [[nodiscard]] box rows_of(std::size_t page, std::size_t top, std::size_t rows) const {
-    box part = box_over(extents);
-    const auto take = [&](char name, std::size_t first, std::size_t count) {
-      if (!has(name)) return;
-      part.origin[axes.find(name)] = first;
-      part.extents[axes.find(name)] = count;
-    };
-    for (const char name : {'C', 'Z', 'T'}) {
-      take(name, page % extent(name), 1);
-      page /= extent(name);
-    }
-    take('Y', top, rows);
-    return part;
   }
 };
 

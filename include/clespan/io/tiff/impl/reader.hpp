@@ -4,11 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <mutex>
+#include <memory>
 #include <string_view>
 #include <vector>
 
-#include <clespan/io/impl/boxes.hpp>
+#include <clespan/io/impl/image_reader.hpp>
+#include <clespan/io/impl/spares.hpp>
 #include <clespan/io/tiff/impl/decode.hpp>
 #include <clespan/io/tiff/impl/find_series.hpp>
 #include <clespan/io/tiff/impl/layout.hpp>
@@ -19,9 +20,9 @@ namespace clespan::detail {
 /// An open file in which the chosen image has been found and checked.
 class tiff_reader : public image_reader {
  public:
-  tiff_reader(const std::filesystem::path& name, const tiff_read_options& options)
-      : image_reader(name),
-        files_(name),
+  tiff_reader(const std::shared_ptr<const byte_file>& stored, const tiff_read_options& options)
+      : image_reader(stored->path()),
+        files_(stored),
         series_(find_series(files_, options)),
         layout_(files_.first(), series_, options.axes),
         channel_(options.channel),
@@ -37,7 +38,12 @@ class tiff_reader : public image_reader {
   }
 
   void read(const box& part, const pixel_window& into) override {
-    const std::lock_guard lock(mutex_);
+    decoders_.lend([&](tiff_decoder& decoder) { read_with(decoder, part, into); }, files_, series_,
+                   cache_);
+  }
+
+ private:
+  void read_with(tiff_decoder& decoder, const box& part, const pixel_window& into) const {
     const std::size_t bytes = facts(info.type).bytes;
     const std::vector<tiff_span> spans =
         spans_of(part, {into.plane_bytes / bytes, into.row_bytes / bytes, 1});
@@ -54,12 +60,10 @@ class tiff_reader : public image_reader {
         page += (spans[axis].first + index) * page_step;
         page_step *= layout_.axes[axis].extent;
       }
-      decoder_.decode(page, window,
-                      [&](const tiff_patch& patch) { store_patch(patch, bytes, into.first); });
+      decoder.decode(page, window, into.first);
     }
   }
 
- private:
   void describe() {
     info.type = decoded_type(files_.first(), series_);
     info.shape = {layout_.extent('Z'), layout_.extent('Y'), layout_.extent('X')};
@@ -67,13 +71,13 @@ class tiff_reader : public image_reader {
     info.time_points = layout_.extent('T');
     info.series = series_.series_in_file;
     info.rgb = layout_.rgb;
+    info.files.insert(info.files.end(), files_.others().begin(), files_.others().end());
     set_spacing(series_.calibration);
   }
 
   void measure_block() {
     const tiff_page& page = series_.pages.front();
     const tiff_blocks blocks = prepare_page(files_.at(page.file), page);
-    compressed = blocks.compression != COMPRESSION_NONE;
     auto axis = layout_.axes.end() - 3;
     for (const std::uint64_t extent :
          {blocks.has_plain_rows() ? 1 : blocks.height, blocks.width, blocks.samples}) {
@@ -107,10 +111,10 @@ class tiff_reader : public image_reader {
   tiff_series series_;
   tiff_layout layout_;
   static constexpr std::string_view box_axes_ = "ZYX";
-  std::mutex mutex_;
   std::size_t channel_;
   std::size_t time_;
-  tiff_decoder decoder_{files_, series_};
+  block_cache cache_;
+  spares<tiff_decoder> decoders_;
 };
 
 }  // namespace clespan::detail

@@ -4,12 +4,14 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
 
 #include <clespan/base/function_ref.hpp>
-#include <clespan/base/host_array.hpp>
 #include <clespan/base/impl/size_limit.hpp>
+#include <clespan/io/impl/ordered_pixels.hpp>
+#include <clespan/io/tiff/impl/codec.hpp>
 #include <clespan/io/tiff/impl/describe.hpp>
 #include <clespan/io/tiff/impl/file.hpp>
 #include <clespan/tiles/regions.hpp>
@@ -20,37 +22,28 @@ namespace clespan::detail {
 /// lie in a row before the directories, as ImageJ and tifffile expect.
 class tiff_writer {
  public:
-  using strip_filler =
-      function_ref<void(std::size_t page, std::size_t top, std::size_t rows, void* strip)>;
-
   explicit tiff_writer(const tiff_plan& plan)
       : plan_(&plan),
         metadata_(plan),
         strip_rows_(std::clamp<std::size_t>(strip_bytes / plan.row_bytes(), 1, plan.extent('Y'))),
-        draft_(plan.path),
-        file_(plan.path, draft_.path(), plan.is_big()) {}
+        page_strips_(divide_up(plan.extent('Y'), strip_rows_)),
+        draft_(std::make_shared<open_draft>(plan.path)),
+        file_({draft_, &draft_->file}, plan.is_big()) {}
 
-  /// Puts bytes at an offset among the uncompressed pixels.
-  void store(std::uint64_t offset, const void* bytes, std::size_t count) {
-    thandle_t descriptor = TIFFClientdata(file_.handle());
-    const auto wanted = static_cast<tmsize_t>(count);
-    offset += first_pixel;
-    errno = 0;
-    check(TIFFGetSeekProc(file_.handle())(descriptor, offset, SEEK_SET) == offset &&
-          TIFFGetWriteProc(file_.handle())(descriptor, const_cast<void*>(bytes), wanted) == wanted);
+  /// Puts bytes at an offset among the uncompressed pixels. Several threads may do so at once.
+  void store(std::uint64_t offset, const void* bytes, std::size_t count) const {
+    draft_->file.write(first_pixel + offset, bytes, count);
   }
 
   void load(std::uint64_t offset, void* bytes, std::size_t count) const {
-    if (!file_.read_bytes(first_pixel + offset, bytes, count)) {
-      file_.refuse({"its draft cannot be read back"});
-    }
+    draft_->file.read(first_pixel + offset, bytes, count);
   }
 
   /// Ends a file whose uncompressed pixels have all been stored.
   void commit_stored() {
     [[maybe_unused]] const tiff_listener listener = file_.listen();
     TIFF* handle = file_.handle();
-    if (TIFFGetSizeProc(handle)(TIFFClientdata(handle)) != first_pixel + plan_->pixel_bytes()) {
+    if (draft_->file.size_now() != first_pixel + plan_->pixel_bytes()) {
       file_.refuse({"boxes overlapped, and its last pixel was not given"});
     }
     for (std::size_t page = 0; page < plan_->pages(); ++page) {
@@ -63,57 +56,75 @@ class tiff_writer {
       check(TIFFWriteCheck(handle, 0, "clespan") != 0 &&
             TIFFGetField(handle, TIFFTAG_STRIPOFFSETS, &offsets) != 0 &&
             TIFFGetField(handle, TIFFTAG_STRIPBYTECOUNTS, &lengths) != 0);
-      for_each_strip([&](std::uint32_t strip, std::size_t top, std::size_t rows) {
-        offsets[strip] = first_pixel + offset_of(page, top);
-        lengths[strip] = rows * plan_->row_bytes();
-      });
+      for (std::size_t strip = 0; strip < page_strips_; ++strip) {
+        offsets[strip] = first_pixel + start_of((page * page_strips_) + strip);
+        lengths[strip] = length_of((page * page_strips_) + strip);
+      }
       check(TIFFWriteDirectory(handle) != 0);
     }
     commit();
   }
 
-  /// Writes the whole file from its start.
-  void commit_filled(strip_filler fill) {
-    [[maybe_unused]] const tiff_listener listener = file_.listen();
-    const bool is_plain = plan_->compression == image_compression::none;
-    host_array<std::uint8_t, 1> pixels(shape{strip_rows_ * plan_->row_bytes()});
-    for (std::size_t page = 0; page < plan_->pages(); ++page) {
-      if (!is_plain) set_tags(page);
-      for_each_strip([&](std::uint32_t strip, std::size_t top, std::size_t rows) {
-        fill(page, top, rows, pixels.data());
-        const std::size_t bytes = rows * plan_->row_bytes();
-        errno = 0;
-        if (is_plain) {
-          store(offset_of(page, top), pixels.data(), bytes);
-        } else {
-          check(TIFFWriteEncodedStrip(file_.handle(), strip, pixels.data(),
-                                      static_cast<tmsize_t>(bytes)) >= 0);
-        }
-      });
-      if (!is_plain) check(TIFFWriteDirectory(file_.handle()) != 0);
-    }
-    is_plain ? commit_stored() : commit();
-  }
+  /// Gives `use` the `count` bytes at an offset among the uncompressed pixels.
+  using pixel_giver = function_ref<void(std::size_t offset, std::size_t count,
+                                        function_ref<void(const std::byte*)> use)>;
 
-  [[nodiscard]] std::uint64_t offset_of(std::size_t page, std::size_t row) const {
-    return (std::uint64_t{page} * plan_->page_bytes()) + (row * plan_->row_bytes());
+  /// Writes the whole file, on all cores.
+  void commit_given(pixel_giver give) {
+    const std::size_t strips = plan_->pages() * page_strips_;
+    const std::size_t at_once =
+        divide_up(encoded_piece_bytes(plan_->pixel_bytes()), strip_rows_ * plan_->row_bytes());
+    const bool is_plain = plan_->compression == image_compression::none;
+    const auto encode = [&](std::size_t group, in_turn in_order) {
+      const std::size_t first = group * at_once;
+      const std::size_t end = (std::min)(first + at_once, strips);
+      const std::size_t bytes = start_of(end) - start_of(first);
+      give(start_of(first), bytes, [&](const std::byte* pixels) {
+        if (is_plain) {
+          in_order([&] { store(start_of(first), pixels, bytes); });
+          return;
+        }
+        std::vector<std::string> packed;
+        for (std::size_t strip = first; strip < end; pixels += length_of(strip++)) {
+          packed.push_back(deflate_strip(*plan_, pixels, length_of(strip)));
+        }
+        in_order([&] {
+          for (std::size_t strip = first; strip < end; ++strip)
+            append(strip, packed[strip - first]);
+        });
+      });
+    };
+    encode_in_order(divide_up(strips, at_once), at_once * strip_rows_ * plan_->row_bytes(), encode);
+    is_plain ? commit_stored() : commit();
   }
 
  private:
   static constexpr std::size_t strip_bytes = std::size_t{1} << 18U;
   static constexpr std::uint64_t first_pixel = 16;  // after either kind of header
 
-  void for_each_strip(function_ref<void(std::uint32_t, std::size_t, std::size_t)> visit) const {
-    const std::size_t height = plan_->extent('Y');
-    for (std::size_t top = 0; top < height; top += strip_rows_) {
-      visit(static_cast<std::uint32_t>(top / strip_rows_), top,
-            (std::min)(strip_rows_, height - top));
-    }
+  /// Among the uncompressed pixels. Strips are counted through all pages.
+  [[nodiscard]] std::uint64_t start_of(std::size_t strip) const {
+    return (std::uint64_t{strip / page_strips_} * plan_->page_bytes()) +
+           (strip % page_strips_ * strip_rows_ * plan_->row_bytes());
+  }
+
+  [[nodiscard]] std::size_t length_of(std::size_t strip) const {
+    return start_of(strip + 1) - start_of(strip);
+  }
+
+  void append(std::size_t strip, std::string& packed) {
+    [[maybe_unused]] const tiff_listener listener = file_.listen();
+    const auto in_page = static_cast<std::uint32_t>(strip % page_strips_);
+    if (in_page == 0) set_tags(strip / page_strips_);
+    errno = 0;
+    check(TIFFWriteRawStrip(file_.handle(), in_page, packed.data(),
+                            static_cast<tmsize_t>(packed.size())) >= 0);
+    if (in_page + 1 == page_strips_) check(TIFFWriteDirectory(file_.handle()) != 0);
   }
 
   void commit() {
     file_.close();
-    draft_.commit();
+    draft_->commit();
   }
 
   void check(bool written) {
@@ -155,17 +166,19 @@ class tiff_writer {
   const tiff_plan* plan_;
   tiff_metadata metadata_;
   std::size_t strip_rows_;
-  draft_file draft_;
-  tiff_file file_;  // closed before the draft is removed
+  std::size_t page_strips_;
+  std::shared_ptr<open_draft> draft_;
+  tiff_file file_;
 };
 
 inline void write_tiff_volume(const image_plan& image, const volume_ref& volume) {
   const tiff_plan plan(image);
   const size_limit_as_error guard;
-  tiff_writer(plan).commit_filled(
-      [&](std::size_t page, std::size_t top, std::size_t rows, void* strip) {
-        volume.move(plan.rows_of(page, top, rows), strip);
-      });
+  ordered_pixels pixels(plan, volume, "TZCYXS");
+  tiff_writer(plan).commit_given([&](std::size_t offset, std::size_t count, auto use) {
+    pixels.with_range(offset / volume.pixel_bytes(), count / volume.pixel_bytes(),
+                      std::endian::native, use);
+  });
 }
 
 }  // namespace clespan::detail

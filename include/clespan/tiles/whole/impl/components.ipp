@@ -23,7 +23,7 @@ struct labelled_tile {
   std::size_t count;
 };
 
-/// The objects of a whole mask. It keeps no pixels: a tile is labelled again when it is needed, and
+/// The objects of a whole mask. It keeps no labels: a tile is labelled again when it is needed, and
 /// its pieces are then given the labels of their objects.
 class tiled_labelling {
  public:
@@ -31,6 +31,7 @@ class tiled_labelling {
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] const tile_grid& grid() const { return grid_; }
+  [[nodiscard]] const std::vector<std::uint64_t>& slice_areas() const { return slice_areas_; }
 
   void require_room_in(pixel_type type) const;
 
@@ -47,6 +48,7 @@ class tiled_labelling {
   dims first_pieces_;  // by tile
   dims piece_counts_;
   std::vector<std::uint32_t> names_;  // by piece
+  std::vector<std::uint64_t> slice_areas_;
   std::size_t count_ = 0;
 };
 
@@ -59,29 +61,31 @@ CLESPAN_DECL labelled_tile label_tile(const operation& op, const volume_state& m
   return {labels, range_of(op, labels).greatest.as<std::uint32_t>()};
 }
 
-/// For each piece, the place in the volume of the start of the tile's row that it begins in.
-CLESPAN_DECL std::vector<std::uint64_t> piece_starts(const operation& op, const labelled_tile& tile,
-                                                     const box& core, const dims& volume) {
+/// All but the faces. A piece starts where the tile's row does that it begins in.
+CLESPAN_DECL tile_pieces find_pieces(const operation& op, const labelled_tile& tile,
+                                     const box& core, const dims& volume) {
   const std::size_t height = core.extents[1];
-  if (core.extents[0] * height > UINT32_MAX) {
+  if (core.extents[0] * height > UINT32_MAX || height * core.extents[2] > UINT32_MAX) {
     fail<shape_error>({op.name(), ": a tile of shape ", core.extents,
-                       " has too many rows; set a smaller largest_tile"});
+                       " has too many rows, or too large a slice; set a smaller largest_tile"});
   }
   const std::size_t share = op.tuning().first_rows_block;
-  const array_ref rows = op.zeros(pixel_type::uint32, tile.count + 1);
+  const array_ref rows = op.zeros(pixel_type::uint32, tile.count + 1 + core.extents[0]);
   op.run(op.build({&kernels::first_rows_cl}, macros().set("SHARE", share)), "find_first_rows",
          divide_up(core.size(), share),
          {reads(tile.labels), std::uint64_t{core.size()}, static_cast<cl_uint>(core.extents[2]),
-          writes(rows)});
-  std::vector<std::uint64_t> starts;
+          static_cast<cl_uint>(height), std::uint64_t{tile.count + 1}, writes(rows)});
+  tile_pieces found;
   const std::vector<std::uint32_t> complements = download<std::uint32_t>(op.line(), rows);
   for (std::size_t label = 1; label <= tile.count; ++label) {
     const std::uint32_t row = ~complements[label];
     const std::uint64_t z = core.origin[0] + (row / height);
     const std::uint64_t y = core.origin[1] + (row % height);
-    starts.push_back((((z * volume[1]) + y) * volume[2]) + core.origin[2]);
+    found.starts.push_back((((z * volume[1]) + y) * volume[2]) + core.origin[2]);
   }
-  return starts;
+  found.slice_areas.assign(complements.begin() + static_cast<std::ptrdiff_t>(tile.count + 1),
+                           complements.end());
+  return found;
 }
 
 /// The runs on the first or the last plane of a core along `axis`.
@@ -126,7 +130,7 @@ CLESPAN_DECL tile_pieces survey_tile(const volume_state& mask, connectivity neig
 
   const box core = in_three_axes(place.core);
   const dims volume = in_three_axes(box_over(mask.source.extents)).extents;
-  tile_pieces found{piece_starts(op, tile, core, volume), {}};
+  tile_pieces found = find_pieces(op, tile, core, volume);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (core.origin[axis] > 0) found.faces.push_back(face_of(op, tile, core, axis, false));
     if (core.origin[axis] + core.extents[axis] < volume[axis]) {
@@ -148,10 +152,8 @@ CLESPAN_DECL tile_grid plan_survey(tile_job& job, const volume_state& mask,
 /// A later pass may give a tile to another device, which has to round its steps the same way.
 CLESPAN_DECL volume_state on_like_devices(volume_state mask) {
   if (!mask.step || mask.options.devices.empty()) return mask;
-  const device_info first = mask.options.devices.front().info();
-  std::erase_if(mask.options.devices, [&](const device& each) {
-    return each.info().name != first.name || each.info().platform != first.platform;
-  });
+  const device first = mask.options.devices.front();
+  std::erase_if(mask.options.devices, [&](const device& each) { return !are_alike(each, first); });
   return mask;
 }
 
@@ -175,6 +177,10 @@ CLESPAN_DECL tiled_labelling::tiled_labelling(volume_state mask, connectivity ne
     grid_ = plan_survey(job, mask_, neighbors);
     while (!survey(job, graph)) graph.clear();
   });
+  stop_keeping(mask_);
+  const std::vector<std::uint64_t> areas = gather_values(mask_.members(), slice_areas_);
+  slice_areas_.assign(volume[0], 0);
+  for (std::size_t at = 0; at < areas.size(); ++at) slice_areas_[at % volume[0]] += areas[at];
   count_ = graph.name_pieces(mask_.members(), names_);
   require_room_in(pixel_type::uint32);
 }
@@ -210,12 +216,15 @@ CLESPAN_DECL array_ref tiled_labelling::apply(const array_ref& pixels,
 CLESPAN_DECL bool tiled_labelling::survey(tile_job& job, piece_graph& graph) {
   first_pieces_.assign(grid_.size(), 0);
   piece_counts_.assign(grid_.size(), 0);
+  slice_areas_.assign(in_three_axes(box_over(grid_.volume)).extents[0], 0);
   std::mutex mutex;
   const auto work = [&](const array_ref& pixels, const tile_place& place) {
     const tile_pieces found = survey_tile(mask_, neighbors_, pixels, place, grid_.core);
     const std::lock_guard lock(mutex);
     piece_counts_[place.index] = found.starts.size();
     first_pieces_[place.index] = graph.add(found);
+    std::size_t z = in_three_axes(place.core).origin[0];
+    for (const std::uint32_t area : found.slice_areas) slice_areas_[z++] += area;
     return array_ref{};
   };
   try {
@@ -232,7 +241,7 @@ CLESPAN_DECL bool tiled_labelling::survey(tile_job& job, piece_graph& graph) {
 
 CLESPAN_DECL found_labels label_volume(const volume_state& given, connectivity neighbors,
                                        pixel_type holder) {
-  const volume_state mask = on_like_devices(given);
+  const volume_state mask = for_several_passes(on_like_devices(given));
   const auto objects = std::make_shared<tiled_labelling>(mask, neighbors);
   objects->require_room_in(holder);
   volume_state labels = mask;
@@ -243,7 +252,7 @@ CLESPAN_DECL found_labels label_volume(const volume_state& given, connectivity n
   labels.step = step_of([objects](const array_ref& pixels, const tile_place& place) {
     return objects->apply(pixels, place);
   });
-  return {labels, objects->count()};
+  return {labels, objects->count(), objects->slice_areas()};
 }
 
 }  // namespace clespan::detail

@@ -64,12 +64,14 @@ CLESPAN_DECL scalar extreme_of_volume(std::string_view name, const volume_state&
   return greatest ? range.greatest : range.least;
 }
 
-CLESPAN_DECL std::vector<std::uint64_t> histogram_of_volume(const volume_state& volume,
+CLESPAN_DECL std::vector<std::uint64_t> histogram_of_volume(const volume_state& given,
                                                             std::int64_t num_bins,
                                                             const histogram_options& options) {
   const auto& [minimum, maximum] = options;
   const std::size_t size = checked_bins(num_bins);
-  volume_passes passes("histogram", volume, minimum && maximum ? 1 : 2);
+  const bool has_ends = minimum && maximum;
+  const volume_state volume = has_ends ? given : for_several_passes(given);
+  volume_passes passes("histogram", volume, has_ends ? 1 : 2);
   const binning bins = histogram_bins(volume.type, size, minimum, maximum,
                                       [&] { return range_in_tiles(passes, true); });
   return sum_counts(passes, size, [&](const operation& op, const array_ref& core) {
@@ -90,16 +92,23 @@ CLESPAN_DECL threshold_level otsu_in_tiles(std::string_view name, const volume_s
 }
 
 CLESPAN_DECL double otsu_value_of_volume(const volume_state& volume, const otsu_options& options) {
-  return otsu_in_tiles("threshold_otsu_value", volume, options).value;
+  return otsu_in_tiles("threshold_otsu_value", for_several_passes(volume), options).value;
 }
 
-CLESPAN_DECL volume_state otsu_mask_of_volume(const volume_state& volume,
+CLESPAN_DECL volume_state otsu_mask_of_volume(const volume_state& given,
                                               const otsu_options& options) {
+  const volume_state volume = for_several_passes(given);
   const scalar level = otsu_in_tiles("threshold_otsu", volume, options).pixel;
-  return with_step(volume, pixel_type::uint8, {},
-                   step_of([level](const array_ref& pixels, const tile_place&) {
-                     return stored(operation("threshold_otsu", pixels), term(pixels) > term(level));
-                   }));
+  stop_keeping(volume);
+  const tile_step above = step_of([level](const array_ref& pixels, const tile_place&) {
+    return stored(operation("threshold_otsu", pixels), term(pixels) > term(level));
+  });
+  volume_state mask = with_step(volume, pixel_type::uint8, {}, above);
+  if (volume.kept && !volume.after_kept && !volume.has_grid()) {
+    mask.kept = volume.kept;
+    mask.after_kept = above;
+  }
+  return mask;
 }
 
 }  // namespace clespan::detail

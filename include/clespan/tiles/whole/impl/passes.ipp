@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include <clespan/tiles/whole/kept_cores.hpp>
 #include <clespan/tiles/whole/passes.hpp>
 
 namespace clespan::detail {
@@ -15,6 +16,10 @@ CLESPAN_DECL tile_job job_on(std::string_view name, const volume_state& volume) 
   };
   tile_job job(name, volume.source, options);
   job.restrict_to(volume.slab());
+  job.read_through(volume.cache.get());
+  if (volume.kept) {
+    job.spare_source([kept = volume.kept](const box& core) { return kept->covers(core); });
+  }
   if (volume.has_grid()) job.widen(volume.grid.halo);
   return job;
 }

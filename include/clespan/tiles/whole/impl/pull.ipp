@@ -23,7 +23,8 @@ CLESPAN_DECL box unpacked(std::string_view bytes) {
 }
 
 /// Brings a box of a volume to the sink of the first process. In each round every process computes
-/// one tile, and the first takes them in turn, so that it holds no more than two.
+/// one tile, and the first takes them in turn, so that it holds no more than two. Into a shared
+/// sink each writes its own.
 class tile_collector {
  public:
   tile_collector(std::string_view name, const volume_state& volume, const volume_ref& sink,
@@ -37,6 +38,8 @@ class tile_collector {
   /// Takes the next of `cores`, or as much of it as fits, and returns the box that `pixels` holds.
   box fetch(tile_job& job, tile_grid& grid, tile_work work, std::vector<box>& cores,
             std::string& pixels) const;
+
+  void store(const box& part, std::string& pixels) const;
 
   /// False if no process had a tile.
   bool deliver(const std::string& place, std::string_view pixels) const;
@@ -82,14 +85,24 @@ CLESPAN_DECL void tile_collector::run(tile_work work) {
       if (cores.empty()) return;
       const box part = fetch(job.front(), grid, work, cores, pixels);
       place = packed(part);
+      if (sink_->shared) store(part, pixels);
       progress.done += part.size();
       if (volume_->options.progress) volume_->options.progress(progress);
     });
     if (!deliver(place, pixels)) break;
   }
+  if (sink_->shared) {
+    sink_->commit();
+    return;
+  }
   members().together([&] {
     if (members().rank == 0 && sink_->commit) sink_->commit();
   });
+}
+
+CLESPAN_DECL void tile_collector::store(const box& part, std::string& pixels) const {
+  pixels.reserve(sizeof(std::string));  // only a string on the heap is aligned
+  sink_->move(seen_from(wanted_, part), pixels.data());
 }
 
 CLESPAN_DECL box tile_collector::fetch(tile_job& job, tile_grid& grid, tile_work work,
@@ -127,15 +140,10 @@ CLESPAN_DECL bool tile_collector::deliver(const std::string& place, std::string_
   for (std::size_t rank = 0; rank < places.size(); ++rank) {
     if (places[rank].empty()) continue;
     any = true;
+    if (sink_->shared) continue;
     std::vector<std::string> parts = members().gather(rank == members().rank ? pixels : "", false);
     members().together([&] {
-      if (members().rank > 0) return;
-      box part = unpacked(places[rank]);
-      for (std::size_t axis = 0; axis < part.origin.size(); ++axis) {
-        part.origin[axis] -= wanted_.origin[axis];
-      }
-      parts[rank].reserve(sizeof(std::string));  // only a string on the heap is aligned
-      sink_->move(part, parts[rank].data());
+      if (members().rank == 0) store(unpacked(places[rank]), parts[rank]);
     });
   }
   return any;

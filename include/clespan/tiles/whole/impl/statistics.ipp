@@ -34,6 +34,11 @@ class tiled_measurement {
     tile_place place;
   };
 
+  /// Whether the intensities are the pixels that the labels come from.
+  [[nodiscard]] bool measures_source() const {
+    return intensity_.origin == labels_.origin && !intensity_.step;
+  }
+
   /// Appends the records of a part of the core, or if that fails none.
   void measure(const loaded_tile& tile, const box& part, std::vector<std::uint32_t>& records);
 
@@ -42,7 +47,7 @@ class tiled_measurement {
   array_ref intensities_with_halo(const loaded_tile& tile, const box& part, const dims& reach);
 
   volume_state labels_;
-  const volume_state* intensity_;
+  volume_state intensity_;
   bool of_themselves_;
   bool with_background_;
   double voxel_volume_;
@@ -56,7 +61,7 @@ CLESPAN_DECL tiled_measurement::tiled_measurement(const volume_state& labels,
                                                   const volume_state& intensity,
                                                   const statistics_options& options)
     : labels_(labels),
-      intensity_(&intensity),
+      intensity_(intensity),
       of_themselves_(labels.origin == intensity.origin && labels.step == intensity.step),
       with_background_(options.include_background),
       voxel_volume_(pixel_size(name, options.spacing, labels.source.extents).volume()),
@@ -66,6 +71,8 @@ CLESPAN_DECL tiled_measurement::tiled_measurement(const volume_state& labels,
   for (const std::size_t extent : intensity.source.extents) {
     intensity_halo_.push_back(useful_halo(intensity.options.halo[intensity_halo_.size()], extent));
   }
+  if (labels.origin == intensity.origin && labels.cache) intensity_.cache = labels.cache;
+  if (measures_source()) labels_.kept = nullptr;  // so that the tiles are filled
   if (labels.source.concurrent) return;
   // Both volumes may read one source.
   labels_.source.move = [this, &labels](const box& part, void* pixels) {
@@ -93,7 +100,7 @@ CLESPAN_DECL std::vector<label_statistics<3>> tiled_measurement::rows() {
   if (members.size > 1) {
     // In order of rank, so that all round alike.
     const std::vector<std::uint32_t> all = gather_values(members, totals_.records());
-    totals_ = label_totals(intensity_->type);
+    totals_ = label_totals(intensity_.type);
     totals_.add(all);
   }
   std::vector<label_statistics<3>> found;
@@ -123,7 +130,7 @@ CLESPAN_DECL void tiled_measurement::measure(const loaded_tile& tile, const box&
 
 CLESPAN_DECL array_ref tiled_measurement::intensities(const loaded_tile& tile, const box& part) {
   const operation& op = *tile.op;
-  if (intensity_->origin == labels_.origin && !intensity_->step) {
+  if (measures_source()) {
     return op.input("intensity", part_of(tile.pixels, tile.place.outer, part));
   }
   const auto widened = [&](const dims& needed) {
@@ -152,11 +159,12 @@ CLESPAN_DECL array_ref tiled_measurement::intensities_with_halo(const loaded_til
     place.outer.origin[axis] -= before;
     place.outer.extents[axis] += before + (std::min)(reach[axis], beyond);
   }
-  const array_ref pixels = op.temporary(intensity_->source.type, place.outer.extents);
+  const array_ref pixels = op.temporary(intensity_.source.type, place.outer.extents);
   pixels.memory->acquire(op.line(), use::write);
-  region_transfer(op.line(), direction::to_device, intensity_->source, source_turn_)
+  region_transfer(op.line(), direction::to_device, intensity_.source, source_turn_,
+                  intensity_.cache.get())
       .move(place.outer, pixels);
-  return intensity_->core(op, pixels, place);
+  return intensity_.core(op, pixels, place);
 }
 
 CLESPAN_DECL std::vector<label_statistics<3>> measure_volume(const volume_state& labels,

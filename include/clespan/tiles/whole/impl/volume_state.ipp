@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <clespan/launch/operation.hpp>
 #include <clespan/tiles/trace.hpp>
+#include <clespan/tiles/whole/kept_cores.hpp>
 #include <clespan/tiles/whole/volume_state.hpp>
 
 namespace clespan::detail {
@@ -27,10 +29,17 @@ CLESPAN_DECL box volume_state::slab() const {
 
 CLESPAN_DECL array_ref volume_state::core(const operation& op, const array_ref& pixels,
                                           tile_place place) const {
+  // Probes take the long way, since the tiles must have room for that.
+  const bool may_be_kept = kept && !has_grid() && !place.probe;
+  if (const auto found = may_be_kept ? kept->find(op, place.core) : std::nullopt) {
+    return after_kept ? (*after_kept)(*found, place) : *found;
+  }
   dims reached(source.extents.size());
   place.reached = &reached;
   const array_ref result = step ? (*step)(pixels, place) : pixels;
-  return op.input("the step's result", has_grid() ? result : core_of(result, place));
+  array_ref own = op.input("the step's result", has_grid() ? result : core_of(result, place));
+  if (may_be_kept) kept->offer(op, place.core, own);
+  return own;
 }
 
 inline constexpr std::string_view step_with_halo = "the input of a step with a halo";
@@ -71,13 +80,45 @@ CLESPAN_DECL void settle_with_group(volume_state& volume) {
   }
 }
 
+CLESPAN_DECL void add_cache(volume_state& volume) {
+  if (volume.cache || volume.options.cache_budget == 0) return;
+  const std::size_t pixels = volume.life == source_life::in_memory ? 0 : volume.slab().size();
+  volume.cache = std::make_shared<host_cache>(volume.options.cache_budget,
+                                              pixels * volume.source.pixel_bytes());
+}
+
 CLESPAN_DECL volume_state make_volume(const std::shared_ptr<void>& origin, const volume_ref& source,
-                                      const tile_options& options, const process_group& group) {
+                                      source_life life, const tile_options& options,
+                                      const process_group& group) {
   volume_state volume{origin, source, options, group, source.type};
   volume.unseen = options.halo;
   dense_bytes(source.extents, source.pixel_bytes());  // refuses a size that overflows
   if (group.size() > 1) settle_with_group(volume);
+  volume.life = life;
+  if (life == source_life::unchanging) add_cache(volume);
   return volume;
+}
+
+/// A GPU repeats a filter in far less time than its result takes over the bus and back. Devices of
+/// different kinds may round differently, and must not be given each other's results.
+CLESPAN_DECL bool gains_from_kept_cores(const std::vector<device>& devices) {
+  const device first = devices.empty() ? default_device() : devices.front();
+  return access::state(first)->tuning.for_cpu &&
+         std::all_of(devices.begin(), devices.end(),
+                     [&](const device& each) { return are_alike(each, first); });
+}
+
+CLESPAN_DECL volume_state for_several_passes(volume_state volume) {
+  add_cache(volume);
+  if (!volume.cache || !volume.step || volume.kept || volume.has_grid()) return volume;
+  if (gains_from_kept_cores(volume.options.devices)) {
+    volume.kept = std::make_shared<kept_cores>(volume.cache, volume.type, volume.source.extents);
+  }
+  return volume;
+}
+
+CLESPAN_DECL void stop_keeping(const volume_state& volume) {
+  if (volume.kept) volume.kept->close();
 }
 
 CLESPAN_DECL volume_state with_step(volume_state volume, pixel_type type, const halo& reach,
@@ -91,6 +132,8 @@ CLESPAN_DECL volume_state with_step(volume_state volume, pixel_type type, const 
   }
   volume.type = type;
   volume.is_bare_labels = false;
+  volume.kept = nullptr;
+  volume.after_kept = nullptr;
   volume.options.halo = volume.options.halo + reach;
   const trace_rules rules{"map", reach, reach.is_given() ? reach : volume.unseen};
   volume.step = step_of([first = volume.step, next, rules, on_cores = volume.has_grid()](

@@ -1,0 +1,18 @@
+if(NOT formats_complete)
+  return()
+endif()
+
+# fuzz_readers runs seeded mutations. With CLESPAN_FUZZ, libFuzzer drives it: see `./run fuzz`.
+add_executable(fuzz_readers readers.cpp)
+target_link_libraries(fuzz_readers PRIVATE clespan_development clespan::io)
+if(CLESPAN_FUZZ)
+  target_compile_definitions(fuzz_readers PRIVATE WITH_LIBFUZZER)
+  target_compile_options(fuzz_readers PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(clespan_io PRIVATE -fsanitize=fuzzer-no-link)
+  target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+elseif(clespan_oracle_python)
+  add_test(NAME fuzz/seeds COMMAND "${clespan_oracle_python}" -B "${CMAKE_CURRENT_SOURCE_DIR}/seeds.py" seeds)
+  add_test(NAME fuzz/readers COMMAND fuzz_readers seeds)
+  set_tests_properties(fuzz/seeds PROPERTIES FIXTURES_SETUP seeds SKIP_REGULAR_EXPRESSION ModuleNotFoundError)
+  set_tests_properties(fuzz/readers PROPERTIES FIXTURES_REQUIRED seeds SKIP_RETURN_CODE 4 TIMEOUT 900)
+endif()
