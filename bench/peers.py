@@ -176,11 +176,11 @@ def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work
         "expand": lambda: expand_labels(labels, 10),
         "median3d": lambda: filters.median(volume, cube),
         "median2d_r2": lambda: filters.median(words, square),
-        "pipeline": pipeline,
+        "pipeline": partial(main_job(package, ndimage), volume),
         "otsu": lambda: floats > filters.threshold_otsu(floats),
         "label": lambda: measure.label(mask),
         "label_snake": lambda: measure.label(snake),
-        "stats": lambda: measure_objects(labels),
+        "stats": lambda: measure_objects(measure, labels, volume),
     }
 
 

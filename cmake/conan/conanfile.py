@@ -16,12 +16,19 @@ REQUIRED = [
     f"opencl-icd-loader/{OPENCL}",
     "mdspan/0.6.0",
 ]
+JSON = "nlohmann_json/[>=3.11 <4]"
+ZLIB = "zlib/[>=1.2.11 <2]"
 OPTIONAL = {
     "with_clij": [],
+    "with_dicom": ["gdcm/[>=3.0 <4]"],
     "with_dlpack": ["dlpack/[>=0.6 <2]"],
+    "with_itk": ["itk/[>=5.1 <6]"],
     "with_mpi": ["openmpi/[>=4.1 <5]"],
     "with_opencv": ["opencv/[>=4.5 <5]"],
-    "with_tiff": ["libtiff/[>=4.5 <5]", "pugixml/[>=1.13 <2]", "nlohmann_json/[>=3.11 <4]"],
+    "with_png": ["libpng/[>=1.6 <2]", ZLIB],
+    "with_scans": ["bzip2/[>=1.0 <2]", ZLIB],
+    "with_tiff": ["libtiff/[>=4.5 <5]", "pugixml/[>=1.13 <2]", JSON],
+    "with_zarr": ["c-blosc/[>=1.21 <2]", "libdeflate/[>=1.14 <2]", "zstd/[>=1.5 <2]", JSON],
 }
 
 
@@ -54,7 +61,7 @@ class Clespan(ConanFile):
 
     def requirements(self) -> None:
         chosen = [name for name in OPTIONAL if self.options.get_safe(name)]
-        for reference in REQUIRED + [package for name in chosen for package in OPTIONAL[name]]:
+        for reference in REQUIRED + sorted({each for name in chosen for each in OPTIONAL[name]}):
             self.requires(reference)
 
     def package_id(self) -> None:

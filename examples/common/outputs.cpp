@@ -63,10 +63,10 @@ void check_outputs(const image_arguments& asked, const cle::image_info& image,
   std::vector<named_file> outputs{
       {"--labels", asked.labels}, {"--csv", asked.csv}, {"--preview", asked.preview}};
   outputs.insert(outputs.end(), further.begin(), further.end());
-  require_separate(image, outputs);
   for (const named_file& output : outputs) {
     if (!output.path.empty() && output.role != "--labels") cle::require_writable(output.path);
   }
+  require_separate(image, outputs);
   cle::require_writable_image<std::uint8_t>(asked.preview, cle::shape{1, 1, 3}, {.axes = "YXS"});
   if (asked.labels.empty()) return;
   cle::require_writable_image<std::uint32_t>(asked.labels, image.shape,

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <random>
 
+#include <clespan/array/transfer.hpp>
+
 namespace {
 
 constexpr double slice_thickness = 2;  // in pixel widths, as are the nuclei
@@ -33,9 +35,8 @@ constexpr std::array<nucleus, 9> nuclei{{{20, 24, 24, 13},
 
 scene generate_scene() {
   const clespan::shape extents{21, 136, 220};
-  scene made{clespan::host_array<float, 3>(extents),
-             clespan::host_array<float, 3>(extents),
-             {.shape = extents, .spacing = {slice_thickness / 2, 0.5, 0.5}, .unit = "um"}};
+  clespan::host_array<float, 3> stain(extents);
+  clespan::host_array<float, 3> signals(extents);
   std::mt19937 engine(1);
   for (std::size_t z = 0; z < extents[0]; ++z) {
     for (std::size_t y = 0; y < extents[1]; ++y) {
@@ -50,10 +51,12 @@ scene generate_scene() {
           least = remoteness;
           signal = static_cast<float>(100 * (k + 1));
         }
-        made.stain(z, y, x) = static_cast<float>((signal > 0 ? 1000 : 100) + (engine() % 400));
-        made.signal(z, y, x) = signal;
+        stain(z, y, x) = static_cast<float>((signal > 0 ? 1000 : 100) + (engine() % 400));
+        signals(z, y, x) = signal;
       }
     }
   }
-  return made;
+  return {clespan::push(stain),
+          clespan::push(signals),
+          {.shape = extents, .spacing = {slice_thickness / 2, 0.5, 0.5}, .unit = "um"}};
 }

@@ -90,7 +90,7 @@ def read_labels(path: Path) -> list[int]:
 
 
 def read_png(path: Path) -> list[bytes]:
-    """The RGB rows of a PNG without row filters."""
+    """The RGB rows of a PNG whose rows are stored as they are, or less the row above."""
     data = path.read_bytes()
     width, height = struct.unpack_from(">II", data, 16)
     packed, at = b"", 8
@@ -99,8 +99,12 @@ def read_png(path: Path) -> list[bytes]:
         packed += data[at + 8 : at + 8 + length] if name == b"IDAT" else b""
         at += 12 + length
     rows, step = zlib.decompress(packed), 1 + 3 * width
-    assert rows[::step] == bytes(height), "a row is filtered"
-    return [rows[y * step + 1 : (y + 1) * step] for y in range(height)]
+    found = [bytes(3 * width)]
+    for y in range(height):
+        above = {0: found[0], 2: found[-1]}[rows[y * step]]
+        own = rows[y * step + 1 : (y + 1) * step]
+        found.append(bytes((a + b) % 256 for a, b in zip(own, above, strict=True)))
+    return found[1:]
 
 
 class Case(unittest.TestCase):
@@ -152,7 +156,7 @@ class CountObjects(Case):
     def test_generated_nuclei(self) -> None:
         output = self.counts(48, "--csv", "out.csv")
         self.assertRegex(output, r"(?m)^device: \S")
-        for stage in ("push", "blur", "threshold", "label", "measure", "pull", "write"):
+        for stage in ("blur", "threshold", "label", "measure", "write"):
             self.assertRegex(output, rf"(?m)^ +{stage} +[0-9.]+ ms$")
         self.assertIn(f"preview: {self.folder / 'nuclei_preview.png'}\n", output)
         self.assertEqual([int(row["label"]) for row in self.table()], list(range(1, 49)))
@@ -298,7 +302,7 @@ class CountObjects(Case):
         self.results("in.tif", "--sigma", "0", tiled=False)  # so that the kernels are cached
         self.command = ("sh", "-c", 'ulimit -f 1 && exec "$0" "$@"', PROGRAM)
         for option in ("--labels", "--csv", "--preview"):
-            self.refuses("File too large", "in.tif", "--sigma", "0", option, "out", status=1)
+            self.refuses("File too large", "in.tif", "--sigma", "0", option, "o.tif", status=1)
 
 
 class InTiles(Case):
@@ -339,7 +343,7 @@ class InTiles(Case):
     def test_tiles_take_over_when_the_objects_do_not_fit(self) -> None:
         self.image.write_bytes(tiff(noise(30)))
         output = self.start("in.tif", "--sigma", "0", "--memory", "310K").stdout
-        self.assertRegex(output, r"(?s)  push .*\ntiles: .*\nobjects: ")
+        self.assertRegex(output, r"(?s)  load .*\ntiles: .*\nobjects: ")
         self.assertIn(self.results("in.tif", "--sigma", "0", tiled=False)[0], output.splitlines())
 
     def test_a_small_budget_says_what_is_needed(self) -> None:
@@ -409,6 +413,20 @@ class OnRanks(Case):
                 self.use_ranks(ranks)
                 shared = self.results("in.tif", "--sigma", "1", "--memory", "400K", tiled=True)
                 self.assertTrue(shared == alone)
+
+    def test_ranks_write_one_zarr_store(self) -> None:
+        self.image.write_bytes(tiff(noise(60)))
+        stores = []
+        for name in ("alone/l.zarr", "shared/l.zarr"):
+            store = self.folder / name
+            store.parent.mkdir()
+            result = self.start("in.tif", "--sigma", "1", "--labels", name)
+            self.assertEqual(result.returncode, 0, result.stderr)
+            files = [path for path in store.rglob("*") if path.is_file()]
+            stores.append({path.relative_to(store): path.read_bytes() for path in files})
+            self.use_ranks(3)
+        self.assertGreater(len(stores[0]), 4)
+        self.assertTrue(stores[0] == stores[1])
 
     def test_a_failure_ends_the_job_with_its_message(self) -> None:
         self.use_ranks(3)

@@ -78,11 +78,13 @@ TEST_CASE("load gives what was written from the device, in any type") {
     CHECK((values_of(cle::pull(cle::load<std::uint16_t>(path))) == values_of(pixels)));
     const auto reals = cle::pull(cle::load<float>(path));
     CHECK(std::equal(reals.begin(), reals.end(), pixels.begin(), pixels.end()));
-    REQUIRE_FAILS(cle::load<std::int8_t>(path), cle::argument_error, "does not fit int8");
+
     REQUIRE_FAILS((cle::load<float, 2>(path)), cle::shape_error, "rank is not 2");
   }
-  const auto plane = support::random_pixels<std::int16_t>(cle::shape{5, 7}, 2);
+  auto plane = support::random_pixels<std::int16_t>(cle::shape{5, 7}, 2);
+  plane(4, 5) = -300;
   cle::write_image(path, plane);
+  REQUIRE_FAILS(cle::load<std::uint16_t>(path), cle::argument_error, "does not fit uint16");
   const cle::stream line(cle::default_device());
   CHECK(values_of(cle::pull(cle::load<std::int16_t, 2>(path, {}, line))) == values_of(plane));
 }

@@ -52,7 +52,10 @@ route_install() {
   if grep -rlF -e "$scratch" -e "$deps" 'moved prefix'; then false; fi
   ls 'moved prefix'/share/licenses/clespan/LICENSE{,.clij-opencl-kernels}
   [[ ! -e 'moved prefix/include/experimental' ]]
-  consume -DCMAKE_PREFIX_PATH="$PWD/moved prefix" -DCLESPAN_PARTS='tiff;mpi'
+  consume -DCMAKE_PREFIX_PATH="$PWD/moved prefix" -DCLESPAN_PARTS='io;tiff;mpi' \
+    -DCLESPAN_IO_WITHOUT='DICOM;TIFF;ZARR'
+  cmake --build build --target files
+  expect_steps 2 build/files
 }
 
 # mdspan is fetched as well, from a local repository that git takes for the upstream one.
@@ -107,14 +110,22 @@ pugixml/1.13
 nlohmann_json/3.11.2
 opencv/4.6.0
 dlpack/0.6
+gdcm/3.0.21
+itk/5.2.1
+libpng/1.6.39
+zlib/1.2.13
+bzip2/1.0.8
+c-blosc/1.21.3
+libdeflate/1.14
+zstd/1.5.4
 [buildenv]
 CMAKE_PREFIX_PATH=+(path)$deps
 [conf]
 tools.cmake.cmaketoolchain:generator=Ninja
 END
   conan graph info "$source/cmake/conan" -pr profile -nr --format json \
-    --options='&:with_'{tiff,opencv,dlpack,mpi}=True >graph.json
-  for package in libtiff pugixml nlohmann_json opencv dlpack openmpi; do
+    --options='&:with_'{tiff,opencv,dlpack,mpi,dicom,itk,png,scans,zarr}=True >graph.json
+  for package in libtiff pugixml nlohmann_json opencv dlpack openmpi gdcm itk libpng bzip2 c-blosc; do
     grep -q "\"$package/" graph.json
   done
   create() { conan create "$source/cmake/conan" -pr profile -nr -s build_type=Debug 2>&1; }
@@ -125,13 +136,14 @@ END
 route_vcpkg() {
   export VCPKG_DISABLE_METRICS=1 VCPKG_BINARY_SOURCES=clear VCPKG_FORCE_SYSTEM_BINARIES=1 \
     X_VCPKG_ASSET_SOURCES='clear;x-block-origin'
-  for port in opencl mdspan tiff pugixml nlohmann-json opencv4 dlpack mpi; do
+  for port in opencl mdspan tiff pugixml nlohmann-json opencv4 dlpack mpi itk gdcm libpng zlib bzip2 \
+    blosc libdeflate zstd; do
     mkdir -p "ports/$port"
     echo 'set(VCPKG_POLICY_EMPTY_PACKAGE enabled)' >"ports/$port/portfile.cmake"
     echo "{\"name\": \"$port\", \"version\": \"1\"}" >"ports/$port/vcpkg.json"
   done
-  "$VCPKG_ROOT/vcpkg" install 'clespan[tiff,opencv,dlpack,mpi]' --dry-run --x-install-root=plan \
-    --overlay-ports={ports,"$source/cmake/vcpkg"} | tee plan.txt
+  "$VCPKG_ROOT/vcpkg" install 'clespan[tiff,opencv,dlpack,mpi,dicom,itk,png,scans,zarr]' \
+    --dry-run --x-install-root=plan --overlay-ports={ports,"$source/cmake/vcpkg"} | tee plan.txt
   for port in ports/*; do grep -q " ${port#ports/}\b" plan.txt; done
   consume -DCMAKE_TOOLCHAIN_FILE="$VCPKG_ROOT/scripts/buildsystems/vcpkg.cmake" \
     -DVCPKG_OVERLAY_PORTS="$PWD/ports;$source/cmake/vcpkg" \

@@ -7,7 +7,7 @@ clespan_add_test_run(tiles/tiled:staged test_tiles_tiled ARGUMENTS [transfers] L
                      ENVIRONMENT "POCL_DEVICES=pthread pthread" CLESPAN_KERNELS=gpu)
 
 clespan_add_test(whole)
-target_sources(test_tiles_whole PRIVATE halos.cpp)
+target_sources(test_tiles_whole PRIVATE caching.cpp halos.cpp)
 set_tests_properties(tiles/whole PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
 clespan_add_test_run(tiles/whole:threads test_tiles_whole ARGUMENTS [threads] LABELS threads
                      ENVIRONMENT "POCL_DEVICES=pthread pthread")
@@ -16,7 +16,8 @@ clespan_add_test_run(tiles/whole:kinds test_tiles_whole ARGUMENTS [kinds]
 
 if(TARGET clespan::mpi AND MPIEXEC_EXECUTABLE)
   add_executable(test_tiles_ranks ranks.cpp)
-  target_link_libraries(test_tiles_ranks PRIVATE clespan_test_support clespan::mpi)
+  target_link_libraries(test_tiles_ranks PRIVATE clespan_test_support clespan::mpi clespan::io)
+  target_compile_definitions(test_tiles_ranks PRIVATE $<${formats_complete}:WITH_ALL_FORMATS>)
   function(add_run_on_ranks name ranks)
     add_test(NAME ${name} COMMAND "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks}
                                   $<TARGET_FILE:test_tiles_ranks> ${ARGN})

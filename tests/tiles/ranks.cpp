@@ -13,6 +13,7 @@
 #include <thread>
 #include <vector>
 
+#include <clespan/io/image.hpp>
 #include <clespan/mpi.hpp>
 
 #include "volumes.hpp"
@@ -61,6 +62,33 @@ TEST_CASE("each rank reads its slab, and the first one writes") {
   cle::pull(volume, last, {5 - group.rank(), 4, 6});
   if (group.rank() == 0) CHECK(last[0] == source.pixels(5, 4, 6));
 }
+
+#ifdef WITH_ALL_FORMATS
+TEST_CASE("the ranks write one store, sharing chunks and shards") {
+  const cle::process_group group = world();
+  const support::scratch_folder own;
+  const auto& members = *cle::detail::access::state(group);
+  const std::filesystem::path folder = members.gather((own / "").string(), true).front();
+  const auto pixels = support::random_pixels<std::uint16_t>(cle::shape{11, 21, 33}, 1);
+  const cle::tiled_volume volume(pixels, {.largest_tile = {3, 9, 33}}, group);
+  const cle::image_write_options options{
+      .zarr = {.chunk = {3, 8, 8}, .shard = {6, 8, 16}, .levels = 3}};
+  for (const std::filesystem::path& path : {folder / "a.zarr", folder / "a.nrrd"}) {
+    cle::image_sink<std::uint16_t> sink(path, volume.shape(), options, group);
+    cle::pull(volume, sink);
+    CHECK(sink.is_shared() == (group.size() > 1 && path.extension() == ".zarr"));
+    CHECK(values_of(cle::read_image<std::uint16_t>(path)) == values_of(pixels));
+  }
+  cle::write_image(own / "alone.zarr", pixels, options);
+  CHECK(values_of(cle::read_image<float>(folder / "a.zarr", {.level = 2})) ==
+        values_of(cle::read_image<float>(own / "alone.zarr", {.level = 2})));
+
+  cle::image_sink<std::uint16_t> unfinished(folder / "a.zarr", {2, 2, 2}, {}, group);
+  REQUIRE_FAILS(unfinished.commit(), cle::error, "only 0 of its 8 pixels");
+  CHECK(cle::read_image_info(folder / "a.zarr").shape == pixels.shape());
+  members.together([] {});  // the first rank's folder must outlast the others' reading
+}
+#endif
 
 TEST_CASE("the ranks of a machine spread over its devices") {
   const cle::process_group group = world();

@@ -26,3 +26,6 @@ if(USE_CLIJ)
   target_link_libraries(consumer PRIVATE clespan::clij)
   target_compile_definitions(consumer PRIVATE WITH_CLIJ)
 endif()
+
+add_executable(files EXCLUDE_FROM_ALL files.cpp)
+target_link_libraries(files PRIVATE clespan::io clespan::compiled)
