@@ -92,7 +92,9 @@ def time_program(program: Path, folder: Path, *arguments: str) -> str:
         stages = dict(re.findall(r"(?m)^  (\w+) +([\d.]+) ms", output.stdout))
         runs.append({stage: float(time) for stage, time in stages.items()})
     total = statistics.median(sum(run.values()) for run in runs[1:])
-    parts = [f"{stage} {statistics.median(run[stage] for run in runs[1:]):.1f}" for stage in runs[0]]
+    parts = [
+        f"{stage} {statistics.median(run[stage] for run in runs[1:]):.1f}" for stage in runs[0]
+    ]
     return f"{total:.1f} ms ({', '.join(parts)})"
 
 

@@ -75,7 +75,9 @@ class Programs(unittest.TestCase):
         self.assertIn("objects: 2", self.start("count_objects", "z", "--labels", "l.mrc"))
         said = self.start("count_objects", "z", "--preview", "z/3.png", status=1)
         self.assertIn("would overwrite the image", said)
-        self.assertIn("one picture", self.start("count_objects", "z", "--labels", "l.png", status=2))
+        self.assertIn(
+            "one picture", self.start("count_objects", "z", "--labels", "l.png", status=2)
+        )
 
     def test_a_conversion_keeps_channels_time_and_colours(self) -> None:
         movie = np.random.default_rng(1).integers(0, 9999, (2, 3, 2, 5, 7)).astype("uint16")
@@ -86,7 +88,12 @@ class Programs(unittest.TestCase):
             self.start("convert_image", source, target)
         np.testing.assert_array_equal(tifffile.imread(self.folder / "5.tif"), movie)
         said = self.start("convert_image", "5.tif", "--info")
-        for line in ("shape (z, y, x): (3, 5, 7)", "channels: 2", "time points: 2", "x): 2, 1, 1 µm"):
+        for line in (
+            "shape (z, y, x): (3, 5, 7)",
+            "channels: 2",
+            "time points: 2",
+            "x): 2, 1, 1 µm",
+        ):
             self.assertIn(line, said)
         picture = movie[0, :, 0].T.astype("uint8")
         Image.fromarray(picture).save(self.folder / "a.tif")

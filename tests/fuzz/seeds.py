@@ -24,7 +24,9 @@ def tiffs(folder):
     tifffile.imwrite(folder / "imagej.tif", STACK, imagej=True, metadata=spacing, resolution=(2, 2))
     tifffile.imwrite(folder / "ome.tif", STACK, ome=True, metadata={"axes": "CYX"})
     tifffile.imwrite(folder / "shaped.tif", STACK, photometric="minisblack", compression="zlib")
-    info = struct.pack("<8I8x3d", 0x0400494C, 96, 7, 5, 3, 1, 1, 2, 1e-6, 1e-6, 1e-6).ljust(96, b"\0")
+    info = struct.pack("<8I8x3d", 0x0400494C, 96, 7, 5, 3, 1, 1, 2, 1e-6, 1e-6, 1e-6).ljust(
+        96, b"\0"
+    )
     options = {"photometric": "minisblack", "metadata": None, "compression": "lzw"}
     tifffile.imwrite(folder / "zeiss.lsm", STACK, extratags=[(34412, 1, 96, info, True)], **options)
 
@@ -38,7 +40,9 @@ def scans(folder):
         nrrd.write(str(folder / f"{encoding}.nrrd"), STACK, space | {"encoding": encoding})
     header = "NDims = 3\nDimSize = 7 5 3\nElementSpacing = 1 2 3\nOffset = 1 2 3\nHeaderSize = 0\n"
     header += "TransformMatrix = 1 0 0 0 1 0 0 0 1\nElementType = MET_USHORT\n"
-    (folder / "meta.mha").write_bytes(f"{header}ElementDataFile = LOCAL\n".encode() + STACK.tobytes())
+    (folder / "meta.mha").write_bytes(
+        f"{header}ElementDataFile = LOCAL\n".encode() + STACK.tobytes()
+    )
     mrcfile.write(folder / "map.mrc", STACK, voxel_size=2)
     (folder / "slices").mkdir()
     for z, plane in enumerate(STACK):
@@ -89,7 +93,9 @@ def main():
         seeds.mkdir(parents=True, exist_ok=True)
         for image in folder.iterdir():
             files = [path for path in sorted([image, *image.rglob("*")]) if path.is_file()]
-            packed = (f"@@{path.relative_to(folder)}\n".encode() + path.read_bytes() for path in files)
+            packed = (
+                f"@@{path.relative_to(folder)}\n".encode() + path.read_bytes() for path in files
+            )
             (seeds / image.name).write_bytes(b"\n".join(packed))
 
 

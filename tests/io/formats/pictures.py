@@ -26,7 +26,9 @@ def interlaced_png(array: np.ndarray) -> bytes:
     passes = [array[y::dy, x::dx] for (y, x), (dy, dx) in zip(starts, steps, strict=True)]
     rows = b"".join(b"\0" + row.tobytes() for each in passes for row in each)
     header = b"IHDR" + struct.pack(">2I5B", *array.shape[::-1], 8, 0, 0, 0, 1)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, (header, b"IDAT" + zlib.compress(rows), b"IEND")))
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        map(chunk, (header, b"IDAT" + zlib.compress(rows), b"IEND"))
+    )
 
 
 class Png(ImageCase):

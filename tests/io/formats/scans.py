@@ -114,7 +114,11 @@ class Nifti(ImageCase):
                 self.assertEqual(found.header.get_zooms()[:3], tuple(STEPS[::-1]))
 
     def test_slope_nan_and_extensions(self) -> None:
-        for slope, intercept, kind in ((0.25, -7, "float32"), (1, -1024, "int32"), (0, 5, "uint16")):
+        for slope, intercept, kind in (
+            (0.25, -7, "float32"),
+            (1, -1024, "int32"),
+            (0, 5, "uint16"),
+        ):
             image = nibabel.Nifti1Image(STACK.T, np.eye(4))
             image.header.extensions.append(nibabel.nifti1.Nifti1Extension("comment", b"a note"))
             data = bytearray(image.to_bytes())
@@ -167,7 +171,9 @@ class Nrrd(ImageCase):
     name = "image.nrrd"
 
     def by_hand(self, fields: str, data: bytes, line_end: str = "\n") -> None:
-        header = f"NRRD0005\n# note\ntype: unsigned short\ndimension: 3\nsizes: 17 12 5\n{fields}\n\n"
+        header = (
+            f"NRRD0005\n# note\ntype: unsigned short\ndimension: 3\nsizes: 17 12 5\n{fields}\n\n"
+        )
         self.path.write_bytes(header.replace("\n", line_end).encode() + data)
 
     def test_every_type_and_encoding(self) -> None:
@@ -181,7 +187,9 @@ class Nrrd(ImageCase):
                 nrrd.write(str(path), stored, header, index_order="C")
                 info = self.reads(array, "ZYX", path=path)
                 self.assertEqual((info["type"], info["spacing"], info["unit"]), (kind, STEPS, "mm"))
-                self.writes(array, spacing=STEPS, compression="deflate" if "z" in encoding else "none")
+                self.writes(
+                    array, spacing=STEPS, compression="deflate" if "z" in encoding else "none"
+                )
                 found, header = nrrd.read(str(self.path), index_order="C")
                 np.testing.assert_array_equal(found, array, strict=True)
                 self.assertEqual(list(header["spacings"]), STEPS[::-1])
@@ -314,7 +322,9 @@ class Mrc(ImageCase):
             header = file.header
             self.assertEqual((header.mapc, header.mapr, header.maps), (3, 1, 2))
             self.assertEqual(file.voxel_size.item(), tuple(STEPS[::-1]))
-            self.assertEqual((header.origin.item(), header.cellb.item()), ((4, 5, 6), (90, 100, 90)))
+            self.assertEqual(
+                (header.origin.item(), header.cellb.item()), ((4, 5, 6), (90, 100, 90))
+            )
 
 
 if __name__ == "__main__":

@@ -28,7 +28,9 @@ class ZarrCase(ImageCase):
         stored[...] = array
         return stored
 
-    def save_ome(self, array: np.ndarray, axes: str, version: int, path: Path | None = None) -> None:
+    def save_ome(
+        self, array: np.ndarray, axes: str, version: int, path: Path | None = None
+    ) -> None:
         """Two levels, named `full` and `s/1`, with a scale for the whole."""
         path = path or self.path
         kinds = {"t": {"type": "time"}, "c": {"type": "channel"}}
@@ -232,8 +234,12 @@ class Writing(ZarrCase):
         array = pixels(4, 300, 530)
         self.writes(array, spacing=[1.25, 0.5, 0.5], unit="um", origin=[3, 2, 1], chunk=[3, 90, 75])
         multiscale, levels = self.levels()
-        self.assertEqual([each.shape for each in levels], [array.shape, (4, 150, 265), (2, 75, 133)])
-        np.testing.assert_allclose(levels[1], array.reshape(4, 150, 2, -1, 2).mean((2, 4)), atol=0.5)
+        self.assertEqual(
+            [each.shape for each in levels], [array.shape, (4, 150, 265), (2, 75, 133)]
+        )
+        np.testing.assert_allclose(
+            levels[1], array.reshape(4, 150, 2, -1, 2).mean((2, 4)), atol=0.5
+        )
         blocks = levels[1][..., :264].reshape(2, 2, 75, 2, -1, 2)
         np.testing.assert_allclose(levels[2][..., :132], blocks.mean((1, 3, 5)), atol=0.5)
         scale, shift = multiscale["datasets"][2]["coordinateTransformations"]

@@ -137,7 +137,8 @@ CLESPAN_DECL std::uint64_t refined_yen_key(const operation& op, const array_ref&
   constexpr int most_rounds = 8;
   std::vector<pixel_cell> cells{{image.keys(), 0}};
   for (int round = 1;; ++round) {
-    cells = bins_over(image, round == 1 ? cells : islands_of(op, src, cells));
+    if (round > 1) cells = islands_of(op, src, cells);
+    cells = bins_over(image, cells);
     pixel_counts counts;
     effective_bins all;
     double spread = 0;
