@@ -18,4 +18,7 @@ if(ITK_INCLUDE_DIR MATCHES "ITK(-[0-9.]+)$")
   foreach(name ITKCommon itkvnl_algo itkvnl)
     target_link_libraries(clespan_itk INTERFACE ${name}${CMAKE_MATCH_1})
   endforeach()
+  if(CMAKE_MATCH_1 STREQUAL "-5.2")  # Debian's lists only GCC's features, and refuses Clang
+    target_compile_definitions(clespan_itk INTERFACE ITK_COMPILER_DETECTION_H ITK_NOEXCEPT=noexcept)
+  endif()
 endif()

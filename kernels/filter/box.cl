@@ -147,19 +147,3 @@ KERNEL box_rows(global const PIXEL* restrict src, global PIXEL* restrict dst, in
   }
 }
 #endif
-
-// For sweep.cl, which takes no means.
-#define SWEEP_SRC PIXEL
-#define SWEEP_DST PIXEL
-#define SWEEP_SETTLES 0
-#if PIXEL_IS_REAL
-#define CELL float
-#define NEUTRAL NAN
-#elif PIXEL_IS_SIGNED
-#define CELL int
-#define NEUTRAL (IS_MAXIMUM ? INT_MIN : INT_MAX)
-#else
-#define CELL uint
-#define NEUTRAL (IS_MAXIMUM ? 0 : UINT_MAX)
-#endif
-#define TAP(partial, weight, value) COMBINE(partial, value)

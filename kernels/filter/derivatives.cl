@@ -56,6 +56,49 @@ KERNEL sobel(STENCIL_PARAMETERS, int4 reach) {
   }
 }
 
+#if SRC_IS_REAL || SRC_BYTES < 4
+#define SMOOTHED(a, b, c) (((a) + (c)) + 2 * (b))
+
+// As above, for a cell of SOBEL_ROWS pixels that share their loads and differences. `deep` is a
+// constant: whether z counts.
+#define SOBEL_ROWS 8
+INLINE void sobel_of_cell(const source* in, int4 at, const int deep, global DST* out) {
+  WORK rows[SOBEL_ROWS + 2][3][3];
+  WORK along_x[SOBEL_ROWS + 2];
+  WORK along_z[SOBEL_ROWS + 2];
+  UNROLL for (int y = 0; y < SOBEL_ROWS + 2; ++y) {
+    UNROLL for (int z = 1 - deep; z <= 1 + deep; ++z) {
+      const place row = row_at(in, at.z + z - 1, at.y + y - 1);
+      UNROLL for (int x = 0; x < 3; ++x) rows[y][z][x] = work_at(in, along(in, row, at.x + x - 1));
+    }
+#define ACROSS_X(z) (rows[y][z][2] - rows[y][z][0])
+#define ACROSS_Z(x) (rows[y][2][x] - rows[y][0][x])
+    along_x[y] = deep ? SMOOTHED(ACROSS_X(0), ACROSS_X(1), ACROSS_X(2)) : ACROSS_X(1);
+    along_z[y] = deep ? SMOOTHED(ACROSS_Z(0), ACROSS_Z(1), ACROSS_Z(2)) : 0;
+  }
+  UNROLL for (int y = 0; y < SOBEL_ROWS; ++y, out += in->size.x) {
+#define ACROSS_Y(z, x) (rows[y + 2][z][x] - rows[y][z][x])
+#define IN_PLANE(z) SMOOTHED(ACROSS_Y(z, 0), ACROSS_Y(z, 1), ACROSS_Y(z, 2))
+    const WORK dx = SMOOTHED(along_x[y], along_x[y + 1], along_x[y + 2]);
+    const WORK dy = deep ? SMOOTHED(IN_PLANE(0), IN_PLANE(1), IN_PLANE(2)) : IN_PLANE(1);
+    const WORK dz = SMOOTHED(along_z[y], along_z[y + 1], along_z[y + 2]);
+    if (at.y + y < in->size.y) *out = sqrt(dx * dx + dy * dy + dz * dz);
+  }
+}
+
+// For images in which x and y count.
+KERNEL sobel_in_cells(STENCIL_PARAMETERS) {
+  FOR_CELLS(in, at) {
+    at.y *= SOBEL_ROWS;
+    if (size.z > 1) {
+      sobel_of_cell(in, at, 1, dst + offset_of(in, at));
+    } else {
+      sobel_of_cell(in, at, 0, dst + offset_of(in, at));
+    }
+  }
+}
+#endif
+
 INLINE WORK curvature(const source* in, int4 at, int4 step) {
   const place centre = {offset_of(in, at), false};
   return difference(in, beside(in, at, step.z, step.y, step.x), centre) +

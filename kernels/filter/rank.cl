@@ -1,4 +1,4 @@
-// The median and the mode of any footprint, found by counting: an item keeps no list of pixels.
+// A rank or the mode of any footprint, found by counting: an item keeps no list of pixels.
 // Follows stencil.cl and order_keys.cl.
 
 // A footprint is runs of offsets along x, each of which counts `times`.
@@ -49,11 +49,12 @@ INLINE division divide(const source* in, int4 at, FOOTPRINT_PARAMETERS, bool ski
 
 // Bisects the range of keys. Its ends move to keys that occur, so that the steps are about the
 // logarithm of the distinct values, and never many more than the bits of a pixel.
-KERNEL median_by_counting(STENCIL_PARAMETERS, FOOTPRINT_PARAMETERS, uint pixels, int skips_nan) {
+// With `skips_nan` it finds the median of the numbers, whatever the rank.
+KERNEL rank_by_counting(STENCIL_PARAMETERS, FOOTPRINT_PARAMETERS, uint rank, int skips_nan) {
   FOR_CELLS(in, at) {
     KEY low = 0;
     KEY high = LAST_KEY;
-    uint count = pixels;
+    uint count = 2 * rank + 1;  // of which the wanted one would be the median
 #if SRC_IS_REAL
     if (skips_nan) {
       const division numbers = divide(in, at, runs, run_count, false, LAST_KEY - 1);

@@ -1,6 +1,7 @@
 // Passes of a separable filter with 2 * radius + 1 weights. The radius is an argument, so one
 // program serves them all. `fill` is a constant border's value after the passes so far.
 // The first pass reads SRC; all passes write REAL. The weights along x come first in their table.
+// Follows settle.cl.
 
 // Declares sums[u] = the sum over k of weights[k] * LOAD(u + k), for SPAN neighbouring outputs.
 // The inputs slide through registers, so each is loaded once and used up to SPAN times.
@@ -35,25 +36,10 @@
 
 #define REAL16 JOIN(REAL, 16)
 
-// Rounding makes the mean of equal values miss them by a few units in the last place, whatever the
-// weights. So the last pass gives the original pixel for a sum that is within `slack` units of it.
-// Flat stays flat to the bit, and a plateau gets no rim. Other passes have a slack of 0.
-#if REAL_BYTES == 8
-#define WORD ulong
-#else
-#define WORD uint
-#endif
-#define IS_NEAR(W, a, b, slack) \
-  (JOIN(as_, W)(a) - JOIN(as_, W)(b) + (WORD)(slack) <= (WORD)(2 * (slack)))
-
-INLINE REAL settled(REAL sum, REAL original, int slack) {
-  return IS_NEAR(WORD, sum, original, slack) ? original : sum;
-}
-
 // After earlier passes the original is far away in memory, and is read only if the sum is near what
-// those made of it.
-INLINE REAL settled_later(REAL sum, REAL before, global const SRC* original, int slack) {
-  return IS_NEAR(WORD, sum, before, 2 * slack) ? settled(sum, *original, slack) : sum;
+// those made of it. With `always` it is read in any case, which gives the very results of sweep.cl.
+INLINE REAL settled_later(REAL sum, REAL before, global const SRC* original, int slack, int always) {
+  return always || IS_NEAR(WORD, sum, before, 2 * slack) ? settled(sum, *original, slack) : sum;
 }
 
 #if FOR_CPU
@@ -115,7 +101,7 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
 KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst, int length,
                       ulong step, uint stretches, global const REAL* restrict weights,
                       int first_weight, int radius, REAL fill,
-                      global const SRC* restrict originals, int slack) {
+                      global const SRC* restrict originals, int slack, int always) {
   const uint spans = (length - 1) / SPAN + 1;
   const int first = BLOCK % spans * SPAN;
   const ulong begin = (ulong)(BLOCK / spans % stretches) * STRETCH;
@@ -145,7 +131,7 @@ KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst
       UNROLL for (int u = 0; u < SPAN; ++u) before[u] = first + u < length ? src[start + u * step] : 0;
       UNROLL for (int u = 0; u < SPAN; ++u) {
         if (first + u >= length) continue;
-        sums[u] = settled_later(sums[u], before[u], originals + start + u * step, slack);
+        sums[u] = settled_later(sums[u], before[u], originals + start + u * step, slack, always);
       }
     }
     global REAL* out = dst + start;
@@ -211,11 +197,3 @@ KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, i
   }
 }
 #endif
-
-// For sweep.cl. Adding to -0 changes no number, not even a zero.
-#define SWEEP_SRC SRC
-#define SWEEP_DST REAL
-#define SWEEP_SETTLES 1
-#define CELL REAL
-#define TAP(partial, weight, value) fma(weight, value, partial)
-#define NEUTRAL (-0.0f)

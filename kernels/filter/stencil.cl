@@ -28,12 +28,15 @@ INLINE bool place_cell(int4* at, int cell, int4 corner, int4 shifts, int4 cells)
   return at->x < cells.x && at->y < cells.y && at->z < cells.z;
 }
 
-// Declares the source `in`, and runs the statement that follows for each cell `at`.
-#define FOR_CELLS(in, at)                                  \
+#define DECLARE_SOURCE(in)                                 \
   const source in##_itself = {src, size, fill, work_fill}; \
-  const source* const in = &in##_itself;                   \
-  const int4 corner = tile_corner(tiles, shifts);          \
-  int4 at;                                                 \
+  const source* const in = &in##_itself
+
+// Declares the source `in`, and runs the statement that follows for each cell `at`.
+#define FOR_CELLS(in, at)                         \
+  DECLARE_SOURCE(in);                             \
+  const int4 corner = tile_corner(tiles, shifts); \
+  int4 at;                                        \
   FOR_ITEMS(cell, 1 << shifts.w) if (place_cell(&at, cell, corner, shifts, cells))
 
 INLINE ulong offset_of(const source* in, int4 at) {
@@ -126,3 +129,24 @@ INLINE SRC extreme(SRC a, SRC b, bool greatest) {
 INLINE bool is_neighbor(int4 reach, int z, int y, int x) {
   return z + y + x > 0 && z + y + x <= reach.w && z <= reach.z && y <= reach.y && x <= reach.x;
 }
+
+// Some kernels take a tile of TILE_WIDTH by GROUP / 4 pixels at a time, through local memory.
+#define TILE_WIDTH 64
+#define TILE_HEIGHT (GROUP / 4)
+
+// Fills rows `first` to `end` - 1 of `tile` with VALUE_AT the pixels from `corner` on. An item keeps
+// to one column, so that it applies the border along x once.
+#define LOAD_TILE(tile, pitch, columns, first, end, corner, VALUE_AT)                       \
+  {                                                                                         \
+    const int parts = max(GROUP / (columns), 1);                                            \
+    FOR_ITEMS(task, parts * (columns)) {                                                    \
+      const int column = task % (columns);                                                  \
+      const place top = along(in, row_at(in, (corner).z, 0), (corner).x + column);          \
+      _Pragma("unroll 8") for (int row = (first) + task / (columns); row < (end); row += parts) { \
+        const uint above = border_index((corner).y + row, size.y);                          \
+        const place here = {top.offset + above * (uint)size.x,                              \
+                            top.filled || IS_FILLED((corner).y + row, size.y)};             \
+        (tile)[row * (pitch) + column] = VALUE_AT(in, here);                                \
+      }                                                                                     \
+    }                                                                                       \
+  }

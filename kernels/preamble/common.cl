@@ -60,6 +60,9 @@
 #define STORE_PACK(bytes, pixels, index, pack) \
   (((global JOIN(BITS_, bytes)*)(pixels))[index] = (pack).bits)
 
+#define SPREAD_QUAD(to, quad) \
+  (to)[0] = (quad).s0, (to)[1] = (quad).s1, (to)[2] = (quad).s2, (to)[3] = (quad).s3
+
 // Adds to a counter of 32-bit words, low word first, with the atomics that every device has.
 #define DEFINE_WIDE_ADD(name, space, words)                             \
   INLINE void name(volatile space uint* counter, ulong amount) {        \

@@ -172,6 +172,34 @@ INLINE sample sample_volume(global const SRC* src, int4 size, long4 at, int bits
 }
 #endif
 
+#if TAPS == 2 && !SKEWED && BORDER != BORDER_CONSTANT
+#define HAS_COLUMNS 1
+// As sample_volume(), for results that lie above one another in src. They share their taps along x
+// and y, and where z is stretched their samples of the planes.
+INLINE void sample_column(global const SRC* src, int4 size, long4 at, long step, int bits, int4 exact,
+                          global DST* out, long out_step, int count) {
+  const taps x = taps_at(at.x, bits, size.x, exact.x);
+  const taps y = taps_at(at.y, bits, size.y, exact.y);
+#define SAMPLE(z)                                                                \
+  (exact.x && exact.y ? (REAL)src[((long)(z) * size.y + y.at[0]) * size.x + x.at[0]] \
+                      : sample_plane(src + (long)(z) * size.y * size.x, size.x, x, y))
+  int held[2] = {-1, -1};
+  REAL values[2] = {0, 0};
+  for (int k = 0; k < count; ++k, at.z += step, out += out_step) {
+    const taps z = taps_at(at.z, bits, size.z, exact.z);
+    if (z.at[0] != held[0]) values[0] = z.at[0] == held[1] ? values[1] : SAMPLE(z.at[0]);
+    if (z.at[1] != held[1]) values[1] = SAMPLE(z.at[1]);
+    blend all = NO_BLEND;
+    UNROLL for (int i = 0; i < 2; ++i) {
+      held[i] = z.at[i];
+      if (z.weight[i] != 0) add_to(&all, z.weight[i], values[i]);
+    }
+    const REAL value = value_of(all);
+    *out = STORED(value);
+  }
+}
+#endif
+
 // The position of (x, y, z) is origin + x * per_x + y * per_y + z * per_z. `planar` says that a
 // step along z is exactly one plane in src too, so that planes share their taps. A `flat` array has
 // too few rows for a box, and a work-group takes all its pixels from one.
@@ -217,6 +245,10 @@ KERNEL resample(global const SRC* restrict src, global DST* restrict dst, int4 f
         }
       }
       UNROLL for (int k = 0; k < PLANES; ++k) out[k * dst_area] = STORED(values[k]);
+#ifdef HAS_COLUMNS
+    } else if (per_z.x == 0 && per_z.y == 0) {
+      sample_column(src, from, at, per_z.z, bits, exact, out, dst_area, planes);
+#endif
     } else {
       _Pragma("unroll 1") for (int k = 0; k < planes; ++k, at += per_z) {
         const sample value = sample_volume(src, from, at, bits, exact, lean, fill);

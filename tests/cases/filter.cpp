@@ -26,6 +26,17 @@ double dot(const numbers& a, const numbers& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
+/// NaN goes last.
+numbers in_order(numbers values) {
+  std::ranges::sort(values,
+                    [](double a, double b) { return a < b || (!std::isnan(a) && std::isnan(b)); });
+  return values;
+}
+
+double lowest_fifth(const numbers& values) { return in_order(values)[values.size() / 5]; }
+
+double last_in_order(const numbers& values) { return in_order(values).back(); }
+
 /// NaN marks what lies outside.
 double most_frequent(const numbers& values) {
   std::map<double, int> counts;
@@ -286,6 +297,18 @@ void add_footprint_rows() {
       .selects()
       .holds(averages)
       .python("cle.median(a, **xyz('radius', 1, 2, 2), connectivity='sphere')");
+  ROW("percentile_filter", (intensity), cle::percentile_filter(a, dst..., 20, zyx(1, 2, 3)))
+      .REFERENCE(filtered(a, box(a, {1, 2, 3}), lowest_fifth))
+      .selects()
+      .holds(averages)
+      .stays_within(3)
+      .python("ndimage.percentile_filter(host(a), 20, (3, 5, 7), mode='nearest')");
+  ROW("rank_filter", (intensity), cle::rank_filter(a, dst..., -1, zyx(1, 2, 3)))
+      .REFERENCE(filtered(a, box(a, {1, 2, 3}), last_in_order))
+      .selects()
+      .holds(averages)
+      .stays_within(3)
+      .python("ndimage.rank_filter(host(a), -1, (3, 5, 7), mode='nearest')");
   ROW("mode", (intensity.within(0, 6).as<std::uint8_t>()), cle::mode(a, dst..., zyx(1, 2, 3)))
       .REFERENCE(filtered(a, box(a, {1, 2, 3}), most_frequent, {edge::constant, nan}))
       .selects()

@@ -27,5 +27,6 @@ if(TARGET convert_image AND formats_complete AND clespan_oracle_python)
   add_test(NAME examples/formats
            COMMAND "${clespan_oracle_python}" -B "${CMAKE_CURRENT_SOURCE_DIR}/formats.py"
                    $<TARGET_FILE_DIR:convert_image>)
-  set_tests_properties(examples/formats PROPERTIES SKIP_REGULAR_EXPRESSION ModuleNotFoundError)
+  set_tests_properties(examples/formats PROPERTIES SKIP_REGULAR_EXPRESSION ModuleNotFoundError
+                                                   LABELS no_sanitizer)
 endif()

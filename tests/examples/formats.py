@@ -6,10 +6,11 @@ import subprocess
 import sys
 import tempfile
 import unittest
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import SimpleITK as sitk  # noqa: N813
+import SimpleITK as sitk
 import tifffile
 import zarr
 from PIL import Image
@@ -84,7 +85,7 @@ class Programs(unittest.TestCase):
         metadata = {"axes": "TZCYX", "spacing": 2, "unit": "um"}
         tifffile.imwrite(self.folder / "0.tif", movie, imagej=True, metadata=metadata)
         names = ["0.tif", "1.zarr", "2.nrrd", "3.nii", "4.mha", "5.tif"]
-        for source, target in zip(names, names[1:], strict=False):
+        for source, target in pairwise(names):
             self.start("convert_image", source, target)
         np.testing.assert_array_equal(tifffile.imread(self.folder / "5.tif"), movie)
         said = self.start("convert_image", "5.tif", "--info")

@@ -25,9 +25,10 @@ CLHPP_SETTINGS = [
 
 
 def include_flags(build):
-    """Every include folder that any of the project's programs uses."""
+    """Every include folder that any of the project's programs uses, and ITK's definitions."""
     commands = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
-    flags = {flag for c in commands for flag in re.findall(r" (-I|-isystem) ?(\S+)", c["command"])}
+    pattern = r" (-I|-isystem|-D(?=ITK_)) ?(\S+)"
+    flags = {flag for c in commands for flag in re.findall(pattern, c["command"])}
     return [part for flag in sorted(flags) for part in flag]
 
 

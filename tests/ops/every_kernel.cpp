@@ -96,7 +96,8 @@ std::set<std::string> expected_kernels() {
   const auto& tuning = cle::detail::device_of(cle::default_device().default_stream()).tuning;
   std::erase_if(names, [&](const std::string& name) {
     return (tuning.for_cpu && (name == "filter_plane" || name == "box_rows")) ||
-           (tuning.sweep_width == 0 && name.starts_with("sweep_"));
+           (tuning.group < 64 &&
+            (name == "sweep" || name == "convolve_tile" || name == "ball_extreme"));
   });
   return names;
 }
@@ -116,6 +117,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_filters();
   run_ridges();
   run_stencils();
+  run_specialised();
   run_objects();
   run_distances();
   run_flood();

@@ -15,7 +15,7 @@ TEST_CASE("long filters are cut into launches, which changes no result") {
   const auto src = cle::push(random_pixels<float>(cle::shape{20, 70, 131}, 8));
   auto& tuning = cle::detail::device_of(src.stream()).tuning;
   const auto is_filter = [](const std::string& name) {
-    return std::ranges::any_of(std::array{"filter_", "sweep_", "box_", "median_"},
+    return std::ranges::any_of(std::array{"filter_", "sweep", "box_", "median_", "rank_"},
                                [&](const char* start) { return name.starts_with(start); });
   };
   const auto check = [&](const auto& filter) {

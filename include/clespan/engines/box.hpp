@@ -19,15 +19,6 @@ class box_passes {
   box_passes(const operation& op, pixel_type type, box_statistic statistic,
              const filter_options& options);
 
-  [[nodiscard]] bool can_sweep(const volume_extents& size,
-                               const std::array<cl_int, 3>& radii) const {
-    return sweep_.suits(size, radii);
-  }
-
-  void sweep(const array_ref& src, const array_ref& dst, const std::array<cl_int, 3>& radii) const {
-    sweep_.run(*program_, src, dst, radii);
-  }
-
   /// `axis` counts from x, and `radius` is at least 1. For a mean, each value of `src` is the sum
   /// of `summed` pixels, and the new sums are divided by `divide_by`.
   void run(const array_ref& src, const array_ref& dst, std::size_t axis, cl_int radius,
@@ -45,7 +36,6 @@ class box_passes {
   std::size_t rounds_;
   std::size_t lanes_;  // neighbouring lines that one load serves
   std::size_t tile_;
-  volume_sweep sweep_;
   compiled_program* program_;
   argument neutral_;
   double constant_;

@@ -52,7 +52,10 @@ class label_index {
 
   /// By rank, as uint32: 1 to n in the order of first_pixels(), and 0 for the background and for
   /// an object without pixels. The labels must have pixels.
-  [[nodiscard]] array_ref numbers_by_first_pixel() const;
+  [[nodiscard]] array_ref numbers_by_first_pixel() const { return numbers_by(first_pixels()); }
+
+  /// As above, given what first_pixels() would return for the objects.
+  [[nodiscard]] array_ref numbers_by(const array_ref& firsts) const;
 
   /// By rank, as uint32: 1 for the objects with a pixel at either end of one of `axes`. An axis of
   /// extent 1 has no ends.

@@ -52,7 +52,10 @@ class separable_filter {
  private:
   [[nodiscard]] compiled_program& build() const;
 
-  void sweep(const array_ref& dst) const;
+  /// Along x and y, and perhaps z.
+  [[nodiscard]] volume_sweep sweep_of(bool along_z) const;
+
+  void sweep(bool along_z, const array_ref& dst, cl_int slack) const;
 
   [[nodiscard]] std::size_t tile_bytes(cl_int radius) const;
 
@@ -83,8 +86,6 @@ class separable_filter {
   std::size_t stretch_;  // pixels along x for each work-group
   std::size_t tile_width_;
   std::size_t tile_height_;
-  volume_sweep sweep_;
-  compiled_program* program_;
   array_ref table_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
@@ -40,7 +41,24 @@ class stencil {
   void run(std::string_view kernel, const array_ref& dst, std::uint64_t cost,
            std::initializer_list<argument> parameters = {}, cell each = {1, 1}) const;
 
+  /// As above, for cells that are not pixels.
+  void run_over(const int4& cells, std::string_view kernel, const array_ref& dst,
+                std::uint64_t cost, std::initializer_list<argument> parameters) const;
+
+  static constexpr std::size_t tile_width = 64;
+  static std::size_t tile_height(const operation& op) { return op.tuning().group / 4; }
+
+  /// Whether run_in_tiles() suits the device and the image, if a tile takes so much local memory.
+  static bool gains_by_tiles(const operation& op, const array_ref& src, std::size_t local_bytes);
+
+  /// For a kernel whose work-groups each take one tile. `cost` is for one pixel.
+  void run_in_tiles(std::string_view kernel, const array_ref& dst, std::uint64_t cost,
+                    std::initializer_list<argument> parameters) const;
+
  private:
+  void launch(const int4& cells, const int4& shifts, std::string_view kernel, const array_ref& dst,
+              std::uint64_t cost, std::initializer_list<argument> parameters) const;
+
   [[nodiscard]] compiled_program& build(const stencil_program& program, border mode) const;
 
   [[nodiscard]] int4 tile_shifts(const int4& cells, std::uint64_t cost) const;

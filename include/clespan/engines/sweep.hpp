@@ -1,48 +1,56 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 
 #include <clespan/engines/border.hpp>
+#include <clespan/kernels/filter.hpp>
 
 namespace clespan::detail {
 
-/// Launches kernels/filter/sweep.cl, which filters a volume along all axes in one pass.
+/// Launches kernels/filter/sweep.cl, which filters a volume along all axes in one pass. Each set of
+/// radii, along x, y and z, is a program of its own.
 class volume_sweep {
  public:
-  using tap_weights = std::array<float, 17>;
+  using tap_weights = std::array<float, 31>;
 
-  /// `work` is the type that the filter computes in. A `reach` of 4 takes radii up to that; 8 also
-  /// takes that one on all axes, a Gaussian of sigma 2; and 0 takes none.
-  volume_sweep(const operation& op, pixel_type work, border mode, cl_int reach);
+  /// `work` is the type that the filter computes in.
+  volume_sweep(const operation& op, const array_ref& src, pixel_type work, border mode,
+               const std::array<cl_int, 3>& radii);
 
-  void define(macros& definitions) const {
-    definitions.set("SWEEP_WIDTH", width_).set("SWEEP_REACH", reach_);
-  }
+  /// Whether the device can sweep with these radii, whatever the image.
+  [[nodiscard]] bool is_possible() const { return quads_ > 0; }
 
-  /// Whether run() takes these radii, along x, y and z, and gains by it.
-  [[nodiscard]] bool suits(const volume_extents& size, const std::array<cl_int, 3>& radii) const;
+  /// Whether the image is also worth it.
+  [[nodiscard]] bool pays() const;
 
-  /// The weights along z are reversed. `slack` is as in separable.cl.
-  void run(compiled_program& program, const array_ref& src, const array_ref& dst,
-           const std::array<cl_int, 3>& radii, const std::array<tap_weights, 3>& weights = {},
-           cl_int slack = 0) const;
+  /// Into floats. The weights along z are reversed. `slack` is as in settle.cl.
+  void weigh(const array_ref& dst, const std::array<tap_weights, 3>& weights, cl_int slack) const;
+
+  void take_extreme(const array_ref& dst, bool greatest) const;
 
  private:
-  static constexpr std::size_t results_per_item = 8;
-
-  static cl_int widest(const std::array<cl_int, 3>& radii) {
-    return (std::max)({radii[0], radii[1], radii[2]});
+  [[nodiscard]] std::size_t reach(std::size_t axis) const {
+    return static_cast<std::size_t>(radii_[axis]);
   }
+  [[nodiscard]] std::size_t tile_height(std::size_t quads) const;
+  [[nodiscard]] std::size_t parts_down() const;
+  [[nodiscard]] std::size_t local_bytes(std::size_t quads) const;
+  /// About the values that an item holds at once.
+  [[nodiscard]] std::size_t registers(std::size_t quads) const;
 
   /// Cutting the depth fills the device more evenly, but each cut reads a border again.
-  [[nodiscard]] std::size_t planes_per_group(std::size_t tiles, std::size_t depth,
-                                             std::size_t radius) const;
+  [[nodiscard]] std::size_t planes_per_group(std::size_t tiles, std::size_t depth) const;
+
+  void run(const kernel_source& rules, macros definitions, const array_ref& dst,
+           const std::array<tap_weights, 3>& weights, cl_int slack) const;
 
   const operation* op_;
-  cl_int reach_;
-  std::size_t width_ = 0;  // of a tile; 0 if there is no sweep
+  const array_ref* src_;
+  border mode_;
+  std::array<cl_int, 3> radii_;
+  std::size_t width_;      // of a tile
+  std::size_t quads_ = 0;  // runs of four results for an item; 0 if there is no sweep
 };
 
 }  // namespace clespan::detail

@@ -22,6 +22,9 @@ struct kernel_tuning {
   std::uint64_t steps_per_launch = std::uint64_t{1} << 28U;  // on each unit: a fraction of a second
   std::size_t filling_groups = 16 * compute_units;  // keep the device busy while they share work
   std::size_t list_block = for_cpu ? 4096 : group;  // entries for a group, at one small step each
+  // From here on an image repays a program that is compiled for its radii.
+  std::size_t specialised_pixels = std::size_t{1} << 20U;
+  std::size_t item_registers = has_many_registers ? 250 : 128;
 
   // Pointwise
   std::size_t map_packs_per_item = for_cpu ? 4096 : 2;
@@ -51,7 +54,10 @@ struct kernel_tuning {
   int cheap_cells_per_item_log = for_cpu ? 5 : 2;
   std::uint64_t one_pass_box = 27;    // the most pixels of a box that is not taken axis by axis
   std::uint64_t one_pass_ball = 125;  // and of the box around a ball that is not taken by rows
-  std::size_t clahe_counters = 4096;  // in local memory
+  std::size_t rank_registers = item_registers * 2 / 3;  // for the candidates of a rank
+  std::size_t most_rank_words = 256;                    // of those, in private memory
+  std::size_t bit_block = for_cpu ? 1024 : group;       // words of a mask for a group
+  std::size_t clahe_counter_bytes = local_bytes >= 49152 ? 32768 : local_bytes / 2;
   std::size_t eigenvalue_block = 1024;
   std::size_t focus_block = 1024;
 
@@ -64,10 +70,10 @@ struct kernel_tuning {
   std::size_t box_tile_bytes = for_cpu ? 0 : 8192;
   std::size_t box_rounds = for_cpu ? 64 : 1;
   std::size_t box_load_bytes = for_cpu ? 16 : 8;
+  cl_int box_sweep_radius = 9;  // beyond it, passes whose cost does not grow are faster
   // Of a tile of the one-pass filters; 0 if there are none.
-  std::size_t sweep_width = !has_many_registers || group < 64 || local_bytes < 32768 ? 0
-                            : group >= 256                                           ? 64
-                                                                                     : 32;
+  std::size_t sweep_width = group < 64 ? 0 : group >= 256 ? 64 : 32;
+  std::size_t sweep_quads = 2;  // the most runs of four results for an item; twice that in a plane
 
   // Transforms
   std::size_t resample_columns = for_cpu ? 64 : 32;

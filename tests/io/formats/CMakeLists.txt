@@ -10,4 +10,6 @@ foreach(script IN LISTS scripts)
   add_test(NAME io/${name} COMMAND "${clespan_oracle_python}" -B "${script}"
                                    $<TARGET_FILE:image_tool>)
   set_tests_properties(io/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "ModuleNotFoundError|^skipped: ")
+  # The sanitizers watch the same readers in fuzz/readers and io/images.
+  set_tests_properties(io/${name} PROPERTIES LABELS no_sanitizer)
 endforeach()

@@ -9,7 +9,7 @@ from pathlib import Path
 import imagecodecs
 import numpy as np
 import pydicom
-import SimpleITK as sitk  # noqa: N813
+import SimpleITK as sitk
 from oracle import ImageCase, pixels
 from pydicom import uid
 from pydicom.encaps import encapsulate

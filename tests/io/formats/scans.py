@@ -12,7 +12,7 @@ import mrcfile
 import nibabel
 import nrrd
 import numpy as np
-import SimpleITK as sitk  # noqa: N813
+import SimpleITK as sitk
 from oracle import TYPES, ImageCase, pixels
 
 STACK = pixels(5, 12, 17)

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <clespan/ops/morphology.hpp>
+#include <clespan/runtime/device_state.hpp>
 
 #include "../neighborhood.hpp"
 
@@ -32,6 +36,8 @@ inline void run_stencils() {
   }
   CHECK(agree(cle::variance_filter(src, {1, 3, 3}, sphere),
               local::filter(in, ball, local::variance), 0.05));
+  CHECK(agree(cle::sobel(cle::push<std::int32_t>(pixels)), as_doubles(cle::pull(cle::sobel(src))),
+              1e-3));
   CHECK(agree(cle::clahe(src, {2, 0.1, 0, 255}), local::clahe(in, 2, 0.1, 0, 255), 1e-3));
 
   const auto row = row_of<float>({0, 3, 4, 0, 0});
@@ -52,6 +58,28 @@ inline void run_stencils() {
   CHECK(
       agree(cle::onlyzero_overwrite_maximum(row, sphere, {.changed = &changed}), {3, 3, 4, 4, 0}));
   CHECK(changed);
+}
+
+/// The kernels of large images.
+inline void run_specialised() {
+  using local::agree;
+  constexpr auto sphere = cle::connectivity::sphere;
+  const auto pixels = support::random_pixels<std::uint8_t>(cle::shape{1, 45, 61}, 1, 0, 255);
+  const auto src = cle::push(pixels);
+  const auto in = local::image::of(pixels);
+  auto& least = cle::detail::device_of(src.stream()).tuning.specialised_pixels;
+  const std::size_t usual = std::exchange(least, 0);
+  CHECK(agree(cle::median(src, {0, 1, 2}, sphere),
+              local::filter(in, local::footprint({0, 1, 2}, sphere), local::median)));
+  CHECK(agree(cle::maximum_filter(src, {0, 2, 3}, sphere),
+              local::filter(in, local::footprint({0, 2, 3}, sphere), local::greatest)));
+  const auto cube = support::random_pixels<std::uint8_t>(cle::shape{5, 6, 7}, 3);
+  CHECK(agree(cle::gaussian_blur(cle::push(cube), 0.5),
+              gaussian(as_doubles(cube), cube.shape(), {0.5, 0.5, 0.5}), 2e-4));
+  const std::array<float, 2> pair{3, 4};
+  CHECK(agree(cle::convolve(src, cle::push(cle::mdspan(pair.data(), 1, 1, 2))),
+              local::weighted(in, local::covered_by({1, 1, 2}, -1), {3, 4})));
+  least = usual;
 }
 
 }  // namespace reference

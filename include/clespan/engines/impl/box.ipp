@@ -21,7 +21,6 @@ CLESPAN_DECL box_passes::box_passes(const operation& op, pixel_type type, box_st
       rounds_(op.tuning().box_rounds),
       lanes_(op.tuning().box_load_bytes / facts(type).bytes),
       tile_(tile_pixels(op, type)),
-      sweep_(op, type, options.border, statistic == box_statistic::mean ? 0 : 4),
       program_(&build(type, statistic, options.border)),
       neutral_(pixel_argument(type, neutral_value(type, statistic))),
       constant_(options.constant) {}
@@ -78,19 +77,19 @@ CLESPAN_DECL compiled_program& box_passes::build(pixel_type type, box_statistic 
       .set("ROUNDS", rounds_)
       .set("TILE", tile_);
   definitions.set("LANES", lanes_);
-  sweep_.define(definitions);
-  return op_->build({&kernels::border_cl, &kernels::box_cl, &kernels::sweep_cl}, definitions);
+  return op_->build({&kernels::border_cl, &kernels::box_cl}, definitions);
 }
 
 // Between plain buffers, in the type of `dst`. Some radius is above 0.
 CLESPAN_DECL void run_box_passes(const operation& op, const array_ref& src, const array_ref& dst,
                                  box_statistic statistic, const std::array<cl_int, 3>& radii,
                                  const filter_options& options) {
-  const box_passes box(op, dst.type, statistic, options);
-  if (box.can_sweep(op.volume_of(src), radii)) {
-    box.sweep(src, dst, radii);
+  const volume_sweep sweep(op, src, dst.type, options.border, radii);
+  if (sweep.pays() && (std::max)({radii[0], radii[1], radii[2]}) <= op.tuning().box_sweep_radius) {
+    sweep.take_extreme(dst, statistic == box_statistic::maximum);
     return;
   }
+  const box_passes box(op, dst.type, statistic, options);
   // The passes alternate between two buffers, and must end in dst.
   auto left = 3 - std::count(radii.begin(), radii.end(), 0);
   const array_ref spare =
@@ -113,12 +112,16 @@ CLESPAN_DECL void run_box_passes(const operation& op, const array_ref& src, cons
   }
 }
 
-// The order in which the passes add depends on a window's position. That shows in no result if the
-// sums are in a wider type; otherwise tiles would differ, and a flat image would be uneven.
+// A small box of floats is a separable filter like any other. Otherwise the order in which the
+// passes add depends on a window's position. That shows in no result if the sums are in a wider
+// type; without one, tiles would differ, and a flat image would be uneven.
 CLESPAN_DECL void average_box(const operation& op, const array_ref& src, const array_ref& dst,
                               const std::array<cl_int, 3>& radii, const filter_options& options) {
   const triple xyz = xyz_of(src.extents);
-  bool runs_sums = op.device().info.supports_double && src.pixel_bytes() < 8 &&
+  const bool suits_float = dst.type == pixel_type::float32 &&
+                           (src.pixel_bytes() < 4 || src.type == dst.type) &&
+                           (std::max)({radii[0], radii[1], radii[2]}) <= 16;
+  bool runs_sums = !suits_float && op.device().info.supports_double && src.pixel_bytes() < 8 &&
                    (!facts(src.type).is_real || dst.type != pixel_type::float64);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     runs_sums =
@@ -137,7 +140,7 @@ CLESPAN_DECL void average_box(const operation& op, const array_ref& src, const a
     along[axis].assign(side, 1 / static_cast<double>(side));
   }
   const pixel_type widest =
-      op.device().info.supports_double ? pixel_type::float64 : pixel_type::float32;
+      op.device().info.supports_double && !suits_float ? pixel_type::float64 : pixel_type::float32;
   write_result(op, dst, widest, rounding::to_nearest,
                [&](const array_ref& out) { filter_separably(op, src, out, along, options); },
                {&src});

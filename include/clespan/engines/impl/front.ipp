@@ -28,7 +28,8 @@ CLESPAN_DECL bool advance_front(const operation& op, const array_ref& labels, co
   const std::size_t pack_block = op.tuning().front_pack_block;
   const array_ref planes = op.temporary(pixel_type::uint64, {2 * cells});
   const fused_input input(op, states, labels.extents);
-  op.run(input.build({&kernels::front_cells_cl}, macros().set("PACK_BLOCK", pack_block)),
+  op.run(input.build({&kernels::row_bits_cl, &kernels::front_cells_cl},
+                     macros().set("PACK_BLOCK", pack_block)),
          "pack_cells", divide_up(cells, pack_block),
          input.arguments({vector_argument(size), static_cast<cl_uint>(cells), writes(planes)}));
 

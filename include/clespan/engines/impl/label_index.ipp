@@ -85,8 +85,7 @@ CLESPAN_DECL array_ref label_index::first_pixels() const {
   return firsts;
 }
 
-CLESPAN_DECL array_ref label_index::numbers_by_first_pixel() const {
-  const array_ref firsts = first_pixels();
+CLESPAN_DECL array_ref label_index::numbers_by(const array_ref& firsts) const {
   const array_ref marks = op_->zeros(pixel_type::uint32, divide_up(labels_.size(), 32));
   op_->run(program(), "mark_first_pixels", divide_up(count_ + 1, words_per_group()),
            {reads(firsts), std::uint64_t{count_ + 1}, writes(marks)});

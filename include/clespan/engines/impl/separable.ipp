@@ -63,13 +63,12 @@ CLESPAN_DECL separable_filter::separable_filter(const operation& op, const array
       span_(op.tuning().separable_span),
       stretch_(op.tuning().separable_stretch),
       tile_width_(op.tuning().plane_tile_width),
-      tile_height_(op.tuning().plane_tile_height),
-      sweep_(op, real, options.border, 8),
-      program_(&build()) {}
+      tile_height_(op.tuning().plane_tile_height) {}
 
 CLESPAN_DECL void separable_filter::run(const array_ref& dst) {
-  if (sweep_.suits(size_, weights_->radius)) {
-    sweep(dst);
+  const cl_int slack = weights_->flat_slack();
+  if (sweep_of(true).pays()) {
+    sweep(true, dst, slack);
     return;
   }
   table_ = upload_reals(*op_, real_, weights_->values);
@@ -80,8 +79,9 @@ CLESPAN_DECL void separable_filter::run(const array_ref& dst) {
   const array_ref spare = along_y || along_z ? op_->temporary(real_, dst.extents) : dst;
   const array_ref* filled = along_y != along_z ? &spare : &dst;
   const array_ref* next = along_y != along_z ? &dst : &spare;
-  const cl_int slack = weights_->flat_slack();
-  if (tiled) {
+  if (tiled && sweep_of(false).pays()) {
+    sweep(false, *filled, 0);
+  } else if (tiled) {
     filter_plane(*filled, along_z ? 0 : slack);
   } else {
     filter_rows(*filled, along_y || along_z ? 0 : slack);
@@ -98,20 +98,30 @@ CLESPAN_DECL compiled_program& separable_filter::build() const {
   definitions.type("SRC", src_->type).type("REAL", real_);
   definitions.set("SPAN", span_).set("STRETCH", stretch_).set("HAS_TILES", has_tiles(0));
   definitions.set("TILE_WIDTH", tile_width_).set("TILE_HEIGHT", tile_height_);
-  sweep_.define(definitions);
-  return op_->build({&kernels::border_cl, &kernels::separable_cl, &kernels::sweep_cl}, definitions);
+  return op_->build({&kernels::border_cl, &kernels::settle_cl, &kernels::separable_cl},
+                    definitions);
 }
 
-CLESPAN_DECL void separable_filter::sweep(const array_ref& dst) const {
-  std::array<volume_sweep::tap_weights, 3> taps{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
+CLESPAN_DECL volume_sweep separable_filter::sweep_of(bool along_z) const {
+  const auto [x, y, z] = weights_->radius;
+  // Only in tiles do the other kernels take y before x, and so round as a sweep does.
+  return {*op_,
+          *src_,
+          fits_tiles() ? real_ : pixel_type::float64,
+          options_.border,
+          {x, y, along_z ? z : 0}};
+}
+
+CLESPAN_DECL void separable_filter::sweep(bool along_z, const array_ref& dst, cl_int slack) const {
+  std::array<volume_sweep::tap_weights, 3> taps{{{}, {}, {1}}};
+  for (std::size_t axis = 0; axis < (along_z ? 3U : 2U); ++axis) {
     const auto first = static_cast<std::size_t>(weights_->first[axis]);
     const auto last = 2 * static_cast<std::size_t>(weights_->radius[axis]);
     for (std::size_t k = 0; k <= last; ++k) {
       taps[axis][axis == 2 ? last - k : k] = static_cast<float>(weights_->values[first + k]);
     }
   }
-  sweep_.run(*program_, *src_, dst, weights_->radius, taps, weights_->flat_slack());
+  sweep_of(along_z).weigh(dst, taps, slack);
 }
 
 CLESPAN_DECL std::size_t separable_filter::tile_bytes(cl_int radius) const {
@@ -136,7 +146,7 @@ CLESPAN_DECL void separable_filter::filter_plane(const array_ref& dst, cl_int sl
   const std::uint64_t steps =
       tile_height_ *
       (((tile_width_ + weights_->taps(0)) * weights_->taps(1)) + (tile_width_ * weights_->taps(0)));
-  op_->run(*program_, "filter_plane",
+  op_->run(build(), "filter_plane",
            {divide_up(xyz[0], tile_width_) * divide_up(xyz[1], tile_height_) * xyz[2], steps},
            {reads(*src_), writes(dst), size_.width, size_.height, reads(table_), weights_->first[1],
             weights_->radius[1], weights_->radius[0], fill_before(0), slack,
@@ -145,7 +155,7 @@ CLESPAN_DECL void separable_filter::filter_plane(const array_ref& dst, cl_int sl
 
 CLESPAN_DECL void separable_filter::filter_rows(const array_ref& dst, cl_int slack) const {
   const triple xyz = xyz_of(dst.extents);
-  op_->run(*program_, "filter_rows",
+  op_->run(build(), "filter_rows",
            {divide_up(xyz[0], stretch_) * xyz[1] * xyz[2],
             (std::min)(stretch_, xyz[0]) * weights_->taps(0)},
            {reads(*src_), writes(dst), size_.width, reads(table_), weights_->radius[0],
@@ -157,12 +167,13 @@ CLESPAN_DECL void separable_filter::filter_columns(const array_ref& src, const a
   const triple xyz = xyz_of(dst.extents);
   const std::uint64_t step = axis == 1 ? xyz[0] : xyz[0] * xyz[1];
   const std::size_t stretches = divide_up(step, stretch_);
-  op_->run(*program_, "filter_columns",
+  op_->run(build(), "filter_columns",
            {divide_up(xyz[axis], span_) * stretches * (axis == 1 ? xyz[2] : 1),
             span_ * stretch_ * weights_->taps(axis)},
            {reads(src), writes(dst), static_cast<cl_int>(xyz[axis]), step,
             static_cast<cl_uint>(stretches), reads(table_), weights_->first[axis],
-            weights_->radius[axis], fill_before(axis), reads(*src_), slack});
+            weights_->radius[axis], fill_before(axis), reads(*src_), slack,
+            cl_int{sweep_of(true).is_possible()}});
 }
 
 CLESPAN_DECL void filter_separably(const operation& op, const array_ref& src, const array_ref& dst,

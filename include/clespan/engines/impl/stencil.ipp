@@ -32,7 +32,38 @@ CLESPAN_DECL void stencil::run(std::string_view kernel, const array_ref& dst, st
                                std::initializer_list<argument> parameters, cell each) const {
   const int4 cells{((size_.width - 1) / each[0]) + 1, ((size_.height - 1) / each[1]) + 1,
                    size_.depth, 1};
-  const int4 shifts = tile_shifts(cells, cost);
+  run_over(cells, kernel, dst, cost, parameters);
+}
+
+CLESPAN_DECL void stencil::run_over(const int4& cells, std::string_view kernel,
+                                    const array_ref& dst, std::uint64_t cost,
+                                    std::initializer_list<argument> parameters) const {
+  launch(cells, tile_shifts(cells, cost), kernel, dst, cost, parameters);
+}
+
+CLESPAN_DECL bool stencil::gains_by_tiles(const operation& op, const array_ref& src,
+                                          std::size_t local_bytes) {
+  constexpr std::size_t drivers_own_bytes = 256;
+  const triple xyz = xyz_of(src.extents);
+  const std::size_t tiled =
+      divide_up(xyz[0], tile_width) * divide_up(xyz[1], 64) * xyz[2] * tile_width * 64;
+  return op.tuning().group >= 64 && local_bytes + drivers_own_bytes <= op.tuning().local_bytes &&
+         src.size() >= op.tuning().specialised_pixels && xyz[0] * xyz[1] <= INT32_MAX &&
+         tiled <= (8 * src.size()) + (std::size_t{1} << 16U);
+}
+
+CLESPAN_DECL void stencil::run_in_tiles(std::string_view kernel, const array_ref& dst,
+                                        std::uint64_t cost,
+                                        std::initializer_list<argument> parameters) const {
+  const int across = std::countr_zero(tile_width);
+  const int down = std::countr_zero(tile_height(*op_));
+  launch({size_.width, size_.height, size_.depth, 1}, {across, down, 0, across + down}, kernel, dst,
+         cost, parameters);
+}
+
+CLESPAN_DECL void stencil::launch(const int4& cells, const int4& shifts, std::string_view kernel,
+                                  const array_ref& dst, std::uint64_t cost,
+                                  std::initializer_list<argument> parameters) const {
   std::array<cl_uint, 4> tiles{};
   std::uint64_t all_tiles = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <clespan/base/limits.hpp>
+#include <clespan/engines/ball_tile.hpp>
 #include <clespan/engines/missing.hpp>
 #include <clespan/engines/summaries.hpp>
 
@@ -129,6 +130,10 @@ CLESPAN_DECL void filter_summaries(const filter_call& call, local_statistic stat
                                 box_statistic::mean};
     filter_box(call.op, call.src, call.dst, as_box[static_cast<std::size_t>(statistic)], area.radii,
                options);
+    return;
+  }
+  if (statistic < local_statistic::mean &&
+      try_ball_extreme(call, statistic == local_statistic::maximum, area, options)) {
     return;
   }
   if (statistic == local_statistic::mean && skips_nan(call.src, options)) {

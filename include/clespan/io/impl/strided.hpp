@@ -45,8 +45,8 @@ struct strided_pixels {
   dims steps;  // in bytes
 
   /// Those of a part of the box.
-  [[nodiscard]] strided_pixels at(const box& whole, const box& part) const {
-    return {first + offset_within(whole, part, steps), steps};
+  [[nodiscard]] strided_pixels at(const box& outer, const box& inner) const {
+    return {first + offset_within(outer, inner, steps), steps};
   }
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include <clespan/base/border.hpp>
 #include <clespan/frame/declare.hpp>
 
@@ -11,6 +13,10 @@ using median_options = filter_options;
 namespace detail {
 void median(const filter_call& call, axis_values radius, connectivity shape,
             const filter_options& options);
+void percentile_filter(const filter_call& call, double percentile, axis_values radius,
+                       connectivity shape, const filter_options& options);
+void rank_filter(const filter_call& call, std::int64_t rank, axis_values radius, connectivity shape,
+                 const filter_options& options);
 void mode(const filter_call& call, axis_values radius, connectivity shape);
 }  // namespace detail
 
@@ -22,6 +28,22 @@ CLESPAN_OPERATION(median, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const median_options& options = {}),
                   returns<pixel_of<Src>>, detail::median, src, radius, footprint, options);
+
+/// The pixel of rank floor(n * percentile / 100) among the n of a footprint as in median(), and at
+/// 100 the greatest. A negative percentile counts down from 100. Throws argument_error beyond that.
+CLESPAN_OPERATION(percentile_filter, (const Src& src),
+                  (double percentile, const per_axis<double, Src::rank()>& radius,
+                   connectivity footprint = connectivity::box, const filter_options& options = {}),
+                  returns<pixel_of<Src>>, detail::percentile_filter, src, percentile, radius,
+                  footprint, options);
+
+/// The pixel of a rank in a footprint as in median(): 0 is the least, and -1 the greatest. Throws
+/// argument_error if the footprint has no such rank.
+CLESPAN_OPERATION(rank_filter, (const Src& src),
+                  (whole<std::int64_t> rank, const per_axis<double, Src::rank()>& radius,
+                   connectivity footprint = connectivity::box, const filter_options& options = {}),
+                  returns<pixel_of<Src>>, detail::rank_filter, src, rank, radius, footprint,
+                  options);
 
 /// The most frequent value in a footprint as in median(); of several, the least. Only pixels inside
 /// the image count. The time grows with the number of distinct values in the footprint.

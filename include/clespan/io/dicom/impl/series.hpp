@@ -102,7 +102,7 @@ inline double sort_slices(const std::filesystem::path& path, dicom_frames& frame
   if (gap_before(least) <= 1e-3 * step) {
     refuse_to_read(path,
                    {"'", name(frames[least - 1]), "' and '", name(frames[least]),
-                    "' have slices at the same position, as copies, echoes or time points do; "
+                    "' have slices at the same position, as copies, echoes or time points do; ",
                     "give the files of one volume"});
   }
   if (!is_even) {

@@ -82,7 +82,8 @@ class flat_reader : public array_reader {
  private:
   /// Whole along the axes that follow the fastest chosen one.
   [[nodiscard]] box widened(box part) const {
-    for (std::size_t axis = row_.size(); axis-- > 0 && chosen().extents[axis] == 1;) {
+    for (std::size_t axis = row_.size(); axis-- > 0;) {
+      if (chosen().extents[axis] != 1) break;
       part.origin[axis] = 0;
       part.extents[axis] = array_.extents[axis];
     }

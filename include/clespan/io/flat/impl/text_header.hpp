@@ -29,7 +29,9 @@ class line_reader {
     if (offset_ >= file_->size()) return std::nullopt;
     std::string line;
     char letter = 0;
-    while (ahead_.read_some(*file_, offset_, &letter, 1) == 1 && (++offset_, letter != '\n')) {
+    while (ahead_.read_some(*file_, offset_, &letter, 1) == 1) {
+      ++offset_;
+      if (letter == '\n') break;
       if (line.size() == most_letters)
         file_->refuse({"it is damaged: a line of its header has no end"});
       line += letter;

@@ -68,7 +68,8 @@ class zarr_chunk_writer {
     lock.unlock();
     write_to(parts_file(number, plan_->members->rank), offset, record);
     lock.lock();
-    if ((parts_[number].pixels += piece.size()) < inside(place).size()) return;
+    parts_[number].pixels += piece.size();
+    if (parts_[number].pixels < inside(place).size()) return;
     parts_.erase(number);
     lock.unlock();
     join_parts(number, {plan_->members->rank});

@@ -42,8 +42,8 @@ class zarr_locator {
     for (std::size_t axis = 0; axis < place.size(); ++axis) {
       entry += place[axis] % shards.chunks[axis] * steps[axis];
     }
-    const found_chunk found{shard->file, shard->index.get<std::uint64_t>(entry),
-                            shard->index.get<std::uint64_t>(entry, 1)};
+    found_chunk found{shard->file, shard->index.get<std::uint64_t>(entry),
+                      shard->index.get<std::uint64_t>(entry, 1)};
     if (found.offset == UINT64_MAX && found.length == UINT64_MAX) return std::nullopt;
     if (!found.file->holds(found.offset, found.length)) found.file->refuse_past_end();
     return found;

@@ -13,6 +13,36 @@
 
 namespace clespan::detail {
 
+CLESPAN_DECL void equalise_bins(const operation& op, const array_ref& bins, const array_ref& out,
+                                const clahe_options& options, double least, double width) {
+  const auto side = static_cast<std::size_t>(options.tile_size);
+  const auto [x, y, z] = xyz_of(bins.extents);
+  const std::uint64_t row = (std::min)(x, side) * (std::min)(z, side);
+  const std::uint64_t pixels = row * (std::min)(y, side);
+  const pixel_type count = pixels <= UINT16_MAX ? pixel_type::uint16 : pixel_type::uint32;
+  const std::size_t lanes =
+      (std::min)(op.tuning().group, op.tuning().clahe_counter_bytes / 256 / facts(count).bytes);
+  // Each strip counts a whole window first, but short ones keep more of the device busy.
+  const std::size_t columns = divide_up(x, lanes) * z;
+  const std::size_t strip =
+      std::clamp<std::size_t>(y * columns / op.tuning().filling_groups, 1, 128);
+  macros definitions = border_macros(border::nearest);
+  definitions.type("SRC", bins.type)
+      .type("DST", out.type)
+      .type("WORK", out.type)
+      .type("COUNT", count)
+      .set("LANES", lanes);
+  const volume_extents size = op.volume_of(bins);
+  const auto real = [&](double value) { return pixel_argument(out.type, value); };
+  op.run(
+      op.build({&kernels::border_cl, &kernels::stencil_cl, &kernels::clahe_cl}, definitions),
+      "clahe_equalise",
+      {columns * divide_up(y, strip), op.tuning().group * (pixels + (strip * ((2 * row) + 256)))},
+      {reads(bins), writes(out), vector_argument(int4{size.width, size.height, size.depth, 1}),
+       static_cast<cl_int>(strip), cl_int{options.tile_size}, real(options.clip_limit * 255 / 256),
+       real(least), real(width)});
+}
+
 CLESPAN_DECL void clahe(const filter_call& call, const clahe_options& options) {
   const operation& op = call.op;
   const bool has_limit = options.clip_limit >= 0;
@@ -49,14 +79,7 @@ CLESPAN_DECL void clahe(const filter_call& call, const clahe_options& options) {
     const array_ref bins = op.temporary(pixel_type::uint8, out.extents);
     stencil(op, call.src, {&kernels::clahe_cl, bins.type, out.type}, {})
         .run("clahe_bins", bins, 1, {origin, real(least - found.least.real), real(width)});
-    const std::size_t at_once =
-        (std::min)(std::size_t{256}, op.tuning().clahe_counters / op.tuning().group);
-    stencil_program program{&kernels::clahe_cl, out.type, out.type};
-    program.definitions.set("BINS_AT_ONCE", at_once);
-    stencil(op, bins, program, {})
-        .run("clahe_equalise", out, (pixels + at_once) * (256 / at_once),
-             {cl_int{options.tile_size}, real(options.clip_limit * 255 / 256), real(least),
-              real(width)});
+    equalise_bins(op, bins, out, options, least, width);
     if (!bulk) return;
     const term pixel = finite_values(call.src);
     const term is_outlier = pixel < (options.minimum_intensity ? all : found).least ||

@@ -6,6 +6,25 @@
 
 namespace clespan::detail {
 
+/// By convolve_tile.cl, which is compiled for the window's width and height, if that pays.
+CLESPAN_DECL bool try_convolving_in_tiles(const filter_call& call, const window& area,
+                                          const array_ref& out, const filter_options& options) {
+  const auto [width, height, depth] = xyz_of(area.weights().extents);
+  const std::size_t bytes =
+      4 * (((stencil::tile_width + width + 2) * (stencil::tile_height(call.op) + height - 1)) +
+           ((width + 3) * height));
+  if (out.type != pixel_type::float32 || width > 48 ||
+      !stencil::gains_by_tiles(call.op, call.src, bytes))
+    return false;
+  stencil_program program = area.program(out.type, out.type);
+  program.kernels = &kernels::convolve_tile_cl;
+  program.definitions.set("WINDOW_WIDTH", width).set("WINDOW_HEIGHT", height);
+  stencil(call.op, call.src, program, options)
+      .run_in_tiles("convolve_tile", out, area.weights().size(),
+                    {reads(area.weights()), static_cast<cl_int>(depth)});
+  return true;
+}
+
 CLESPAN_DECL void convolve(call& user, const term& kernel, const filter_options& options) {
   const filter_call call = with_all_axes(user);
   const window area(user, "kernel", kernel, options.border);
@@ -13,6 +32,7 @@ CLESPAN_DECL void convolve(call& user, const term& kernel, const filter_options&
   pixel_type work = facts(kernel.type()).is_real ? call.real_type() : call.sum_type();
   if (kernel.type() == pixel_type::float64) work = kernel.type();
   call.write_as(work, rounding::to_nearest, [&](const array_ref& out) {
+    if (try_convolving_in_tiles(call, area, out, options)) return;
     stencil(call.op, call.src, area.program(work, work), options)
         .run("weigh_window", out, 5 * area.weights().size(),
              {reads(area.weights()), area.placed(window::facing::mirrored)}, stencil::tall_cell);

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
-#include <clespan/engines/footprint.hpp>
+#include <clespan/engines/missing.hpp>
+#include <clespan/engines/rank_planes.hpp>
 #include <clespan/ops/filter/impl/median_network.hpp>
 #include <clespan/ops/filter/rank.hpp>
 
@@ -89,32 +91,75 @@ CLESPAN_DECL stencil_program ranks_of(pixel_type type) {
   return {&kernels::rank_cl, type, pixel_type::float32, &kernels::order_keys_cl};
 }
 
-CLESPAN_DECL void median(const filter_call& call, axis_values radius, connectivity shape,
-                         const filter_options& options) {
+/// `rank_among` is given the number of pixels in the footprint.
+CLESPAN_DECL void filter_rank(const filter_call& call, const footprint& area,
+                              function_ref<std::uint64_t(std::uint64_t)> rank_among,
+                              const filter_options& options) {
   const operation& op = call.op;
-  const footprint area = declared_footprint(call, radius, shape, options.border);
   const bool skips = options.skip_nan && facts(call.src.type).is_real;
+  const std::vector<int4> rows = rows_of(op, area);
+  const std::uint64_t pixels = pixels_in(rows);
+  require_few(op, pixels, "pixels");
+  const std::uint64_t rank = rank_among(pixels);
   call.write_as(call.src.type, rounding::toward_zero, [&](const array_ref& out) {
     stencil_program program = ranks_of(out.type);
-    if (const std::string* network = network_for(area); network != nullptr && !skips) {
+    if (const std::string* network = network_for(area);
+        network != nullptr && !skips && rank == pixels / 2) {
       program.kernels = &kernels::median_network_cl;
       program.definitions.set("RADIUS", area.radii[0]).set("RADIUS_Z", area.radii[2]);
       program.definitions.set("NETWORK", *network);
       stencil(op, call.src, program, options).run("median_by_network", out, 128, {}, {2, 2});
       return;
     }
-    const std::vector<int4> rows = rows_of(op, area);
-    const std::uint64_t pixels = pixels_in(rows);
-    require_few(op, pixels, "pixels");
+    if (const rank_planes planes(op, call.src, area, rows); planes.pays() && !skips) {
+      planes.run(out, rank, options);
+      return;
+    }
     const std::vector<offset_run> runs =
         folded_runs_of(rows, area, xyz_of(out.extents), options.border);
     const array_ref table = upload_runs(op, runs);
     const std::uint64_t steps = (std::min)(pixels, std::uint64_t{8 * out.pixel_bytes()}) + 2;
     stencil(op, call.src, program, options)
-        .run("median_by_counting", out, reads_in(runs) * steps,
-             {reads(table), static_cast<cl_int>(runs.size()), static_cast<cl_uint>(pixels),
+        .run("rank_by_counting", out, reads_in(runs) * steps,
+             {reads(table), static_cast<cl_int>(runs.size()), static_cast<cl_uint>(rank),
               cl_int{skips}});
   });
+}
+
+CLESPAN_DECL void median(const filter_call& call, axis_values radius, connectivity shape,
+                         const filter_options& options) {
+  filter_rank(
+      call, declared_footprint(call, radius, shape, options.border),
+      [](std::uint64_t pixels) { return pixels / 2; }, options);
+}
+
+CLESPAN_DECL void percentile_filter(const filter_call& call, double percentile, axis_values radius,
+                                    connectivity shape, const filter_options& options) {
+  if (std::isnan(percentile) || std::abs(percentile) > 100) {
+    fail<argument_error>(
+        {call.op.name(), ": percentile is ", percentile, ", but must be from -100 to 100"});
+  }
+  refuse_skip_nan(call.op, call.src, options);
+  const auto rank_among = [&](std::uint64_t pixels) {
+    const double below =
+        static_cast<double>(pixels) * (percentile < 0 ? percentile + 100 : percentile) / 100;
+    return (std::min)(static_cast<std::uint64_t>(below), pixels - 1);
+  };
+  filter_rank(call, declared_footprint(call, radius, shape, options.border), rank_among, options);
+}
+
+CLESPAN_DECL void rank_filter(const filter_call& call, std::int64_t rank, axis_values radius,
+                              connectivity shape, const filter_options& options) {
+  refuse_skip_nan(call.op, call.src, options);
+  const auto rank_among = [&](std::uint64_t pixels) {
+    const std::uint64_t from_least = static_cast<std::uint64_t>(rank) + (rank < 0 ? pixels : 0);
+    if (from_least >= pixels) {
+      fail<argument_error>(
+          {call.op.name(), ": rank is ", rank, ", but the footprint has ", pixels, " pixels"});
+    }
+    return from_least;
+  };
+  filter_rank(call, declared_footprint(call, radius, shape, options.border), rank_among, options);
 }
 
 CLESPAN_DECL void mode(const filter_call& call, axis_values radius, connectivity shape) {

@@ -24,6 +24,25 @@ CLESPAN_DECL void number_by_first_pixel(const operation& op, const array_ref& la
   store(op, formula(pixel_type::uint32, "b[a]", {labels, table_term(numbers)}), labels);
 }
 
+/// As above, for labels that lie within the uint8 `mask`.
+CLESPAN_DECL void number_by_first_pixel(const operation& op, const array_ref& labels,
+                                        cl_uint highest, const array_ref& mask) {
+  if (labels.size() > std::size_t{1} << 31U) {
+    number_by_first_pixel(op, labels, highest);
+    return;
+  }
+  const std::size_t quads = op.tuning().label_packs_per_item;
+  compiled_program& program = op.build({&kernels::masked_labels_cl}, macros().set("QUADS", quads));
+  const std::size_t groups = divide_up(labels.size(), 4 * quads * op.tuning().group);
+  const auto count = static_cast<cl_uint>(labels.size());
+  const array_ref found = op.zeros(pixel_type::uint32, std::size_t{highest} + 1);
+  op.run(program, "find_masked_firsts", groups, {reads(labels), reads(mask), count, writes(found)});
+  const array_ref numbers =
+      label_index(op, labels, highest)
+          .numbers_by(stored(op, formula(pixel_type::int64, "a == 0 ? -1L : (long)~a", {found})));
+  op.run(program, "renumber_masked", groups, {writes(labels), reads(mask), count, reads(numbers)});
+}
+
 /// Makes an object of each part of `mask` that growth has left empty. Takes and returns a number
 /// that no label exceeds.
 CLESPAN_DECL cl_uint label_unseeded(const operation& op, const array_ref& mask,
@@ -108,7 +127,8 @@ CLESPAN_DECL void voronoi_otsu_labeling(const filter_call& call, axis_values spo
     grow_within(op, seeds.marks, mask, labels);
     // With one blur, the top of each part of the mask is a seed.
     number_by_first_pixel(
-        op, labels, blurs_once ? seeds.highest : label_unseeded(op, mask, labels, seeds.highest));
+        op, labels, blurs_once ? seeds.highest : label_unseeded(op, mask, labels, seeds.highest),
+        mask);
   });
 }
 
@@ -127,7 +147,7 @@ CLESPAN_DECL void eroded_otsu_labeling(const filter_call& call, int erosions,
     filter_statistic({op, mask, seeds}, local_statistic::minimum, radii, connectivity::box, {});
     const cl_uint highest = label_components(op, seeds, labels, connectivity::box);
     grow_within(op, seeds, mask, labels);
-    number_by_first_pixel(op, labels, label_unseeded(op, mask, labels, highest));
+    number_by_first_pixel(op, labels, label_unseeded(op, mask, labels, highest), mask);
   });
 }
 

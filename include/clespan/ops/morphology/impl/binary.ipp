@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clespan/engines/bit_mask.hpp>
 #include <clespan/engines/missing.hpp>
 #include <clespan/kernels/morphology.hpp>
 #include <clespan/ops/morphology/binary.hpp>
@@ -11,6 +12,15 @@ CLESPAN_DECL void binary_morphology(const filter_call& call, morphology what, ax
                                     connectivity shape, const filter_options& options) {
   const footprint area = declared_footprint(call, radius, shape, options.border, steps_in(what));
   refuse_skip_nan(call.op, call.src, options);
+  if (bit_mask::suits(call.src, area, options.border)) {
+    bit_mask bits(call.op, call.src);
+    const bool dilates = what == morphology::dilate || what == morphology::close;
+    bits.spread(area, dilates, options);
+    if (steps_in(what) == 2) bits.spread(area, !dilates, options);
+    call.write_as(pixel_type::uint8, rounding::toward_zero,
+                  [&](const array_ref& out) { bits.unpack(out); });
+    return;
+  }
   const array_ref mask = call.op.temporary(pixel_type::uint8, call.src.extents);
   store(call.op, term(call.src) != 0, mask, rounding::toward_zero);
   morph_over({call.op, mask, call.dst}, what, area,

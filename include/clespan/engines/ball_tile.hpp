@@ -1,0 +1,16 @@
+#pragma once
+
+#include <clespan/engines/footprint.hpp>
+
+namespace clespan::detail {
+
+/// The minimum or maximum in an ellipsoid by kernels/filter/ball_tile.cl. Does nothing, and returns
+/// false, unless that suits the device, the image and the radii.
+bool try_ball_extreme(const filter_call& call, bool greatest, const footprint& area,
+                      const filter_options& options);
+
+}  // namespace clespan::detail
+
+#if CLESPAN_WITH_BODIES
+#include <clespan/engines/impl/ball_tile.ipp>
+#endif
