@@ -3,10 +3,9 @@
 // The first pass reads SRC; all passes write REAL. The weights along x come first in their table.
 // Follows settle.cl.
 
-// Declares sums[u] = the sum over k of weights[k] * LOAD(u + k), for SPAN neighbouring outputs.
+// Adds to sums[u] each weights[k] * LOAD(u + k) in turn, for SPAN neighbouring outputs.
 // The inputs slide through registers, so each is loaded once and used up to SPAN times.
-#define FILTER_SPAN(T, sums, weights, radius, LOAD)                                  \
-  T sums[SPAN];                                                                      \
+#define ADD_SPAN(T, sums, weights, radius, LOAD)                                     \
   {                                                                                  \
     T window[2 * SPAN];                                                              \
     UNROLL for (int j = 0; j < SPAN; ++j) window[j] = LOAD(j);                       \
@@ -17,7 +16,7 @@
         window[SPAN + j] = (j & ~1) < left ? LOAD(done + SPAN + j) : (T)0;           \
       }                                                                              \
       if (done == 0) {                                                               \
-        UNROLL for (int u = 0; u < SPAN; ++u) sums[u] = (weights)[0] * window[u];    \
+        UNROLL for (int u = 0; u < SPAN; ++u) sums[u] += (weights)[0] * window[u];   \
       }                                                                              \
       UNROLL for (int j = 1; j < SPAN; j += 2) {                                     \
         if (j < left) {                                                              \
@@ -33,6 +32,14 @@
       done += SPAN;                                                                  \
     } while (done < 2 * (radius));                                                   \
   }
+
+// Adding to -0 changes no number, not even a zero.
+#define DECLARE_SUMS(T, sums) \
+  T sums[SPAN];               \
+  UNROLL for (int u = 0; u < SPAN; ++u) sums[u] = (T)(-0.0f);
+
+#define FILTER_SPAN(T, sums, weights, radius, LOAD) \
+  DECLARE_SUMS(T, sums) ADD_SPAN(T, sums, weights, radius, LOAD)
 
 #define REAL16 JOIN(REAL, 16)
 
@@ -140,6 +147,47 @@ KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst
     }
   }
 }
+
+#if HAS_ROW_TILES
+// As filter_rows(), for a tile of GROUP spans in TILE_HEIGHT rows. The weights are taken up to
+// TILE_WIDTH at a time, so that any radius fits local memory.
+#define ACROSS (GROUP / TILE_HEIGHT * SPAN)
+KERNEL filter_row_tiles(global const SRC* restrict src, global REAL* restrict dst, int width,
+                        ulong rows, global const REAL* restrict weights, int radius, REAL fill,
+                        int slack) {
+  local REAL tile[TILE_HEIGHT][ACROSS + TILE_WIDTH + 1];
+  const uint tiles_x = (width - 1) / ACROSS + 1;
+  const int x0 = BLOCK % tiles_x * ACROSS;
+  const ulong top = (ulong)(BLOCK / tiles_x) * TILE_HEIGHT;
+  const int height = min(rows - top, (ulong)TILE_HEIGHT);
+  src += top * width;
+  dst += top * width;
+  local REAL* const own = &tile[ITEM % TILE_HEIGHT][ITEM / TILE_HEIGHT * SPAN];
+  DECLARE_SUMS(REAL, totals)
+  for (int taken = 0; taken <= 2 * radius;) {
+    const int reach = min(2 * radius - taken, TILE_WIDTH) / 2;
+    FOR_ITEMS(x, ACROSS + 2 * reach) {
+      const int at = x0 + x + taken - radius;
+      global const SRC* const column = src + border_index(at, width);
+      _Pragma("unroll 8") for (int y = 0; y < TILE_HEIGHT; ++y) {
+        tile[y][x] = OR_FILL(REAL, at, width, column[(ulong)min(y, height - 1) * (uint)width]);
+      }
+    }
+    SYNC_GROUP();
+#define LOAD_OWN(j) own[j]
+    ADD_SPAN(REAL, totals, weights + taken, reach, LOAD_OWN)
+    SYNC_GROUP();
+    taken += 2 * reach + 1;
+  }
+  UNROLL for (int u = 0; u < SPAN; ++u) own[u] = totals[u];
+  SYNC_GROUP();
+  FOR_ITEMS(i, ACROSS * height) {
+    const int x = x0 + i % ACROSS;
+    const ulong at = (ulong)(i / ACROSS) * (uint)width + x;
+    if (x < width) dst[at] = settled(tile[i / ACROSS][i % ACROSS], src[at], slack);
+  }
+}
+#endif
 
 #if HAS_TILES
 // Along y and then x of one tile, with the values between in local memory. Odd pitches keep items

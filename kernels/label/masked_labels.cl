@@ -14,14 +14,18 @@ INLINE uint4 quad_at(global const uint* labels, uint first, uint count) {
                  first + 2 < count ? labels[first + 2] : 0, 0);
 }
 
+// Runs the statement that follows for each `quad` of labels, from `first` on, that is not all 0.
+#define FOR_LABELLED(first, quad)                                         \
+  uint first;                                                             \
+  uint4 quad;                                                             \
+  FOR_QUADS(k) if (is_masked(mask, first = QUAD_START(k), count) &&       \
+                   any((quad = quad_at(labels, first, count)) != 0))
+
 // The complement of each label's first offset.
 KERNEL find_masked_firsts(global const uint* restrict labels, global const uchar* restrict mask,
                           uint count, global uint* firsts) {
-  FOR_QUADS(k) {
-    const uint first = QUAD_START(k);
-    if (!is_masked(mask, first, count)) continue;
-    const uint4 quad = quad_at(labels, first, count);
-    uint ids[5] = {first == 0 ? 0 : labels[first - 1]};
+  FOR_LABELLED(first, quad) {
+    uint ids[5] = {0};
     SPREAD_QUAD(ids + 1, quad);
     UNROLL for (uint i = 0; i < 4; ++i) {
       const uint id = ids[i + 1];
@@ -33,15 +37,12 @@ KERNEL find_masked_firsts(global const uint* restrict labels, global const uchar
 
 KERNEL renumber_masked(global uint* restrict labels, global const uchar* restrict mask, uint count,
                        global const uint* restrict numbers) {
-  FOR_QUADS(k) {
-    const uint first = QUAD_START(k);
-    if (!is_masked(mask, first, count)) continue;
-    if (first + 4 > count) {
+  FOR_LABELLED(first, ids) {
+    if (first + 4 <= count) {
+      ((global uint4*)labels)[first / 4] =
+          (uint4)(numbers[ids.x], numbers[ids.y], numbers[ids.z], numbers[ids.w]);
+    } else {
       for (uint i = first; i < count; ++i) labels[i] = numbers[labels[i]];
-      continue;
     }
-    global uint4* const quad = (global uint4*)labels + first / 4;
-    const uint4 ids = *quad;
-    *quad = (uint4)(numbers[ids.x], numbers[ids.y], numbers[ids.z], numbers[ids.w]);
   }
 }

@@ -341,7 +341,8 @@ class InTiles(Case):
         self.assertNotIn("tiles:", self.counts(3, "in.tif", "--sigma", "0", "--memory", "2G"))
 
     def test_tiles_take_over_when_the_objects_do_not_fit(self) -> None:
-        self.image.write_bytes(tiff(noise(30)))
+        dots = [9 * (at // WIDTH % 2) * (at % WIDTH % 2) for at in range(HEIGHT * WIDTH)]
+        self.image.write_bytes(tiff([dots, [0] * len(dots)] * 15))
         output = self.start("in.tif", "--sigma", "0", "--memory", "310K").stdout
         self.assertRegex(output, r"(?s)  load .*\ntiles: .*\nobjects: ")
         self.assertIn(self.results("in.tif", "--sigma", "0", tiled=False)[0], output.splitlines())

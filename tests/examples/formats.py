@@ -9,6 +9,7 @@ import unittest
 from itertools import pairwise
 from pathlib import Path
 
+import nibabel
 import numpy as np
 import SimpleITK as sitk
 import tifffile
@@ -53,6 +54,19 @@ class Programs(unittest.TestCase):
                     wanted = getattr(self.scan, part)()
                     np.testing.assert_allclose(getattr(found, part)(), wanted, atol=1e-5)
         self.assertTrue((self.folder / "scan_preview.png").exists())
+
+    def test_a_nifti_keeps_both_its_transforms(self) -> None:
+        image = nibabel.load(self.folder / "scan.nii.gz")
+        image.set_sform(np.array([[2, 0.1, 0, -90], [0, 0, 1, 9], [0, 3, 0, 7], [0, 0, 0, 1]]), 4)
+        image.set_qform(nibabel.load(self.folder / "scan.nii.gz").affine, 1, update_affine=False)
+        nibabel.save(image, self.folder / "both.nii")
+        self.start("convert_image", "both.nii", "copy.nii")
+        source, copy = (nibabel.load(self.folder / name) for name in ("both.nii", "copy.nii"))
+        self.assertFalse(np.allclose(source.get_sform(), source.get_qform()))
+        for form in ("sform", "qform"):
+            wanted = getattr(source, f"get_{form}")()
+            np.testing.assert_allclose(getattr(copy, f"get_{form}")(), wanted, atol=1e-4)
+            self.assertEqual(copy.header[f"{form}_code"], source.header[f"{form}_code"])
 
     def test_labels_go_into_the_store_and_nothing_over_it(self) -> None:
         self.start("convert_image", "scan.nii.gz", "s.zarr", "--zarr", "2")

@@ -53,6 +53,9 @@ void run_filters() {
     CHECK(first_difference(pulled(cle::gaussian_blur(cle::push(pixels), {2.3, 0.8, 1})),
                            gaussian(as_doubles(pixels), extents, {2.3, 0.8, 1}), 2e-4) == -1);
   }
+  const auto wide = support::random_pixels<std::uint8_t>(cle::shape{1, 17, 131}, 3);
+  CHECK(first_difference(pulled(cle::gaussian_blur(cle::push(wide), {0, 0, 33})),
+                         gaussian(as_doubles(wide), wide.shape(), {0, 0, 33}), 2e-4) == -1);
   const auto cube = support::random_pixels<std::uint8_t>(cle::shape{9, 9, 9}, 3);
   for (const double sigma : {1.0, 2.0}) {
     CHECK(first_difference(pulled(cle::gaussian_blur(cle::push(cube), sigma)),
@@ -95,7 +98,8 @@ std::set<std::string> expected_kernels() {
   }
   const auto& tuning = cle::detail::device_of(cle::default_device().default_stream()).tuning;
   std::erase_if(names, [&](const std::string& name) {
-    return (tuning.for_cpu && (name == "filter_plane" || name == "box_rows")) ||
+    return (tuning.for_cpu &&
+            (name == "filter_plane" || name == "filter_row_tiles" || name == "box_rows")) ||
            (tuning.group < 64 &&
             (name == "sweep" || name == "convolve_tile" || name == "ball_extreme"));
   });

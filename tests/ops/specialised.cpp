@@ -76,7 +76,7 @@ struct setting {
 std::vector<setting> settings(std::size_t few) {
   std::vector<setting> all{{{7, 61, 125}, {1, 3, 2}, {cle::border::reflect}},
                            {{1, 128, 192}, {0, 7, 9}, {cle::border::wrap}},
-                           {{9, 64, 64}, {1, 1, 1}, {}},
+                           {{9, 62, 64}, {1, 1, 1}, {}},
                            {{3, 59, 127}, {4, 2, 0}, {cle::border::mirror}},
                            {{1, 127, 121}, {0, 12, 12}, {}},
                            {{21, 63, 124}, {3, 3, 3}, {}}};
@@ -88,10 +88,15 @@ template <class T>
 void check_ranks(const setting& at) {
   CAPTURE(at.radius, sizeof(T));
   const auto src = scattered<T>(at.extents);
-  check_same("rank_by_planes", [&] {
+  const point kept{at.extents[0] > 1 ? at.radius[0] : 0, at.radius[1], at.radius[2]};
+  const auto kernel_for = [&](cle::connectivity shape) {
+    return local::footprint(kept, shape).size() <= tuning().most_sorted_pixels ? "rank_by_sorting"
+                                                                               : "rank_by_planes";
+  };
+  check_same(kernel_for(sphere), [&] {
     return values_of(cle::percentile_filter(src, 30, at.radius, sphere, at.edge));
   });
-  check_same("rank_by_planes", [&] {
+  check_same(kernel_for(box), [&] {
     return values_of(cle::rank_filter(src, -2, at.radius, box, {cle::border::constant, 9}));
   });
 }
@@ -100,7 +105,10 @@ template <class T>
 void check_extremes(const setting& at) {
   CAPTURE(at.radius, sizeof(T));
   const auto src = scattered<T>(at.extents);
-  check_same("sweep", [&] { return values_of(cle::minimum_filter(src, at.radius, box, at.edge)); });
+  if (at.radius[2] <= tuning().box_sweep_radius) {
+    check_same("sweep",
+               [&] { return values_of(cle::minimum_filter(src, at.radius, box, at.edge)); });
+  }
   if (at.radius[2] < 2) return;
   check_same("ball_extreme",
              [&] { return values_of(cle::maximum_filter(src, at.radius, sphere, at.edge)); });
@@ -123,10 +131,10 @@ void check_sums(const setting& at) {
 
 }  // namespace
 
-TEST_CASE("ranks by planes of bits are those by counting") {
-  for (const setting& at : settings(2)) {
+TEST_CASE("ranks by planes of bits or by sorting are those by counting") {
+  for (const setting& at : settings(3)) {
     check_ranks<std::int16_t>(at);
-    if (at.radius[0] == 0 && !support::full()) continue;
+    if (at.radius[1] != 3 && !support::full()) continue;
     check_ranks<float>(at);
     if (!support::full()) continue;
     check_ranks<std::uint8_t>(at);

@@ -57,6 +57,9 @@ class separable_filter {
 
   void sweep(bool along_z, const array_ref& dst, cl_int slack) const;
 
+  /// Of the tiles that take any radius along x; 0 if the device has none.
+  [[nodiscard]] std::size_t row_tile_width() const;
+
   [[nodiscard]] std::size_t tile_bytes(cl_int radius) const;
 
   [[nodiscard]] bool has_tiles(cl_int radius) const;

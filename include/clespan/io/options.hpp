@@ -18,12 +18,25 @@
 
 namespace clespan {
 
+/// What else a NIfTI file says of its place. It has two transforms, and viewers differ in which
+/// they prefer, so a result gets both.
+struct nifti_spaces {
+  int sform_code = 1;  ///< Which space the placement is in; 1 is the scanner's.
+  int qform_code = 1;
+  /// From points (x, y, z, 1) of that space to the qform's, in NIfTI's orientation.
+  std::array<std::array<double, 4>, 3> to_qform{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+
+  /// Compares the numbers exactly.
+  friend bool operator==(const nifti_spaces&, const nifti_spaces&) = default;
+};
+
 /// Where an image lies in the scanner or on the stage. Points and directions are (z, y, x), with x
 /// toward the patient's left, y toward the back and z toward the head, as in DICOM.
 struct image_placement {
   std::array<double, 3> origin{};  ///< The centre of the first pixel, in the spacing's unit.
   /// Where the image's z, y and x axes point. Each has length 1.
   std::array<std::array<double, 3>, 3> directions{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  nifti_spaces nifti{};  ///< Only NIfTI files have and keep it.
 
   /// Compares the numbers exactly.
   friend bool operator==(const image_placement&, const image_placement&) = default;

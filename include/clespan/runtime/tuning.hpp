@@ -52,8 +52,9 @@ struct kernel_tuning {
   // Stencils
   std::uint64_t cheap_cell_reads = 256;
   int cheap_cells_per_item_log = for_cpu ? 5 : 2;
-  std::uint64_t one_pass_box = 27;    // the most pixels of a box that is not taken axis by axis
-  std::uint64_t one_pass_ball = 125;  // and of the box around a ball that is not taken by rows
+  std::uint64_t one_pass_box = 27;        // the most pixels of a box that is not taken axis by axis
+  std::uint64_t one_pass_ball = 125;      // and of the box around a ball that is not taken by rows
+  std::uint64_t most_sorted_pixels = 21;  // of a footprint whose rank is found by sorting
   std::size_t rank_registers = item_registers * 2 / 3;  // for the candidates of a rank
   std::size_t most_rank_words = 256;                    // of those, in private memory
   std::size_t bit_block = for_cpu ? 1024 : group;       // words of a mask for a group

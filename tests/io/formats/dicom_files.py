@@ -173,6 +173,20 @@ class Series(DicomCase):
         self.reads(STACK[0], "YX", series=2)
         self.reads(STACK[:2] - 1000.0, "ZYX", path=[self.folder / "8", self.folder / "9"])
 
+    def test_a_file_that_is_not_supported_spoils_only_its_series(self) -> None:
+        self.save_series([0, 1, 2, 3, 4])
+        self.save_series([0], prefix="mask", SeriesInstanceUID="1.2.4", BitsAllocated=1)
+        self.reads(STACK, "ZYX")
+        self.refuses("mask9", series=1)
+        self.save_series([5], prefix="last", BitsAllocated=1)
+        self.refuses("last9")
+
+    def test_frames_follow_the_first_along_its_normal(self) -> None:
+        tags = {"ImagePositionPatient": [1, 2, 3], "ImageOrientationPatient": OBLIQUE}
+        self.save(dataset(STACK, SpacingBetweenSlices=2, **tags), self.folder / "all")
+        info = self.reads(STACK, "ZYX")
+        self.assertEqual((info["origin"], info["spacing"][0]), ([3, 2, 1], 2))
+
     def test_what_is_no_volume(self) -> None:
         for heights, shift, cause in (
             ([0, 1, 2, 4, 5], 0, "slices are missing"),

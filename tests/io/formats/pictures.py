@@ -66,6 +66,11 @@ class Png(ImageCase):
         self.writes(PLANE, spacing=[None, 0.25, 0.5], unit="mm")
         self.has_spacing([None, 250, 500])
 
+    def test_an_animation_is_not_taken_for_its_first_frame(self) -> None:
+        frames = [Image.fromarray(plane.astype("uint8")) for plane in STACK[:4]]
+        frames[0].save(self.path, save_all=True, append_images=frames[1:])
+        self.refuses("animation of 4 frames")
+
     def test_labels_fit_or_are_refused(self) -> None:
         self.writes(STACK[:1].astype("uint32") * 200)
         np.testing.assert_array_equal(np.asarray(Image.open(self.path)), STACK[0] * 200)
@@ -111,6 +116,10 @@ class Stacks(ImageCase):
         names = ["0.tif", "5.tif", "10.tif"]
         self.save(names, array, imagej=True, metadata=metadata, resolution=(4, 2))
         self.assertEqual(self.reads(array, "ZCYX")["spacing"], [None, 0.5, 0.25])
+        for unit, resolution in (("um", (4, 3)), ("nm", (4, 2))):
+            options = {"metadata": metadata | {"unit": unit}, "resolution": resolution}
+            tifffile.imwrite(self.path / "5.tif", array[1], imagej=True, **options)
+            self.refuses("'5.tif' has a spacing")
 
     def test_what_is_no_stack(self) -> None:
         for names, cause in (
@@ -119,6 +128,8 @@ class Stacks(ImageCase):
             (["dapi1.tif", "dapi2.tif", "gfp1.tif", "gfp2.tif"], "more than one stack"),
             (["z1.tif", "z01.tif", "z2.tif"], "there twice"),
             (["z1.tif", "z2.png"], "several formats"),
+            (["s1_dapi.tif", "s1_gfp.tif"], "do not count slices"),
+            (["z1.jpg", "z2.jpg", "overview.png"], "of no known format"),
             ([], "without images"),
         ):
             self.save(names)

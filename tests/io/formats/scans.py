@@ -63,6 +63,26 @@ class Geometry(ImageCase):
                 self.writes(STACK, path=path, **placed)
                 self.has_spacing([None] * 3, "", path=path)
 
+    def test_a_step_that_another_program_sets_is_known(self) -> None:
+        path = self.folder / "a.nii"
+        self.writes(STACK, path=path, spacing=[None, 0.5, 0.5], unit="mm")
+        image = sitk.ReadImage(path)
+        image.SetSpacing((0.5, 0.5, 3))
+        sitk.WriteImage(image, path)
+        self.assertIn(b"not known", path.read_bytes())
+        self.has_spacing([3, 0.5, 0.5], "mm", path=path)
+
+    def test_itk_places_a_time_series_given_in_metres(self) -> None:
+        array, place = pixels(2, *STACK.shape), {"origin": [0.003, 0.002, 0.001], "unit": "m"}
+        for name in ("a.nii", "a.nrrd", "a.mha"):
+            path = self.folder / name
+            self.writes(array, path=path, axes="TZYX", spacing=[0.002, 0.001, 0.0005], **place)
+            self.reads(array, "TZYX", path=path)
+            found = sitk.ReadImage(path)
+            np.testing.assert_array_equal(sitk.GetArrayFromImage(found), array)
+            np.testing.assert_allclose(found.GetSpacing()[:3], [0.5, 1, 2], rtol=1e-5)
+            np.testing.assert_allclose(found.GetOrigin()[:3], [1, 2, 3], rtol=1e-5)
+
     def test_sinks_axes_and_compression(self) -> None:
         extents = {"T": 2, "C": 3, "Z": 5, "Y": 12, "X": 17, "S": 3}
         for (name, compression), axes, kind in itertools.product(
@@ -206,6 +226,20 @@ class Nrrd(ImageCase):
         self.refuses("name them with .axes")
         self.reads(array, "ZYXC", axes="ZYXC")
 
+    def test_axis_mins_place_it_as_in_itk(self) -> None:
+        for centers in ({}, {"centerings": ["node"] * 3}):
+            header = {"spacings": [0.5, -0.75, 2], "axis mins": [1, 2, 3]} | centers
+            nrrd.write(str(self.path), STACK, header, index_order="C")
+            info, image = self.info(), sitk.ReadImage(self.path)
+            self.assertEqual(tuple(info["origin"][::-1]), image.GetOrigin())
+            self.assertEqual(np.diag(info["directions"]).tolist(), [1, -1, 1])
+
+    def test_a_data_file_beside_the_header_may_have_its_full_name(self) -> None:
+        path = self.folder / "a.nhdr"
+        nrrd.write(str(path), STACK, relative_data_path=False, index_order="C")
+        self.assertIn(str(self.folder), path.read_text())
+        self.reads(STACK, "ZYX", path=path)
+
     def test_skips_and_line_ends(self) -> None:
         data = STACK.tobytes()
         for fields, stored, line_end in (
@@ -227,7 +261,7 @@ class Nrrd(ImageCase):
             ("endian: little\nencoding: gzip", gzip.compress(data + data), "inconsistent"),
             ("encoding: text", b"70000 " * STACK.size, "'70000' is no uint16"),
             ("endian: little\nencoding: raw\ndata file: LIST\na.raw", b"", "list of files"),
-            (f"endian: little\nencoding: raw\ndata file: {self.folder}/a.raw", b"", "own folder"),
+            (f"endian: little\nencoding: raw\ndata file: {self.folder}.raw", b"", "own folder"),
             ("endian: little\nencoding: raw\ndata file: b.raw", b"", "b.raw"),
         ):
             self.by_hand(fields, stored)
@@ -291,7 +325,9 @@ class Mrc(ImageCase):
                 self.assertEqual((info["spacing"], info["unit"]), (STEPS, "Å"))
         self.save(STACK.astype("uint8").view("int8"), dmax=249)
         self.reads(STACK, "ZYX")
-        self.save(STACK, ispg=0)
+        sitk.WriteImage(scan(np.eye(3)), self.path)
+        self.has_spacing(STEPS, "Å")
+        self.save(STACK, ispg=0, mz=1)
         self.has_spacing([None, *STEPS[1:]], "Å")
         self.save(pixels(2, 5, 12, 17))
         self.reads(pixels(2, 5, 12, 17), "TZYX")

@@ -117,6 +117,12 @@ class Reading(ZarrCase):
         self.edit("zarr.json", lambda meta: meta.update(fill_value="0x40200000"))
         self.reads(np.full((2, 3), 2.5), "YX")
 
+    def test_attributes_may_hold_what_json_lacks(self) -> None:
+        for version in (2, 3):
+            notes = {"a": np.nan, "b": [-np.inf, np.inf], "c": 'a \\" NaN'}
+            self.save(STACK, zarr_format=version).attrs.update(notes)
+            self.reads(STACK, "ZYX")
+
     def test_ome_axes_levels_and_spacing(self) -> None:
         extents = {"t": 2, "c": 3, "z": 3, "y": 11, "x": 13}
         for axes, version in itertools.product(("tczyx", "cyx", "tyx", "zyx", "yxc"), (2, 3)):
@@ -266,9 +272,24 @@ class Writing(ZarrCase):
             levels = self.levels(self.path / "labels/cells")[1]
             self.assertEqual(len(levels), 2)
             np.testing.assert_array_equal(levels[0], STACK[None])
+            self.assertEqual(levels[1].shape, (1, *STACK[..., ::2].shape))
+            for fact in ("spacing", "unit", "origin"):
+                self.assertEqual(
+                    self.info(path=self.path / "labels/cells")[fact], self.info()[fact]
+                )
             self.reads(pixels(2, *STACK.shape), "CZYX")
         self.refuses_to_write(STACK / 2, "labels are integers", path=self.path / "labels/real")
         self.refuses_to_write(STACK, "is none", 1, path=self.folder / "absent.zarr/labels/a")
+
+    def test_labels_must_fit_their_image(self) -> None:
+        path = self.path / "labels/cells"
+        self.save_ome(pixels(2, *STACK.shape), "tzyx", 3)
+        self.refuses_to_write(STACK, "the image has 2", path=path)
+        self.refuses_to_write(pixels(2, 3, 4, 5), "no level like", path=path, axes="TZYX")
+        smaller = pixels(2, 1, *STACK[..., ::2].shape)
+        self.writes(smaller, path=path, axes="TCZYX")
+        self.assertEqual([level.shape for level in self.levels(path)[1]], [smaller[:, 0].shape])
+        self.assertEqual(self.info(path=path)["spacing"], self.info(level=1)["spacing"])
 
     def test_only_a_store_is_replaced(self) -> None:
         self.path.mkdir()

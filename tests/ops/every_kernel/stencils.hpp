@@ -69,8 +69,10 @@ inline void run_specialised() {
   const auto in = local::image::of(pixels);
   auto& least = cle::detail::device_of(src.stream()).tuning.specialised_pixels;
   const std::size_t usual = std::exchange(least, 0);
-  CHECK(agree(cle::median(src, {0, 1, 2}, sphere),
-              local::filter(in, local::footprint({0, 1, 2}, sphere), local::median)));
+  for (const point& r : {point{0, 1, 2}, point{0, 2, 4}}) {
+    CHECK(agree(cle::median(src, r, sphere),
+                local::filter(in, local::footprint(r, sphere), local::median)));
+  }
   CHECK(agree(cle::maximum_filter(src, {0, 2, 3}, sphere),
               local::filter(in, local::footprint({0, 2, 3}, sphere), local::greatest)));
   const auto cube = support::random_pixels<std::uint8_t>(cle::shape{5, 6, 7}, 3);

@@ -98,6 +98,7 @@ CLESPAN_DECL compiled_program& separable_filter::build() const {
   definitions.type("SRC", src_->type).type("REAL", real_);
   definitions.set("SPAN", span_).set("STRETCH", stretch_).set("HAS_TILES", has_tiles(0));
   definitions.set("TILE_WIDTH", tile_width_).set("TILE_HEIGHT", tile_height_);
+  definitions.set("HAS_ROW_TILES", row_tile_width() > 0);
   return op_->build({&kernels::border_cl, &kernels::settle_cl, &kernels::separable_cl},
                     definitions);
 }
@@ -135,6 +136,11 @@ CLESPAN_DECL bool separable_filter::has_tiles(cl_int radius) const {
                                        op_->device().info.local_memory_bytes;
 }
 
+CLESPAN_DECL std::size_t separable_filter::row_tile_width() const {
+  const std::size_t width = op_->tuning().group / tile_height_ * span_;
+  return has_tiles(0) && width <= tile_width_ ? width : 0;
+}
+
 CLESPAN_DECL argument separable_filter::fill_before(std::size_t axis) const {
   double fill = options_.constant;
   for (std::size_t earlier = 0; earlier < axis; ++earlier) fill *= weights_->total[earlier];
@@ -155,6 +161,15 @@ CLESPAN_DECL void separable_filter::filter_plane(const array_ref& dst, cl_int sl
 
 CLESPAN_DECL void separable_filter::filter_rows(const array_ref& dst, cl_int slack) const {
   const triple xyz = xyz_of(dst.extents);
+  const std::uint64_t rows = xyz[1] * xyz[2];
+  if (const std::size_t width = row_tile_width(); width > 0 && rows >= tile_height_ / 2) {
+    op_->run(build(), "filter_row_tiles",
+             {divide_up(xyz[0], width) * divide_up(rows, tile_height_),
+              width * tile_height_ * weights_->taps(0)},
+             {reads(*src_), writes(dst), size_.width, rows, reads(table_), weights_->radius[0],
+              fill_before(0), slack});
+    return;
+  }
   op_->run(build(), "filter_rows",
            {divide_up(xyz[0], stretch_) * xyz[1] * xyz[2],
             (std::min)(stretch_, xyz[0]) * weights_->taps(0)},

@@ -229,8 +229,10 @@ class read_ahead {
 inline std::filesystem::path path_below(const std::filesystem::path& folder, std::string name,
                                         const std::filesystem::path& header) {
   std::replace(name.begin(), name.end(), '\\', '/');
-  const auto path =
-      std::filesystem::path(std::u8string(name.begin(), name.end())).lexically_normal();
+  auto path = std::filesystem::path(std::u8string(name.begin(), name.end())).lexically_normal();
+  std::error_code unknown;
+  if (path.is_absolute())
+    path = std::filesystem::relative(path, std::filesystem::absolute(folder / "."), unknown);
   if (path.empty() || path.has_root_path() || *path.begin() == "..") {
     refuse_to_read(header, {"it names '", name, "', which is not in its own folder or below"});
   }

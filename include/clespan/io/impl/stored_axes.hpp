@@ -2,6 +2,7 @@
 
 // The axes of an array, as its file states them.
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -13,6 +14,7 @@
 #include <clespan/array/array_ref.hpp>
 #include <clespan/io/impl/axis_names.hpp>
 #include <clespan/io/impl/byte_file.hpp>
+#include <clespan/io/impl/calibration.hpp>
 
 namespace clespan::detail {
 
@@ -32,14 +34,20 @@ inline dims extents_of(const stored_axes& axes) {
   return extents;
 }
 
-/// Where a format needs a number for every step, a remark names the axes that only got a stand-in.
+/// Where a format needs a number for every step, a remark names the axes that only got a stand-in,
+/// and then that number.
 inline constexpr std::string_view unknown_steps_note = "steps not known: ";
+inline constexpr std::string_view stand_in_note = ", given as ";
 
+/// Other programs keep the remark when they set a step, so it only counts for the stand-in.
 inline void forget_noted_steps(stored_axes& axes, std::string_view remark) {
-  if (!remark.starts_with(unknown_steps_note)) return;
-  const std::string names = upper_case(remark.substr(unknown_steps_note.size()));
+  const std::size_t end = remark.find(stand_in_note);
+  if (!remark.starts_with(unknown_steps_note) || end == std::string_view::npos) return;
+  const std::string names = upper_case(remark.substr(0, end).substr(unknown_steps_note.size()));
+  const double stand_in = described_number(remark.substr(end + stand_in_note.size())).value_or(0);
   for (stored_axis& axis : axes) {
-    if (names.find(axis.name) != std::string::npos) axis.step.reset();
+    const bool is_unchanged = std::abs(axis.step.value_or(0) - stand_in) <= 1e-5 * stand_in;
+    if (names.find(axis.name) != std::string::npos && is_unchanged) axis.step.reset();
   }
 }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -37,12 +38,13 @@ struct dicom_file {
 };
 
 struct dicom_frame {
-  std::shared_ptr<const dicom_file> file;
-  sample_coding coding;
-  std::vector<byte_range> bytes;
+  std::shared_ptr<const dicom_file> file{};
+  sample_coding coding{};
+  std::vector<byte_range> bytes{};
   std::vector<double> position{};     // (x, y, z), if it is given
   std::vector<double> orientation{};  // along a row and down a column, likewise
   std::vector<double> spacing{};      // (y, x), likewise
+  std::exception_ptr problem{};       // if it only stands for a file that cannot be read
 
   [[nodiscard]] vector3 place() const { return {position[0], position[1], position[2]}; }
   [[nodiscard]] vector3 across() const { return {orientation[0], orientation[1], orientation[2]}; }
@@ -56,19 +58,22 @@ struct dicom_frame {
   }
 };
 
-/// Has no frames if the file is no image, such as a report or a directory.
 class dicom_contents {
  public:
   explicit dicom_contents(const std::filesystem::path& path)
       : file_(path), found_(std::move(dicom_parser(file_).elements())) {
     series_id = words(dicom_tag::series_id);
-    if (!found_.pixel_tag) {
-      const bool is_directory = words(dicom_tag::stored_class) == "1.2.840.10008.1.3.10";
-      if (found_.common.contains(dicom_tag::rows) || (series_id.empty() && !is_directory)) {
-        file_.refuse({"it is truncated: it has no pixel data"});
-      }
-      return;
+    const bool is_directory = words(dicom_tag::stored_class) == "1.2.840.10008.1.3.10";
+    if (!found_.pixel_tag &&
+        (found_.common.contains(dicom_tag::rows) || (series_id.empty() && !is_directory))) {
+      file_.refuse({"it is truncated: it has no pixel data"});
     }
+  }
+
+  /// None if the file is no image, such as a report or a directory.
+  [[nodiscard]] std::vector<dicom_frame> frames() const {
+    std::vector<dicom_frame> frames;
+    if (!found_.pixel_tag) return frames;
     const auto shared = std::make_shared<const dicom_file>(describe());
     const sample_coding coding = coding_of();
     for (std::vector<byte_range>& bytes : split_frames(*shared, coding.bytes())) {
@@ -83,12 +88,15 @@ class dicom_contents {
       place(frames[index], index, offsets.empty() ? 0 : offsets[index] - offsets[0]);
     }
     if (frames.size() > 1 && found_.frames.empty() && offsets.empty()) {
-      for (dicom_frame& frame : frames) frame.position.clear();  // it was the first frame's
+      // The position is the first frame's, and places the others only if they follow its normal.
+      const bool is_followed = real_in(words(dicom_tag::spacing_between_slices)).value_or(0) > 0;
+      for (std::size_t index = is_followed ? 1 : 0; index < frames.size(); ++index)
+        frames[index].position.clear();
     }
+    return frames;
   }
 
   std::string series_id;
-  std::vector<dicom_frame> frames;
 
  private:
   /// A frame's own value comes first.

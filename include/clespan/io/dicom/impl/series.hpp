@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <exception>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -26,13 +27,20 @@ inline bool are_near(const std::vector<double>& a, const std::vector<double>& b,
 }
 
 /// The frames of each series and orientation. The largest come first, and so before their scouts.
+/// A file that cannot be read spoils only its own series.
 inline std::vector<dicom_frames> group_frames(const std::vector<std::filesystem::path>& files) {
   std::vector<dicom_frames> in_file(files.size());
   std::vector<std::string> ids(files.size());
+  std::vector<std::exception_ptr> problems(files.size());
   for_each_in_parallel(files.size(), io_threads(files.size(), 0), [&](std::size_t index) {
-    dicom_contents contents(files[index]);
-    in_file[index] = std::move(contents.frames);
+    const dicom_contents contents(files[index]);
     ids[index] = contents.series_id;
+    try {
+      in_file[index] = contents.frames();
+    } catch (const io_error&) {
+      if (ids[index].empty()) throw;
+      problems[index] = std::current_exception();
+    }
   });
   std::vector<dicom_frames> groups;
   std::map<std::string, dims> of_series;
@@ -48,18 +56,27 @@ inline std::vector<dicom_frames> group_frames(const std::vector<std::filesystem:
     }
   }
   for (std::size_t index = 0; index < files.size(); ++index) {
-    if (in_file[index].empty() && of_series.contains(ids[index]) && !ids[index].empty()) {
+    if (problems[index]) {
+      dims& own = of_series[ids[index]];
+      if (own.empty()) own.push_back(groups.size());
+      groups.resize((std::max)(groups.size(), own.back() + 1));
+      for (const std::size_t group : own) groups[group].push_back({.problem = problems[index]});
+    } else if (in_file[index].empty() && of_series.contains(ids[index]) && !ids[index].empty()) {
       refuse_to_read(files[index], {"it is truncated: it has no pixel data"});
     }
   }
   std::multimap<std::size_t, dicom_frames, std::greater<>> by_size;
-  for (dicom_frames& group : groups) by_size.emplace(group.size(), std::move(group));
+  for (dicom_frames& group : groups) {
+    const std::size_t rank = (2 * group.size()) + (group.back().problem ? 1 : 0);
+    by_size.emplace(rank, std::move(group));
+  }
   groups.clear();
   for (auto& entry : by_size) groups.push_back(std::move(entry.second));
   return groups;
 }
 
 inline void require_like_frames(const std::filesystem::path& path, const dicom_frames& frames) {
+  if (frames.back().problem) std::rethrow_exception(frames.back().problem);
   const dicom_frame& first = frames.front();
   for (const dicom_frame& frame : frames) {
     const bool is_alike =

@@ -106,7 +106,8 @@ inline void read_mrc_axes(const binary_fields& header, flat_image& image) {
                        static_cast<std::size_t>(whole(mrc_field::extents, axis)),
                        {},
                        std::string(angstrom)};
-    if (axis < 2 || group != 0) stored.step = step;
+    // ITK and IMOD leave the group of a volume 0, but sample z as a stack of images does not.
+    if (axis < 2 || group != 0 || whole(mrc_field::grid, own) > 1) stored.step = step;
     image.axes.insert(image.axes.begin(), stored);
     space.axes.at(axis) = cell.at(own);
     if (!std::isfinite(step)) continue;

@@ -13,8 +13,7 @@
 #include <string>
 #include <system_error>
 
-#include <clespan/io/flat/impl/unpack.hpp>
-#include <clespan/io/flat/impl/writer.hpp>
+#include <clespan/io/flat/impl/nifti_space.hpp>
 
 namespace clespan::detail {
 
@@ -24,51 +23,6 @@ inline constexpr int nifti_rgb = 128;
 inline constexpr int nifti_rgba = 2304;
 /// By their code.
 inline constexpr std::array<std::string_view, 4> nifti_units{"", "m", "mm", micrometre};
-
-/// The two versions have the same fields, in other places and widths.
-class nifti_header {
- public:
-  struct field {
-    std::size_t in_first;
-    std::size_t in_second;
-  };
-  static constexpr field dim{40, 16};
-  static constexpr field intent{68, 504};
-  static constexpr field datatype{70, 12};
-  static constexpr field bitpix{72, 14};
-  static constexpr field pixdim{76, 104};
-  static constexpr field vox_offset{108, 168};
-  static constexpr field scaling{112, 176};
-  static constexpr field units{123, 500};
-  static constexpr field description{148, 240};
-  static constexpr field form_codes{252, 344};
-  static constexpr field quaternion{256, 352};
-  static constexpr field affine{280, 400};
-  static constexpr field magic{344, 4};
-
-  binary_fields fields;
-  bool is_second = false;
-
-  [[nodiscard]] std::size_t size() const { return is_second ? 540 : 348; }
-  [[nodiscard]] std::size_t at(field name) const {
-    return is_second ? name.in_second : name.in_first;
-  }
-
-  template <class First, class Second>
-  [[nodiscard]] Second get(field name, std::size_t index = 0) const {
-    return is_second ? fields.get<Second>(at(name), index)
-                     : static_cast<Second>(fields.get<First>(at(name), index));
-  }
-  [[nodiscard]] double real(field name, std::size_t index = 0) const {
-    return get<float, double>(name, index);
-  }
-
-  template <class First, class Second, class Value>
-  void put(field name, Value value, std::size_t index = 0) {
-    is_second ? fields.put<Second>(at(name), value, index)
-              : fields.put<First>(at(name), value, index);
-  }
-};
 
 /// The other file of a pair, whose name ends in `to`.
 inline std::filesystem::path nifti_partner(std::filesystem::path path, std::string_view to) {
@@ -82,45 +36,16 @@ inline std::filesystem::path nifti_partner(std::filesystem::path path, std::stri
                                                                                            : path;
 }
 
-/// The axes have the lengths of the steps.
-inline std::optional<frame> nifti_frame(const nifti_header& header) {
-  using field = nifti_header;
-  frame found;
-  if (header.get<std::int16_t, std::int32_t>(field::form_codes, 1) > 0) {
-    for (std::size_t row = 0; row < 3; ++row) {
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        found.axes.at(axis).at(row) = header.real(field::affine, (4 * row) + axis);
-      }
-      found.origin.at(row) = header.real(field::affine, (4 * row) + 3);
-    }
-    if (placement_of(found)) return found;
-  }
-  if (header.get<std::int16_t, std::int32_t>(field::form_codes) <= 0) return std::nullopt;
-  vector3 turn{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    turn.at(axis) = header.real(field::quaternion, axis);
-    found.origin.at(axis) = header.real(field::quaternion, 3 + axis);
-  }
-  // Rounding to float must not make half a turn a little less.
-  const double rest = 1 - dot(turn, turn);
-  found.axes =
-      axes_of_quaternion(rest < (header.is_second ? 1e-15 : 2e-7) ? 0 : std::sqrt(rest), turn);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double step = std::abs(header.real(field::pixdim, axis + 1));
-    const double sign = axis == 2 && header.real(field::pixdim) < 0 ? -1 : 1;
-    found.axes.at(axis) = scaled(found.axes.at(axis), sign * (step > 0 ? step : 1));
-  }
-  return found;
-}
-
 inline void read_nifti_axes(const nifti_header& header, bool is_analyze, flat_image& image) {
   using field = nifti_header;
   const auto dim = [&](std::size_t index) {
     return header.get<std::int16_t, std::int64_t>(field::dim, index);
   };
   if (dim(0) < 1 || dim(0) > 7) image.file->refuse({"it is damaged: it claims ", dim(0), " axes"});
-  const std::optional<frame> space = is_analyze ? std::nullopt : nifti_frame(header);
+  std::optional<frame> space = is_analyze ? std::nullopt : nifti_sform(header);
+  if (!space && !is_analyze) space = nifti_qform(header);
   if (space) image.placement = placement_of(space->mirrored(right_anterior_superior));
+  if (image.placement) image.placement->nifti = nifti_spaces_of(header);
   const std::size_t unit = header.get<std::uint8_t, std::uint32_t>(field::units) % 8;
   for (auto index = static_cast<std::size_t>(std::max<std::int64_t>(dim(0), 3)); index > 0;
        --index) {
@@ -186,32 +111,6 @@ inline std::shared_ptr<image_reader> open_nifti(const std::filesystem::path& giv
   return std::make_shared<flat_reader>(path, image, options);
 }
 
-inline void put_nifti_space(nifti_header& header, const written_geometry& geometry) {
-  using field = nifti_header;
-  frame space = geometry.space.mirrored(right_anterior_superior);
-  for (std::size_t row = 0; row < 3; ++row) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      header.put<float, double>(
-          field::affine, space.axes.at(axis).at(row) * geometry.steps.at(axis), (4 * row) + axis);
-    }
-    header.put<float, double>(field::affine, space.origin.at(row), (4 * row) + 3);
-  }
-  constexpr int scanner = 1;
-  header.put<std::int16_t, std::int32_t>(field::form_codes, scanner, 1);
-
-  auto& [x, y, z] = space.axes;
-  if (std::abs(dot(x, y)) + std::abs(dot(y, z)) + std::abs(dot(z, x)) > 1e-4) return;
-  const double sign = dot(cross(x, y), z) < 0 ? -1 : 1;
-  z = scaled(z, sign);
-  const vector3 turn = quaternion_of(space.axes);
-  header.put<std::int16_t, std::int32_t>(field::form_codes, scanner);
-  header.put<float, double>(field::pixdim, sign);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    header.put<float, double>(field::quaternion, turn.at(axis), axis);
-    header.put<float, double>(field::quaternion, space.origin.at(axis), 3 + axis);
-  }
-}
-
 /// Throws if the plan does not suit the format.
 inline std::string nifti_header_for(const image_plan& plan) {
   using field = nifti_header;
@@ -257,7 +156,7 @@ inline std::string nifti_header_for(const image_plan& plan) {
     header.put<std::int16_t, std::int64_t>(field::dim, extents[axis], axis + 1);
     header.put<float, double>(field::pixdim, axis < 3 ? geometry.steps.at(axis) : 1, axis + 1);
   }
-  if (plan.placement) put_nifti_space(header, geometry);
+  if (plan.placement) put_nifti_space(header, geometry, plan.placement->nifti);
   return header.fields.bytes;
 }
 

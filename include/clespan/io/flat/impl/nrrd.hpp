@@ -88,6 +88,9 @@ inline void read_nrrd_axes(const text_header& header, flat_image& image) {
   const std::vector<std::string_view> units = nrrd_strings(header.value({"units"}));
   const std::vector<std::string_view> space_units = nrrd_strings(header.value({"space units"}));
   frame space{vector_in(header.reals_in("space origin", header.value({"space origin"}))), {}};
+  const std::vector<double> starts = header.reals({"axis mins", "axismins"}, rank);
+  const std::vector<std::string_view> centers =
+      header.words(header.value({"centers"}).empty() ? "centerings" : "centers", rank);
   std::size_t spatial = 0;
   for (std::size_t axis = 0; axis < rank; ++axis) {
     const bool has_direction = !directions.empty() && !directions[axis].empty();
@@ -100,6 +103,10 @@ inline void read_nrrd_axes(const text_header& header, flat_image& image) {
       if (has_direction) {
         own.step = length_of(space.axes.at(spatial) = vector_in(directions[axis]));
         if (!space_units.empty()) own.unit = space_units.front();
+      } else if (!spacings.empty() && !starts.empty() && std::isfinite(starts[axis])) {
+        const bool starts_at_edge = centers.empty() || upper_case(centers[axis]) != "NODE";
+        space.axes.at(spatial).at(spatial) = spacings[axis];
+        space.origin.at(spatial) = starts[axis] + (starts_at_edge ? spacings[axis] / 2 : 0);
       }
       own.name = "XYZ"[spatial++];
     } else if (own.name == '?' && has_direction) {
@@ -199,11 +206,16 @@ inline std::string nrrd_unit(std::string_view unit) {
 
 inline std::string nrrd_header_for(const image_plan& plan) {
   const bool is_packed = asks_for_deflate(plan, "a NRRD file");
-  const written_geometry geometry(plan, plan.calibration.unit);
-  const std::size_t space_rank = plan.has('Z') || !geometry.space.is_flat() ? 3 : 2;
+  // ITK takes the numbers for millimetres.
+  const std::string_view unit =
+      picometres_in(plan.calibration.unit) > 1e9 ? "mm" : std::string_view(plan.calibration.unit);
+  const written_geometry geometry(plan, unit);
+  // ITK needs time to be an axis of the space.
+  const bool has_time = plan.placement && plan.extent('T') > 1;
+  const std::size_t space_rank = plan.has('Z') || !geometry.space.is_flat() || has_time ? 3 : 2;
   const auto vector = [&](const vector3& v) {
     return space_rank == 2 ? text({"(", v[0], ",", v[1], ")"})
-                           : text({"(", v[0], ",", v[1], ",", v[2], ")"});
+                           : text({"(", v[0], ",", v[1], ",", v[2], has_time ? ",0)" : ")"});
   };
   std::size_t rank = 0;
   std::string sizes;
@@ -220,12 +232,13 @@ inline std::string nrrd_header_for(const image_plan& plan) {
     if (plan.placement) {
       steps +=
           " " + (axis < 3 ? vector(scaled(geometry.space.axes.at(axis), geometry.steps.at(axis)))
-                          : "none");
-      if (axis < 3) units += nrrd_unit(plan.calibration.unit);
+                 : name == 'T' ? "(0,0,0,1)"
+                               : "none");
+      if (axis < 3 || name == 'T') units += nrrd_unit(axis < 3 ? unit : "");
     } else {
       const bool is_known = axis < 3 && plan.calibration.known.at(2 - axis);
       steps += is_known ? text({" ", geometry.steps.at(axis)}) : " nan";
-      units += nrrd_unit(is_known ? plan.calibration.unit : "");
+      units += nrrd_unit(is_known ? unit : "");
     }
   }
   std::string header = text(
@@ -233,7 +246,7 @@ inline std::string nrrd_header_for(const image_plan& plan) {
        "\ndimension: ", rank, "\nsizes:", sizes, "\nkinds:", kinds, "\n"});
   if (plan.placement) {
     append_text(header, {space_rank == 3 ? "space: left-posterior-superior" : "space dimension: 2",
-                         "\nspace directions:", steps,
+                         has_time ? "-time" : "", "\nspace directions:", steps,
                          "\nspace origin: ", vector(geometry.space.origin), "\n"});
     if (!geometry.note.empty()) append_text(header, {"content: ", geometry.note, "\n"});
   } else if (plan.calibration.known != image_calibration().known) {

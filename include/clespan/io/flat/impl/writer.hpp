@@ -83,7 +83,7 @@ struct written_geometry {
       steps.at(axis) = is_known ? plan.calibration.steps.at(2 - axis) * factor : steps[0];
       if (!is_known && (axis < 2 || plan.has('Z'))) note += "xyz"[axis];
     }
-    if (!note.empty()) note.insert(0, unknown_steps_note);
+    if (!note.empty()) note = text({unknown_steps_note, note, stand_in_note, steps[0]});
     if (plan.placement) space = frame_of(*plan.placement);
     space.origin = scaled(space.origin, factor);
   }

@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <set>
 #include <string>
@@ -31,6 +33,17 @@ inline void add_namesakes(std::vector<std::filesystem::path>& slices,
   for (const auto& path : slices) patterns.insert(name_parts(path.filename().string()).texts);
   for (const auto& path : others) {
     if (patterns.contains(name_parts(path.filename().string()).texts)) slices.push_back(path);
+  }
+}
+
+/// The images are only overviews if more files of an unknown format are numbered like slices.
+inline void refuse_foreign_stack(const std::filesystem::path& folder, std::size_t images,
+                                 const std::vector<std::filesystem::path>& others) {
+  std::map<std::vector<std::string>, std::size_t> counts;
+  for (const auto& path : others) {
+    if (++counts[name_parts(path.filename().string()).texts] <= images) continue;
+    refuse_to_read(folder, {"most of its files are of no known format, such as '",
+                            path.filename().string(), "'; give the image's own name, or a list"});
   }
 }
 
@@ -63,7 +76,21 @@ inline folder_images images_in(const std::filesystem::path& folder) {
                             found.rbegin()->second.front().filename().string(),
                             "'; give a list of the slices"});
   }
+  refuse_foreign_stack(folder, found.begin()->second.size(), others);
   return {found.begin()->first, found.begin()->second};
+}
+
+/// Whether two names that are not numbered alike still count: by their first number, or a letter.
+inline bool names_count(const std::string& first, const std::string& second) {
+  const name_parts before(first);
+  const name_parts after(second);
+  if (!before.numbers.empty() && !after.numbers.empty() && before.numbers[0] != after.numbers[0])
+    return true;
+  const auto same = std::inner_product(
+      first.begin(),
+      first.begin() + static_cast<std::ptrdiff_t>((std::min)(first.size(), second.size())),
+      second.begin(), std::size_t{0}, std::plus<>(), std::equal_to<>());
+  return first.size() == second.size() && same + 1 == first.size();
 }
 
 /// Refuses names that show a missing slice, or more than one stack.
@@ -72,12 +99,18 @@ inline void require_one_sequence(const std::filesystem::path& folder,
   std::vector<name_parts> names;
   std::set<std::vector<std::string>> patterns;
   for (const auto& file : files) patterns.insert(names.emplace_back(file.stem().string()).texts);
-  if (patterns.size() == files.size()) return;  // no two are numbered alike
   const auto refuse = [&](std::string_view cause, std::size_t index) {
     refuse_to_read(
         folder, {cause, " '", files[index - 1].filename().string(), "' and '",
                  files[index].filename().string(), "'; to stack files as they are, give a list"});
   };
+  if (patterns.size() == files.size()) {  // no two are numbered alike
+    for (std::size_t index = 1; index < files.size(); ++index) {
+      if (!names_count(files[index - 1].stem().string(), files[index].stem().string()))
+        refuse("its names do not count slices, as", index);
+    }
+    return;
+  }
   std::size_t field = SIZE_MAX;  // the first number that changes
   for (std::size_t index = 1; index < names.size(); ++index) {
     if (names[index].texts != names[0].texts)

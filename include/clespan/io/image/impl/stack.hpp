@@ -70,9 +70,13 @@ class stack_reader : public array_reader {
     if (own.shape[0] != 1) refuse_slice({own.shape[0], " slices of its own"});
     if (words(own) != words(model_))
       refuse_slice({words(own), ", but the first has ", words(model_)});
-    if (own.spacing.is_known(2) && model_.spacing.is_known(2) && own.unit == model_.unit &&
-        std::abs(own.spacing[2] - model_.spacing[2]) > 0.01 * model_.spacing[2]) {
-      refuse_slice({"a spacing of ", own.spacing[2], ", but the first has ", model_.spacing[2]});
+    const double to_first = picometres_in(own.unit) / picometres_in(model_.unit);
+    for (std::size_t axis = 1; axis < 3; ++axis) {
+      const double step = own.spacing[axis] * (own.unit == model_.unit ? 1 : to_first);
+      if (own.spacing.is_known(axis) && model_.spacing.is_known(axis) &&
+          std::abs(step - model_.spacing[axis]) > 0.01 * model_.spacing[axis]) {
+        refuse_slice({"a spacing of ", step, ", but the first has ", model_.spacing[axis]});
+      }
     }
     return file;
   }

@@ -111,6 +111,7 @@ class png_stream : public byte_stream {
       bits = png_get_bit_depth(png, info);
       read_steps(png, info);
     });
+    refuse_animation();
   }
 
   std::size_t read(std::byte* into, std::size_t count) override {
@@ -129,6 +130,19 @@ class png_stream : public byte_stream {
   std::array<double, 2> steps{};  // (y, x), in metres
 
  private:
+  /// libpng would give the first frame for the whole. It has checked the chunks before the pixels.
+  void refuse_animation() const {
+    for (std::uint64_t at = 8;;) {
+      const binary_fields chunk{file_->bytes_at(at, 12), std::endian::big};
+      const std::string_view name = chunk.text_at(4, 4);
+      if (name == "IDAT") return;
+      if (const auto frames = chunk.get<std::uint32_t>(8); name == "acTL" && frames > 1) {
+        file_->refuse({"it is an animation of ", frames, " frames, which is not supported"});
+      }
+      at += std::uint64_t{12} + chunk.get<std::uint32_t>(0);
+    }
+  }
+
   void read_steps(png_structp png, png_infop info) {
     int unit = 0;
     png_charp across = nullptr;

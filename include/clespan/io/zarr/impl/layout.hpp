@@ -45,30 +45,30 @@ struct zarr_level {
 
 class zarr_layout {
  public:
-  /// Labels take the version, the axes and the number of levels of the `image` that they lie on.
+  /// Labels take the version, the axes and the levels of the `image` that they lie on, and unless
+  /// they have their own, its spacing and origin.
   zarr_layout(const image_plan& plan, const std::optional<zarr_node>& image)
-      : version(image ? image->version : plan.zarr.version), plan_(&plan), is_labels_(image) {
+      : version(image ? image->version : plan.zarr.version),
+        plan_(&plan),
+        calibration_(plan.calibration),
+        placement_(plan.placement),
+        is_labels_(image) {
     if (version != 2 && version != 3)
       plan.refuse<argument_error>({".zarr.version is 2 or 3, not ", version});
     if (plan.has('C') && plan.has('S'))
       plan.refuse<shape_error>({"OME-Zarr has channels or colours, not both"});
-    std::string wanted = plan.axes;
-    std::size_t count = plan.zarr.levels;
-    if (image) {
-      if (facts(plan.type).is_real)
-        plan.refuse<argument_error>({"labels are integers, not ", name_of(plan.type)});
-      const zarr_json& multiscale = image->ome("multiscales").front();
-      for (const zarr_json& axis : member_of(multiscale, "axes")) wanted += zarr_axis_name(axis);
-      if (count == 0) count = member_of(multiscale, "datasets").size();
-    }
+    const std::vector<image_info> below = image ? levels_below(*image) : std::vector<image_info>();
+    const std::string wanted = image ? axes_below(*image, below.front()) : plan.axes;
+    const std::size_t count = plan.zarr.levels > 0 ? plan.zarr.levels : below.size();
     if (count > 32) plan.refuse<argument_error>({".zarr.levels is ", count, ", but at most 32"});
     for (const char name : std::string_view(plan.has('S') ? "TSZYX" : "TCZYX")) {
       if (wanted.find(name) != std::string::npos) axes += name;
     }
+    if (image) inherit_place(below.front());
     const dims ones(axes.size(), 1);
     levels.push_back({array_for(axis_order(plan, axes).extents()), ones, ones});
     while (count > 0 ? levels.size() < count : !fits_screen(levels.back().array.extents))
-      add_level();
+      add_level(levels.size() < below.size() ? &below[levels.size()].shape : nullptr);
   }
 
   /// Puts the arrays into a folder.
@@ -100,13 +100,58 @@ class zarr_layout {
   std::vector<zarr_level> levels;
 
  private:
+  /// The image's levels, from the one of the labels' shape on.
+  [[nodiscard]] std::vector<image_info> levels_below(const zarr_node& image) const {
+    if (facts(plan_->type).is_real)
+      plan_->refuse<argument_error>({"labels are integers, not ", name_of(plan_->type)});
+    const shape<3> own{plan_->extent('Z'), plan_->extent('Y'), plan_->extent('X')};
+    const image_info full = open_zarr(image.folder, {})->info;
+    std::vector<image_info> found;
+    for (std::size_t level = 0; level < full.levels; ++level) {
+      image_info info = open_zarr(image.folder, {.level = level})->info;
+      if (!found.empty() || info.shape == own) found.push_back(std::move(info));
+    }
+    if (found.empty()) {
+      plan_->refuse<shape_error>({"the labels have the shape ", dims_of(own),
+                                  ", but the image has ", dims_of(full.shape),
+                                  ", and no level like them"});
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::string axes_below(const zarr_node& image, const image_info& level) const {
+    std::string names;
+    for (const zarr_json& axis : member_of(image.ome("multiscales").front(), "axes"))
+      names += zarr_axis_name(axis);
+    if (names.empty()) names = "TCZYX";  // before OME-Zarr 0.3
+    if (plan_->extent('T') != level.time_points) {
+      plan_->refuse<shape_error>({"the labels have ", plan_->extent('T'),
+                                  " time points, but the image has ", level.time_points});
+    }
+    if (plan_->has('S') || (plan_->extent('C') > 1 && plan_->extent('C') != level.channels))
+      plan_->refuse<shape_error>({"labels have one channel, or as many as the image"});
+    if (!names.ends_with("YX"))
+      plan_->refuse<shape_error>({"the image's axes, ", names, ", do not end in Y and X"});
+    return names;
+  }
+
+  void inherit_place(const image_info& level) {
+    if (!placement_) placement_ = level.placement;
+    if (calibration_.known != image_calibration().known) return;
+    calibration_.unit = level.unit;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      calibration_.steps.at(axis) = level.spacing[axis];
+      calibration_.known.at(axis) = level.spacing.is_known(axis);
+    }
+  }
+
   /// Among z, y and x, or npos.
   [[nodiscard]] std::size_t place_of(std::size_t axis) const {
     return std::string_view("ZYX").find(axes[axis]);
   }
 
   [[nodiscard]] double step_of(std::size_t axis) const {
-    return place_of(axis) < 3 ? plan_->calibration.steps.at(place_of(axis)) : 1;
+    return place_of(axis) < 3 ? calibration_.steps.at(place_of(axis)) : 1;
   }
 
   static bool fits_screen(const dims& extents) {
@@ -146,15 +191,19 @@ class zarr_layout {
     return array;
   }
 
-  /// Halves y and x, and z once its step is no longer than theirs.
-  void add_level() {
+  /// Halves y and x, and z once its step is no longer than theirs; or the axes that are shorter
+  /// in a level to `follow`.
+  void add_level(const shape<3>* follow) {
     zarr_level next = levels.back();
     const std::size_t x = axes.size() - 1;
     const double new_step = 2 * step_of(x) * static_cast<double>(next.total[x]);
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-      const bool is_coarse = axes[axis] == 'Z' && plan_->calibration.known[0] &&
+      const bool is_coarse = axes[axis] == 'Z' && calibration_.known[0] &&
                              1.5 * step_of(axis) * static_cast<double>(next.total[axis]) > new_step;
-      next.factor[axis] = place_of(axis) < 3 && next.array.extents[axis] > 1 && !is_coarse ? 2 : 1;
+      const std::size_t extent = next.array.extents[axis];
+      const bool halves = place_of(axis) < 3 && extent > 1 &&
+                          (follow != nullptr ? (*follow)[place_of(axis)] < extent : !is_coarse);
+      next.factor[axis] = halves ? 2 : 1;
     }
     for (std::size_t axis = 0; axis < axes.size(); ++axis) next.total[axis] *= next.factor[axis];
     next.array = array_for(divided_up(next.array.extents, next.factor));
@@ -166,7 +215,7 @@ class zarr_layout {
   }
 
   [[nodiscard]] zarr_json axes_json() const {
-    std::string_view unit = plan_->calibration.unit;
+    std::string_view unit = calibration_.unit;
     for (const std::string_view name : {"angstrom", "picometer", "nanometer", "micrometer",
                                         "millimeter", "centimeter", "inch", "meter"}) {
       if (usual_unit(name) == unit) unit = name;
@@ -178,22 +227,20 @@ class zarr_layout {
                       {"type", place < 3           ? "space"
                                : axes[axis] == 'T' ? "time"
                                                    : "channel"}});
-      if (place < 3 && plan_->calibration.known.at(place) && !unit.empty())
-        list.back()["unit"] = unit;
+      if (place < 3 && calibration_.known.at(place) && !unit.empty()) list.back()["unit"] = unit;
     }
     return list;
   }
 
   /// A smaller level's first pixel lies in the middle of those that it stands for.
   [[nodiscard]] zarr_json transforms_of(const zarr_level& level) const {
-    const std::optional<image_placement>& placement = plan_->placement;
-    const bool has_origin = placement && placement->directions == image_placement().directions;
+    const bool has_origin = placement_ && placement_->directions == image_placement().directions;
     std::vector<double> scale;
     std::vector<double> shift;
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
       scale.push_back(step_of(axis) * static_cast<double>(level.total[axis]));
       shift.push_back((scale.back() - step_of(axis)) / 2);
-      if (has_origin && place_of(axis) < 3) shift.back() += placement->origin.at(place_of(axis));
+      if (has_origin && place_of(axis) < 3) shift.back() += placement_->origin.at(place_of(axis));
     }
     zarr_json list = zarr_json::array({{{"type", "scale"}, {"scale", scale}}});
     if (has_origin || dense_bytes(level.total, 1) > 1) {
@@ -271,6 +318,8 @@ class zarr_layout {
   }
 
   const image_plan* plan_;
+  image_calibration calibration_;
+  std::optional<image_placement> placement_;
   bool is_labels_;
 };
 

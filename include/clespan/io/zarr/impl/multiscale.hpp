@@ -70,7 +70,7 @@ inline char zarr_axis_name(const zarr_json& axis) {
   const std::string name = upper_case(text_of(axis.is_object() ? member_of(axis, "name") : axis));
   if (kind == "time" || name == "T" || name == "TIME") return 'T';
   if (kind == "channel" || name == "C" || name == "CHANNEL") return 'C';
-  return name == "Z" || name == "Y" || name == "X" ? name[0] : '?';
+  return name == "Z" || name == "Y" || name == "X" || name == "S" ? name[0] : '?';
 }
 
 /// Applies a list of scales and translations to the steps, and to the first pixel's place.

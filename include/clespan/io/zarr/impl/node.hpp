@@ -29,6 +29,23 @@ inline std::string text_of(const zarr_json& value) {
   return value.is_string() ? value.get<std::string>() : std::string();
 }
 
+/// Python writes NaN and Infinity bare, which JSON does not allow. Zarr itself has them as strings.
+inline std::string with_quoted_specials(std::string_view json) {
+  std::string result;
+  bool is_in_string = false;
+  while (!json.empty()) {
+    std::size_t length = is_in_string && json[0] == '\\' ? 2 : 1;
+    if (json[0] == '"') is_in_string = !is_in_string;
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (!is_in_string && json.starts_with(word)) length = word.size();
+    }
+    const char* const quote = length > 2 ? "\"" : "";
+    result.append(quote).append(json.substr(0, length)).append(quote);
+    json.remove_prefix((std::min)(length, json.size()));
+  }
+  return result;
+}
+
 /// Null if there is no such file.
 inline zarr_json read_json(const std::filesystem::path& path) {
   std::error_code absent;
@@ -39,7 +56,7 @@ inline zarr_json read_json(const std::filesystem::path& path) {
     return true;
   };
   try {
-    return zarr_json::parse(file.head(file.size()), limit_depth);
+    return zarr_json::parse(with_quoted_specials(file.head(file.size())), limit_depth);
   } catch (const zarr_json::exception& problem) {
     file.refuse({"it is truncated or damaged: ", problem.what()});
   }

@@ -91,6 +91,35 @@ CLESPAN_DECL stencil_program ranks_of(pixel_type type) {
   return {&kernels::rank_cl, type, pixel_type::float32, &kernels::order_keys_cl};
 }
 
+/// Batcher's odd-even merge sort, as rank_sorting.cl takes it.
+CLESPAN_DECL std::string exchanges_to_sort(std::size_t count) {
+  std::string list;
+  for (std::size_t sorted = 1; sorted < count; sorted *= 2) {
+    for (std::size_t gap = sorted; gap > 0; gap /= 2) {
+      for (std::size_t low = gap % sorted; low + gap < count; ++low) {
+        const bool is_first_of_pair = (low - (gap % sorted)) / gap % 2 == 0;
+        if (is_first_of_pair && low / (2 * sorted) == (low + gap) / (2 * sorted))
+          append_text(list, {"EXCHANGE(", low, ",", low + gap, ")"});
+      }
+    }
+  }
+  return list;
+}
+
+CLESPAN_DECL stencil_program sorting_program(pixel_type type, const std::vector<int4>& rows,
+                                             std::uint64_t rank) {
+  std::string offsets;
+  for (const int4& row : rows) {
+    for (cl_int dx = -row[0]; dx <= row[0]; ++dx)
+      append_text(offsets, {"{", dx, ",", row[1], ",", row[2], "},"});
+  }
+  stencil_program program = ranks_of(type);
+  program.kernels = &kernels::rank_sorting_cl;
+  program.definitions.set("COUNT", pixels_in(rows)).set("OFFSETS", offsets).set("RANK", rank);
+  program.definitions.set("EXCHANGES", exchanges_to_sort(pixels_in(rows)));
+  return program;
+}
+
 /// `rank_among` is given the number of pixels in the footprint.
 CLESPAN_DECL void filter_rank(const filter_call& call, const footprint& area,
                               function_ref<std::uint64_t(std::uint64_t)> rank_among,
@@ -109,6 +138,12 @@ CLESPAN_DECL void filter_rank(const filter_call& call, const footprint& area,
       program.definitions.set("RADIUS", area.radii[0]).set("RADIUS_Z", area.radii[2]);
       program.definitions.set("NETWORK", *network);
       stencil(op, call.src, program, options).run("median_by_network", out, 128, {}, {2, 2});
+      return;
+    }
+    if (!skips && pixels <= op.tuning().most_sorted_pixels &&
+        out.size() >= op.tuning().specialised_pixels) {
+      stencil(op, call.src, sorting_program(out.type, rows, rank), options)
+          .run("rank_by_sorting", out, 32 * pixels, {}, stencil::tall_cell);
       return;
     }
     if (const rank_planes planes(op, call.src, area, rows); planes.pays() && !skips) {

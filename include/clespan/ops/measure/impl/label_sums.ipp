@@ -96,11 +96,18 @@ CLESPAN_DECL std::vector<label_statistics<3>> read_rows(const operation& op,
   rows.reserve(records.size() / format.words());
   prefer_huge_pages(rows.data(), rows.capacity() * sizeof(rows[0]));
   const label_statistics<3> blank{.voxel_volume = voxel_volume};
-  for_each_record(op, records, format.words(), [&](std::size_t, const std::uint32_t* record) {
-    if (label_record_format::area(record) == 0) return;
-    rows.push_back(blank);
-    format.read_row(record, rows.back());
-  });
+  if (format.limbs() == 1) {  // so little arithmetic that threads would gain nothing
+    for_each_record(op, records, format.words(), [&](std::size_t, const std::uint32_t* record) {
+      if (label_record_format::area(record) > 0) format.read_row(record, rows.emplace_back(blank));
+    });
+  } else {
+    rows.resize(records.size() / format.words(), blank);
+    const auto read = [&](std::size_t slot, const std::uint32_t* record) {
+      if (label_record_format::area(record) > 0) format.read_row(record, rows[slot]);
+    };
+    for_each_record(op, records, format.words(), read, record_order::concurrent);
+    std::erase_if(rows, [](const label_statistics<3>& row) { return row.area == 0; });
+  }
   const auto by_label = [](const auto& a, const auto& b) { return a.label < b.label; };
   if (!std::is_sorted(rows.begin(), rows.end(), by_label))
     std::sort(rows.begin(), rows.end(), by_label);
