@@ -30,15 +30,17 @@ def nearly_same_objects(ours: Any, theirs: Any) -> bool:
 
 
 def agrees(row: str, saved: Path, result: Any, peer: Peer) -> bool:
-    if row in ("pipeline", "stats"):
+    if row.startswith(("pipeline", "stats")):
         ours = np.fromfile(saved, "float64").reshape(-1, 2)
         area, mean = (np.asarray(peer.to_host(column)).ravel() for column in result)
-        if row == "pipeline":  # libraries bin differently for Otsu's threshold
+        if row.startswith("pipeline"):  # libraries bin differently for Otsu's threshold
             return bool(abs(len(area) - len(ours)) <= 0.02 * len(ours))
         return np.array_equal(ours[:, 0], area) and np.allclose(ours[:, 1], mean, rtol=1e-4)
     if row == "sum":
         return bool(np.allclose(np.fromfile(saved, "float64"), result, rtol=1e-4))
     theirs = np.asarray(peer.to_host(result)).ravel()
+    if row.startswith("with_"):
+        theirs = theirs[::11].astype("float32")
     if row in ("voronoi_otsu", "watershed"):  # near-ties in the blur move a few seeds
         return nearly_same_objects(np.fromfile(saved, "uint32"), theirs)
     if row in ("dilate_labels", "voronoi_few_seeds"):

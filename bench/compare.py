@@ -48,6 +48,9 @@ def load_inputs(folder: Path, context: dict[str, str]) -> Inputs:
         plane=np.fromfile(folder / "plane", "float32").reshape(16 * edge, -1),
         snake=np.fromfile(folder / "snake", "uint8").reshape(2 * edge, -1),
         labels=np.fromfile(folder / "label", "uint32").reshape(edge, edge, edge),
+        slab=np.fromfile(folder / "slab", "uint16").reshape(-1, edge, edge),
+        stack=np.fromfile(folder / "stack", "uint16").reshape(-1, 2 * edge - 2, 2 * edge + 6),
+        small_plane=np.fromfile(folder / "small_plane", "uint16").reshape(8 * edge, -1),
         device_name=context["device"],
     )
 

@@ -72,8 +72,9 @@ cle::device_array<std::uint8_t, 3> mask_where(const std::vector<std::uint16_t>& 
 
 /// The main job.
 template <class Pixel>
-auto pipeline(const cle::device_array<Pixel, 3>& volume) {
-  const auto blurred = cle::gaussian_blur(volume, 2.0F);
+auto pipeline(const cle::device_array<Pixel, 3>& volume,
+              const cle::per_axis<double, 3>& sigma = 2) {
+  const auto blurred = cle::gaussian_blur(volume, sigma);
   const auto mask = cle::threshold_otsu(blurred);
   const auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
   return cle::labels_statistics(labels, volume);

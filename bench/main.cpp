@@ -23,6 +23,7 @@
 #include "rows/growth.hpp"
 #include "rows/measure.hpp"
 #include "rows/neighbors.hpp"
+#include "rows/parameters.hpp"
 #include "rows/reductions.hpp"
 #include "rows/stencils.hpp"
 
@@ -116,7 +117,8 @@ class round_trip {
 };
 
 /// Saves inputs and outputs as raw pixels, for compare.py to give to the peers and check.
-void save_arrays(const bench::inputs& in, const std::filesystem::path& folder) {
+void save_arrays(const bench::inputs& in, const bench::further_inputs& more,
+                 const std::filesystem::path& folder) {
   const bench::saver save(folder);
   const auto save_table = [&](const char* name, const auto& table) {
     std::vector<double> columns;
@@ -142,6 +144,13 @@ void save_arrays(const bench::inputs& in, const std::filesystem::path& folder) {
   bench::save_growth(in, save);
   bench::save_distances(in, save);
   bench::save_flood(in, save);
+  bench::save_parameters(in, more, save);
+  save_table("pipeline_sigma_1.5", pipeline(in.volume, 1.5));
+  save_table("pipeline_sigma_3", pipeline(in.volume, 3));
+  save_table("pipeline_stack", pipeline(more.stack, {0.8, 2.5, 2.5}));
+  save_table("pipeline_frame", pipeline(more.frame));
+  save_table("pipeline_small_frame", pipeline(more.small_frame));
+  save_table("stats_float", cle::labels_statistics(in.labels, in.floats));
   save_table("stats", cle::labels_statistics(in.labels, in.volume));
   save_table("pipeline", pipeline(in.volume));
 }
@@ -170,6 +179,8 @@ int main(int argc, char** argv) try {
   bench::add_neighbors(in);
   bench::add_distances(in);
   bench::add_flood(in);
+  const bench::further_inputs more(in.edge);
+  bench::add_parameters(in, more);
   bench::add_general(in.edge);
   add_transfers(in);
   round_trip trip(in);
@@ -179,7 +190,7 @@ int main(int argc, char** argv) try {
   benchmark::Shutdown();
 
   if (const auto folder = setting("CLESPAN_BENCH_SAVE", ""); !folder.empty()) {
-    save_arrays(in, folder);
+    save_arrays(in, more, folder);
   }
   return 0;
 } catch (const std::exception& failure) {

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from npp import median_5x5
+from parameter_rows import parameter_rows
 
 Work = Callable[[], Any]
 PROPERTIES = [
@@ -32,6 +33,9 @@ class Inputs:
     plane: Any
     snake: Any
     labels: Any
+    slab: Any
+    stack: Any
+    small_plane: Any
     device_name: str
 
     def resident(self, push: Callable[[Any], Any]) -> list[Any]:
@@ -121,6 +125,9 @@ def cupy(inputs: Inputs) -> Peer:
             mask,
             plane,
         ),
+        **parameter_rows(
+            ndimage, floats, mask, *map(cp.asarray, (inputs.slab, inputs.small_plane))
+        ),
         **transfer_rows(inputs, cp.asarray),
         "pull": lambda: floats.get(out=host),
         "add": lambda: floats + 1,
@@ -141,24 +148,28 @@ def measure_objects(measure: Any, objects: Any, volume: Any) -> tuple[Any, Any]:
     return table["area"], table["intensity_mean"]
 
 
-def main_job(package: str, ndimage: Any) -> Callable[[Any], tuple[Any, Any]]:
+def main_job(package: str, ndimage: Any) -> Callable[..., tuple[Any, Any]]:
     filters, measure = (import_module(f"{package}.{name}") for name in ("filters", "measure"))
 
-    def pipeline(volume: Any) -> tuple[Any, Any]:
-        blurred = ndimage.gaussian_filter(volume, 2, mode="nearest", output="float32")
+    def pipeline(volume: Any, sigma: Any = 2) -> tuple[Any, Any]:
+        blurred = ndimage.gaussian_filter(volume, sigma, mode="nearest", output="float32")
         objects = measure.label(blurred > filters.threshold_otsu(blurred))
         return measure_objects(measure, objects, volume)
 
     return pipeline
 
 
-def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work]:
+def scikit_rows(
+    package: str, ndimage: Any, inputs: Inputs, push: Callable[[Any], Any]
+) -> dict[str, Work]:
     """cuCIM has scikit-image's interface, so one set of calls serves both."""
     filters, measure = (
         import_module(f"{package}.filters"),
         import_module(f"{package}.measure"),
     )
-    volume, floats, plane, mask, labels, snake = arrays
+    volume, floats, plane, mask, labels, snake = inputs.resident(push)
+    edge, pipeline = len(volume), main_job(package, ndimage)
+    frames = [push(inputs.small_plane[:side, :side].copy()) for side in (4 * edge, edge)]
     mask, snake, labels = mask.astype(bool), snake.astype(bool), labels.astype("int32")
 
     expand_labels = import_module(f"{package}.segmentation").expand_labels
@@ -176,7 +187,14 @@ def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work
         "expand": lambda: expand_labels(labels, 10),
         "median3d": lambda: filters.median(volume, cube),
         "median2d_r2": lambda: filters.median(words, square),
-        "pipeline": partial(main_job(package, ndimage), volume),
+        **parameter_rows(ndimage, floats, mask, push(inputs.slab), push(inputs.small_plane)),
+        "pipeline": partial(pipeline, volume),
+        "pipeline_sigma_1.5": partial(pipeline, volume, 1.5),
+        "pipeline_sigma_3": partial(pipeline, volume, 3),
+        "pipeline_stack": partial(pipeline, push(inputs.stack), (0.8, 2.5, 2.5)),
+        "pipeline_frame": partial(pipeline, frames[0]),
+        "pipeline_small_frame": partial(pipeline, frames[1]),
+        "stats_float": lambda: measure_objects(measure, labels, floats),
         "otsu": lambda: floats > filters.threshold_otsu(floats),
         "label": lambda: measure.label(mask),
         "label_snake": lambda: measure.label(snake),
@@ -187,7 +205,7 @@ def scikit_rows(package: str, ndimage: Any, arrays: list[Any]) -> dict[str, Work
 def cucim(inputs: Inputs) -> Peer:
     cp = import_module("cupy")
     ndimage = import_module("cucim.skimage._vendored.ndimage")
-    rows = scikit_rows("cucim.skimage", ndimage, inputs.resident(cp.asarray))
+    rows = scikit_rows("cucim.skimage", ndimage, inputs, cp.asarray)
     return Peer(
         import_module("cucim").__version__,
         rows,
@@ -219,7 +237,7 @@ def flood_rows(volume: Any) -> dict[str, Work]:
 
 
 def scikit_image(inputs: Inputs) -> Peer:
-    rows = scikit_rows("skimage", import_module("scipy.ndimage"), inputs.resident(lambda a: a))
+    rows = scikit_rows("skimage", import_module("scipy.ndimage"), inputs, lambda a: a)
     rows |= flood_rows(inputs.volume)
     return Peer(metadata.version("scikit-image"), rows, lambda: None, lambda a: a)
 

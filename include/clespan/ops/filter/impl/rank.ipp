@@ -141,7 +141,7 @@ CLESPAN_DECL void filter_rank(const filter_call& call, const footprint& area,
       return;
     }
     if (!skips && pixels <= op.tuning().most_sorted_pixels &&
-        out.size() >= op.tuning().specialised_pixels) {
+        out.size() * rows.size() >= op.tuning().specialised_pixels) {
       stencil(op, call.src, sorting_program(out.type, rows, rank), options)
           .run("rank_by_sorting", out, 32 * pixels, {}, stencil::tall_cell);
       return;
