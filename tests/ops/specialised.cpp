@@ -132,6 +132,7 @@ void check_sums(const setting& at) {
 }  // namespace
 
 TEST_CASE("ranks by planes of bits or by sorting are those by counting") {
+  support::skip_if_sparing();
   for (const setting& at : settings(3)) {
     check_ranks<std::int16_t>(at);
     if (at.radius[1] != 3 && !support::full()) continue;

@@ -38,7 +38,7 @@ configure_clespan() {
 route_subdirectory() {
   cmake -S "$consumer" -B defaults -DCLESPAN_CHECKOUT="$source" -DUSE_CLIJ=OFF
   consume -DCLESPAN_CHECKOUT="$source" -DUSE_TARGET=clespan::clespan
-  if find build -name 'libclespan_compiled*' | grep .; then false; fi
+  if find build -name 'libclespan_*.a' | grep .; then false; fi
   consume -DUSE_TARGET=clespan::compiled
   cmake --install build --prefix prefix
   [[ ! -e prefix ]]
@@ -161,22 +161,27 @@ git -C "$checkout" ls-files -z --cached --others --exclude-standard |
 commit_all "$source"
 cp -r "$source/tests/packaging/consumer" "$consumer"
 
-(($# > 0)) || set -- subdirectory install fetchcontent archive conan vcpkg
-failed=0
-for route; do
-  mkdir "$scratch/$route"
-  start=$SECONDS
+take_route() {
+  local start=$SECONDS status
+  mkdir "$scratch/$1"
   # Not `route || ...`, which would turn errexit off inside it.
   set +e
-  (set -ex; cd "$scratch/$route"; "route_$route") &>"$scratch/log"
+  (set -ex; cd "$scratch/$1"; "route_$1") &>"$scratch/$1.log"
   status=$?
-  set -e
   if ((status == 0)); then
-    echo "$route passed in $((SECONDS - start)) s"
+    echo "$1 passed in $((SECONDS - start)) s"
+    touch "$scratch/$1.passed"
   else
-    tail -n 60 "$scratch/log"
-    echo "$route FAILED"
-    failed=1
+    tail -n 60 "$scratch/$1.log"
+    echo "$1 FAILED"
   fi
+}
+
+(($# > 0)) || set -- subdirectory archive install fetchcontent conan vcpkg
+# A route mostly compiles one file at a time, so two run at once.
+for route; do
+  (($(jobs -rp | wc -l) < 2)) || wait -n
+  take_route "$route" &
 done
-exit $failed
+wait
+for route; do [[ -e $scratch/$route.passed ]]; done

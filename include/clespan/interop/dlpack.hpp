@@ -84,7 +84,7 @@ template <class T, std::size_t Rank, class Tensor>
     const Tensor& tensor) {
   constexpr std::string_view name = "dlpack_view";
   const detail::tensor_ref source = detail::open_tensor(tensor, name);
-  if constexpr (!std::is_const_v<T>) detail::require_writable(source, name);
+  if constexpr (!std::is_const_v<T>) detail::require_writable_tensor(source, name);
   const detail::tensor_layout layout(*source.tensor, pixel_type_of<std::remove_const_t<T>>, Rank,
                                      name);
   return layout.view<T, Rank>(
@@ -103,7 +103,7 @@ template <class T, std::size_t Rank, class Managed>
   constexpr std::string_view name = "borrow_dlpack";
   constexpr pixel_type type = pixel_type_of<std::remove_const_t<T>>;
   const detail::tensor_ref source = detail::open_owned(tensor, name);
-  if constexpr (!std::is_const_v<T>) detail::require_writable(source, name);
+  if constexpr (!std::is_const_v<T>) detail::require_writable_tensor(source, name);
   const detail::tensor_layout layout(*source.tensor, type, Rank, name);
   const auto box = detail::as_box(
       detail::borrow_span(*source.tensor, type, layout, where, std::move(tensor), name), layout);

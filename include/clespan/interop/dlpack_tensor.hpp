@@ -67,7 +67,7 @@ DLDataType tensor_type(pixel_type type);
 
 bool is_on_host(const DLTensor& tensor);
 
-void require_writable(const tensor_ref& source, std::string_view operation);
+void require_writable_tensor(const tensor_ref& source, std::string_view operation);
 
 /// A tensor's geometry in pixels, checked so that no arithmetic on it overflows.
 struct tensor_layout {

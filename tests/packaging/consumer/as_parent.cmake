@@ -34,7 +34,7 @@ endif()
 
 get_directory_property(folders DIRECTORY "${CLESPAN_CHECKOUT}" SUBDIRECTORIES)
 get_directory_property(targets DIRECTORY "${CLESPAN_CHECKOUT}" BUILDSYSTEM_TARGETS)
-list(FILTER targets EXCLUDE REGEX "^clespan(_clij|_compiled)?(_embed_.*)?$")
+list(FILTER targets EXCLUDE REGEX "^clespan(_clij|_compiled|_io)?(_embed_.*)?$")
 if(folders OR targets)
   message(FATAL_ERROR "clespan added more than the library: ${folders} ${targets}")
 endif()

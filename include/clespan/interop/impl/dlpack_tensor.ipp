@@ -46,7 +46,7 @@ inline bool is_on_host(const DLTensor& tensor) {
   return type == kDLCPU || type == kDLCUDAHost || type == kDLROCMHost;
 }
 
-inline void require_writable(const tensor_ref& source, std::string_view operation) {
+inline void require_writable_tensor(const tensor_ref& source, std::string_view operation) {
   if (source.read_only) {
     fail<argument_error>({operation, ": the tensor is read-only; ask for const pixels"});
   }

@@ -13,10 +13,10 @@ namespace clespan {
 
 namespace detail {
 scalar extreme_of_volume(std::string_view name, const volume_state& volume, bool greatest);
-std::vector<std::uint64_t> histogram_of_volume(const volume_state& volume, std::int64_t num_bins,
+std::vector<std::uint64_t> histogram_of_volume(const volume_state& given, std::int64_t num_bins,
                                                const histogram_options& options);
 double otsu_value_of_volume(const volume_state& volume, const otsu_options& options);
-volume_state otsu_mask_of_volume(const volume_state& volume, const otsu_options& options);
+volume_state otsu_mask_of_volume(const volume_state& given, const otsu_options& options);
 }  // namespace detail
 
 /// The least pixel of a whole volume, by the rules for an array. It reads the source once.
