@@ -6,9 +6,9 @@ foreach(name pointwise expressions named_pointwise reduce projection threshold m
   clespan_add_test_run(ops/${name}:gpu_kernels test_ops_${name} ENVIRONMENT CLESPAN_KERNELS=gpu
                        LABELS no_sanitizer)
 endforeach()
-# A CPU takes minutes to compile these. The case rows stand in for them, and in CI Oclgrind.
+# A CPU takes minutes to compile these; every_kernel and the case rows stand in for them.
 foreach(name pointwise expressions named_pointwise projection transform filter stencils morphology
-             distance every_kernel)
+             distance)
   set_property(TEST ops/${name}:gpu_kernels APPEND PROPERTY LABELS full_only)
 endforeach()
 target_link_libraries(test_ops_every_kernel PRIVATE clespan_test_rows)

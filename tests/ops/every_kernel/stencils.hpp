@@ -50,6 +50,7 @@ inline void run_stencils() {
 
   CHECK(agree(cle::laplace(row), {-3, 2, 5, -4, 0}));
   CHECK(agree(cle::hessian_eigenvalues(row)[0], {3, -2, -5, 4, 0}));
+  CHECK(agree(cle::binary_dilate(row, 1), {1, 1, 1, 1, 0}));
   CHECK(agree(cle::binary_edge_detection(row), {0, 1, 1, 0, 0}));
   CHECK(agree(cle::binary_infsup(row), {0, 1, 1, 0, 0}));
   CHECK(agree(cle::detect_maxima(row), {0, 0, 1, 0, 0}));
