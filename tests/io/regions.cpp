@@ -220,6 +220,9 @@ TEST_CASE_METHOD(in_folder, "a strip that many boxes share is not decoded for ea
       }
     }
     cle::tiff_source<word> source(path);
+    const std::size_t last = extents[0] - 1;  // a whole strip first, then parts of it
+    REQUIRE(read(source, {{last, 0, 0}, {1, extents[1], extents[2]}}).back() ==
+            value(last, extents[1] - 1));
     for (std::size_t step = 0; step < 32; ++step) {
       // From here on, decoding the first strip again would fail.
       if (step == 4) std::fstream(path, std::ios::in | std::ios::out).seekp(8) << "junk";

@@ -55,6 +55,7 @@ class tiff_decoder {
   void decode(std::uint64_t page_number, const tiff_window& window, std::byte* box_pixels) {
     const tiff_page& page = series_->pages[series_->one_directory ? 0 : page_number];
     file_ = &files_.at(page.file);
+    page_ = &page;
     page_number_ = page_number;
     if (read_in_place(page, window, box_pixels)) return;
     [[maybe_unused]] const tiff_listener listener = file_->listen();
@@ -176,6 +177,10 @@ class tiff_decoder {
   /// Some rows at a time, so that a huge strip is never in memory unpacked.
   bool decode_strip(std::size_t plane, std::size_t top, std::size_t rows,
                     block_cache::piece_taker take) {
+    // After decoding a strip whole, libtiff takes itself to be at its first row, but is at its end.
+    // Reading the directory again makes it start anew.
+    require(TIFFSetSubDirectory(file_->handle(), page_->offset) != 0);
+    prepare_page(*file_, *page_);
     for (std::size_t done = 0; done < rows;) {
       const std::size_t count = (std::min)(rows - done, rows_at_once());
       block_.resize({count * blocks_.row_bytes});
@@ -251,6 +256,7 @@ class tiff_decoder {
   block_cache* cache_;
   // Of the page in hand.
   tiff_file* file_ = nullptr;
+  const tiff_page* page_ = nullptr;
   tiff_blocks blocks_;
   std::uint64_t page_number_ = 0;
 
