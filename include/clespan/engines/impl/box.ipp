@@ -54,7 +54,7 @@ CLESPAN_DECL void box_passes::run(const array_ref& src, const array_ref& dst, st
 }
 
 CLESPAN_DECL std::size_t box_passes::tile_pixels(const operation& op, pixel_type type) {
-  const std::size_t room = std::bit_floor(op.device().info.local_memory_bytes / 3);
+  const std::size_t room = std::bit_floor(op.tuning().local_bytes / 3);
   const std::size_t pixels =
       (std::min)(room, op.tuning().box_tile_bytes) / (std::max)(facts(type).bytes, std::size_t{2});
   return pixels < op.tuning().group ? 0 : pixels;

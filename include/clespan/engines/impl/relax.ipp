@@ -13,7 +13,7 @@ CLESPAN_DECL void relax(const operation& op, const array_ref& values, const arra
   constexpr std::size_t large_cells = std::size_t{18} * 18 * 18;  // also holds 66 x 66
   constexpr std::size_t small_cells = std::size_t{34} * 34;       // also holds 10 x 10 x 10
   const bool large = (large_cells * (values.pixel_bytes() + rules.pixel_bytes())) + 1024 <=
-                     op.device().info.local_memory_bytes;
+                     op.tuning().local_bytes;
   macros definitions;
   definitions.type("VALUE", values.type).set("LINKED", kind != relaxation::to_floor);
   definitions.set("CELLS", large ? large_cells : small_cells).set("LONGEST_SIDE", large ? 64 : 32);

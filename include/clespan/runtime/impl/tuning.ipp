@@ -24,8 +24,12 @@ CLESPAN_DECL kernel_tuning choose_tuning(cl_device_id id, const device_info& inf
   const bool for_cpu = forced == "cpu" || (forced != "gpu" && info.type == device_type::cpu);
   const std::size_t group =
       for_cpu ? 1 : std::bit_floor((std::min)(info.max_work_group_size, std::size_t{256}));
-  return {for_cpu, group, info.local_memory_bytes, info.compute_units,
-          has_many_registers(id, info)};
+  // A CPU that stands in for a GPU must run out of local memory where a GPU does.
+  constexpr std::size_t usual_local_bytes = 49152;
+  const std::size_t local_bytes = forced == "gpu"
+                                      ? (std::min)(info.local_memory_bytes, usual_local_bytes)
+                                      : info.local_memory_bytes;
+  return {for_cpu, group, local_bytes, info.compute_units, has_many_registers(id, info)};
 }
 
 }  // namespace clespan::detail
