@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <future>
 #include <map>
 #include <string>
+#include <vector>
 
 #ifdef __linux__
 #include <sys/resource.h>
@@ -65,6 +67,25 @@ TEST_CASE("the manual's way from a file to labels and a table") {
   cle::write_image(folder / "cells.zarr/labels/nuclei", labels);
   CHECK(values_of(cle::read_image<std::uint8_t>(folder / "cells.zarr/labels/nuclei")) ==
         values_of(found));
+}
+
+TEST_CASE("labels that are written into one Zarr image at once are all listed") {
+  const support::scratch_folder folder;
+  const auto path = folder / "cells.zarr";
+  const auto pixels = support::random_pixels<std::uint8_t>(cle::shape{3, 5, 7}, 4);
+  cle::write_image(path, pixels, {.zarr = {.version = GENERATE(2, 3)}});
+  constexpr std::size_t writers = 8;
+  for (std::size_t round = 1; round <= 12; ++round) {
+    std::vector<std::future<void>> running;
+    running.reserve(writers);
+    for (std::size_t index = 0; index < writers; ++index) {
+      running.push_back(std::async(std::launch::async, [&, index] {
+        cle::write_image(path / "labels" / std::to_string((round * writers) + index), pixels);
+      }));
+    }
+    for (auto& writer : running) writer.get();
+    REQUIRE(cle::read_image_info(path / "labels").series == round * writers);
+  }
 }
 
 TEST_CASE("load gives what was written from the device, in any type") {

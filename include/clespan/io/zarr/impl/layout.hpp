@@ -18,8 +18,12 @@
 
 namespace clespan::detail {
 
+inline std::string json_text(const zarr_json& value) {
+  return value.dump(2, ' ', true, zarr_json::error_handler_t::replace);
+}
+
 inline void write_json(const std::filesystem::path& path, const zarr_json& value) {
-  write_file(path, value.dump(2, ' ', true, zarr_json::error_handler_t::replace) + "\n");
+  write_file(path, json_text(value) + "\n");
 }
 
 /// Makes a folder a group, or gives a group new attributes of OME's. It keeps all others.

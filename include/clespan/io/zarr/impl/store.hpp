@@ -47,6 +47,35 @@ struct zarr_target {
   std::optional<zarr_node> image;  // if these are its labels
 };
 
+inline bool holds_labels(const std::filesystem::path& folder) {
+  try {
+    return !zarr_node(folder).ome("image-label").is_null();
+  } catch (const io_error&) {
+    return false;  // damaged, or being replaced by a writer that will list it
+  }
+}
+
+/// Adds all labels in `folder` to its list. Writers of other labels may overwrite the list at any
+/// time, and not every file system has locks, so each looks again after it has written.
+inline void list_labels(const std::filesystem::path& folder, int version) {
+  while (true) {
+    const zarr_node list(folder);
+    zarr_json names = list.ome("labels").is_array() ? list.ome("labels") : zarr_json::array();
+    const std::size_t listed = names.size();
+    std::error_code problem;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, problem)) {
+      // As it will read back, or a name that is no UTF-8 would be missing for ever.
+      const auto name = zarr_json::parse(json_text(entry.path().filename().string()));
+      if (std::find(names.begin(), names.end(), name) == names.end() && holds_labels(entry)) {
+        names.push_back(name);
+      }
+    }
+    if (problem) fail_file("read", folder, problem.value());
+    if (names.size() == listed) return;
+    write_zarr_group(list, version, {{"labels", names}});
+  }
+}
+
 /// A hidden folder, which is removed with all that it holds.
 class draft_folder {
  public:
@@ -75,9 +104,8 @@ class draft_folder {
   /// Moves `store`, which lies in this folder, to the target, and what was there into this folder.
   void commit(const std::filesystem::path& store, const zarr_target& target) {
     std::error_code problem;
-    std::optional<zarr_node> list;
     if (target.image) {
-      std::filesystem::create_directory(list.emplace(target.path.parent_path()).folder, problem);
+      std::filesystem::create_directory(target.path.parent_path(), problem);
       check(problem);
     }
     const std::filesystem::path old = path_ / "old";
@@ -89,7 +117,7 @@ class draft_folder {
     }
     try {
       move(store, target.path);
-      if (list && target.image) add_to_list(*list, target.image->version, target.name);
+      if (target.image) list_labels(target.path.parent_path(), target.image->version);
     } catch (...) {
       std::filesystem::rename(target.path, store, problem);
       if (replaces) std::filesystem::rename(old, target.path, problem);
@@ -107,13 +135,6 @@ class draft_folder {
     std::error_code problem;
     std::filesystem::rename(from, to, problem);
     check(problem);
-  }
-
-  static void add_to_list(const zarr_node& list, int version, const std::string& name) {
-    zarr_json names = list.ome("labels").is_array() ? list.ome("labels") : zarr_json::array();
-    if (std::find(names.begin(), names.end(), zarr_json(name)) != names.end()) return;
-    names.push_back(name);
-    write_zarr_group(list, version, {{"labels", names}});
   }
 
   const image_plan* plan_;
