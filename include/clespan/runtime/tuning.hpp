@@ -24,6 +24,8 @@ struct kernel_tuning {
   std::size_t list_block = for_cpu ? 4096 : group;  // entries for a group, at one small step each
   // From here on an image repays a program that is compiled for its radii.
   std::size_t specialised_pixels = std::size_t{1} << 20U;
+  // The local memory for tiles, since a driver keeps a little for itself.
+  std::size_t tile_room = local_bytes > 256 ? local_bytes - 256 : 0;
   std::size_t item_registers = has_many_registers ? 250 : 128;
 
   // Pointwise

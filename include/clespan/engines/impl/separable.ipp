@@ -131,9 +131,7 @@ CLESPAN_DECL std::size_t separable_filter::tile_bytes(cl_int radius) const {
 }
 
 CLESPAN_DECL bool separable_filter::has_tiles(cl_int radius) const {
-  constexpr std::size_t drivers_own_bytes = 256;
-  return !op_->tuning().for_cpu &&
-         tile_bytes(0) + tile_bytes(radius) + drivers_own_bytes <= op_->tuning().local_bytes;
+  return !op_->tuning().for_cpu && tile_bytes(0) + tile_bytes(radius) <= op_->tuning().tile_room;
 }
 
 CLESPAN_DECL std::size_t separable_filter::row_tile_width() const {

@@ -43,11 +43,10 @@ CLESPAN_DECL void stencil::run_over(const int4& cells, std::string_view kernel,
 
 CLESPAN_DECL bool stencil::gains_by_tiles(const operation& op, const array_ref& src,
                                           std::size_t local_bytes) {
-  constexpr std::size_t drivers_own_bytes = 256;
   const triple xyz = xyz_of(src.extents);
   const std::size_t tiled =
       divide_up(xyz[0], tile_width) * divide_up(xyz[1], 64) * xyz[2] * tile_width * 64;
-  return op.tuning().group >= 64 && local_bytes + drivers_own_bytes <= op.tuning().local_bytes &&
+  return op.tuning().group >= 64 && local_bytes <= op.tuning().tile_room &&
          src.size() >= op.tuning().specialised_pixels && xyz[0] * xyz[1] <= INT32_MAX &&
          tiled <= (8 * src.size()) + (std::size_t{1} << 16U);
 }

@@ -6,9 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <map>
-#include <numeric>
 #include <optional>
 #include <set>
 #include <string>
@@ -86,11 +84,12 @@ inline bool names_count(const std::string& first, const std::string& second) {
   const name_parts after(second);
   if (!before.numbers.empty() && !after.numbers.empty() && before.numbers[0] != after.numbers[0])
     return true;
-  const auto same = std::inner_product(
-      first.begin(),
-      first.begin() + static_cast<std::ptrdiff_t>((std::min)(first.size(), second.size())),
-      second.begin(), std::size_t{0}, std::plus<>(), std::equal_to<>());
-  return first.size() == second.size() && same + 1 == first.size();
+  if (first.size() != second.size()) return false;
+  std::size_t unlike = 0;
+  for (std::size_t at = 0; at < first.size(); ++at) {
+    if (first[at] != second[at]) ++unlike;
+  }
+  return unlike == 1;
 }
 
 /// Refuses names that show a missing slice, or more than one stack.

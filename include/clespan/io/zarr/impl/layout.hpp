@@ -112,7 +112,7 @@ class zarr_layout {
     const image_info full = open_zarr(image.folder, {})->info;
     std::vector<image_info> found;
     for (std::size_t level = 0; level < full.levels; ++level) {
-      image_info info = open_zarr(image.folder, {.level = level})->info;
+      image_info info = level == 0 ? full : open_zarr(image.folder, {.level = level})->info;
       if (!found.empty() || info.shape == own) found.push_back(std::move(info));
     }
     if (found.empty()) {
