@@ -64,7 +64,7 @@ void ifft(const Src& src, Dst&& dst) {
 
 /// What convolve() gives, to rounding, in a time that hardly grows with the kernel. An infinite
 /// pixel counts as NaN. Throws shape_error if the kernel is empty.
-CLESPAN_OPERATION(convolve_fft, (const Src& src, const readable auto& kernel),
+CLESPAN_OPERATION(convolve_fft, (const Src& src, const readable_or_frames auto& kernel),
                   (const convolve_fft_options& options = {}), returns<real_for<Src>>,
                   detail::convolve_fft, src, of_rank_of<Src>(kernel), options);
 
@@ -72,7 +72,7 @@ CLESPAN_OPERATION(convolve_fft, (const Src& src, const readable auto& kernel),
 /// scaled to sum to 1. Nothing is assumed of what lies beyond the edge, or of pixels that are not
 /// finite; negative ones count as 0. Throws argument_error for an option out of range, or unless
 /// the sum of `psf` is positive.
-CLESPAN_OPERATION(deconvolve_fft, (const Src& src, const readable auto& psf),
+CLESPAN_OPERATION(deconvolve_fft, (const Src& src, const readable_or_frames auto& psf),
                   (const deconvolve_fft_options<Src::rank()>& options = {}), returns<real_for<Src>>,
                   detail::deconvolve_fft, src, of_rank_of<Src>(psf),
                   deconvolution{options.iterations, options.regularization, options.z_spacing,

@@ -87,10 +87,10 @@ INLINE void sobel_of_cell(const source* in, int4 at, const int deep, global DST*
 }
 
 // For images in which x and y count.
-KERNEL sobel_in_cells(STENCIL_PARAMETERS) {
+KERNEL sobel_in_cells(STENCIL_PARAMETERS, int deep) {
   FOR_CELLS(in, at) {
     at.y *= SOBEL_ROWS;
-    if (size.z > 1) {
+    if (deep) {
       sobel_of_cell(in, at, 1, dst + offset_of(in, at));
     } else {
       sobel_of_cell(in, at, 0, dst + offset_of(in, at));

@@ -10,8 +10,14 @@
 #define CELL REAL
 #define NEUTRAL (-0.0f)  // adding to it changes no number, not even a zero
 #define TAP(partial, weight, value) fma(weight, value, partial)
+#define NOTE(result) widen(&range, result)
+INLINE void widen(float2* range, float result) {
+  const float finite = fma(result, 0.0f, result);  // or NaN
+  *range = (float2)(fmin(range->x, finite), fmax(range->y, finite));
+}
 #else
 #define DST SRC
+#define NOTE(result) (void)(result)
 #define TAP(partial, weight, value) COMBINE(partial, value)
 #endif
 
@@ -46,9 +52,11 @@ INLINE void fetch(SRC* fetched, global const SRC* column, local const uint4* row
   }
 }
 
-// size.w is the number of planes that a work-group writes. The weights along z are reversed.
+// size.w is the number of planes that a work-group writes. The weights along z are reversed. Of
+// weighted sums, each group's least and greatest finite result go to `extremes`.
 KERNEL sweep(global const SRC* restrict src, global DST* restrict dst, int4 size, int slack,
-             tap_weights along_x, tap_weights along_y, tap_weights along_z) {
+             tap_weights along_x, tap_weights along_y, tap_weights along_z,
+             global float2* restrict extremes) {
   local CELL4 between[2 * PLANE_QUADS];
   local uint4 row_offsets[PARTS_DOWN * FETCHED_QUADS];
   const uint tiles_x = (size.x - 1) / WIDTH + 1;
@@ -77,6 +85,7 @@ KERNEL sweep(global const SRC* restrict src, global DST* restrict dst, int4 size
   CELL waiting[2 * RADIUS_Z + 1][4 * QUADS];
   FOR_TAPS(k, RADIUS_Z) FOR_VALUES(u) waiting[k][u] = NEUTRAL;
 
+  float2 range = NAN;
   int side = 0;
   int next = z0 - RADIUS_Z;  // where the plane changes: a border may repeat one
   if (has_column) FETCH(next);
@@ -137,12 +146,26 @@ KERNEL sweep(global const SRC* restrict src, global DST* restrict dst, int4 size
       const JOIN(DST, 4) quad = (JOIN(DST, 4))(RESULT(0), RESULT(1), RESULT(2), RESULT(3));
       if (size.x % 4 == 0) {
         *(global JOIN(DST, 4)*)to = quad;
+        NOTE(quad.s0), NOTE(quad.s1), NOTE(quad.s2), NOTE(quad.s3);
       } else {
-        to[0] = quad.s0;
-        if (x + 1 < size.x) to[1] = quad.s1;
-        if (x + 2 < size.x) to[2] = quad.s2;
-        if (x + 3 < size.x) to[3] = quad.s3;
+        NOTE(to[0] = quad.s0);
+        if (x + 1 < size.x) NOTE(to[1] = quad.s1);
+        if (x + 2 < size.x) NOTE(to[2] = quad.s2);
+        if (x + 3 < size.x) NOTE(to[3] = quad.s3);
       }
     }
   }
+
+#ifdef REAL
+  local float2* const ranges = (local float2*)between;
+  SYNC_GROUP();
+  ranges[ITEM] = range;
+  for (int apart = GROUP / 2; apart > 0; apart /= 2) {
+    SYNC_GROUP();
+    if (ITEM >= apart) continue;
+    const float2 other = ranges[ITEM + apart];
+    ranges[ITEM] = range = (float2)(fmin(range.x, other.x), fmax(range.y, other.y));
+  }
+  if (ITEM == 0) extremes[BLOCK] = range;
+#endif
 }

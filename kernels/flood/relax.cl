@@ -27,10 +27,8 @@
 #define LEAST_IN_ROW(dv) min(OFFER(0, dv), min(OFFER(-1, dv), OFFER(1, dv)))
 
 #if GROUP == 1
-#define SYNC_GLOBAL()
 #define RUN(length) (length)  // the cells that an item takes in one go
 #else
-#define SYNC_GLOBAL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define RUN(length) 1
 #endif
 

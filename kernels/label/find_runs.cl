@@ -1,5 +1,10 @@
 // Packs a mask into one stream of bits, 32 pixels a word whatever the width, and numbers its runs:
-// the unbroken stretches of foreground within a row.
+// the unbroken stretches of foreground within a row and a block of SCAN_BLOCK words.
+//
+// IN_PLACE, a block's runs are numbered from its first pixel on, so that the labels' own memory can
+// hold their parents, and the host need not know their count. Otherwise the numbers have no gaps.
+
+#define BLOCK_PIXELS (32 * SCAN_BLOCK)
 
 #define MASK_LANES (16 / SRC_BYTES)
 
@@ -34,21 +39,20 @@ INLINE uint row_starts(uint x, uint width) {
   return starts;
 }
 
-// runs[i] is (the bits of word i that start a run, the runs before it in its block). It is only
-// written, and only read, where the word has foreground.
+// runs[i] is (the bits of word i that start a run, the runs before it in its block).
 KERNEL find_runs(global const SRC* restrict src, ulong count, uint width, global uint* restrict bits,
-                 global uint2* restrict runs, global uint* restrict totals) {
-  local uint words[SCAN_BLOCK + 1];  // after the last bit of the block before
+                 global uint2* restrict runs, global uint* restrict totals, global uint* parents) {
+  local uint words[SCAN_BLOCK + 1];  // after a 0
   local uint scratch[GROUP];
   const ulong first_word = (ulong)BLOCK * SCAN_BLOCK;
   UNROLL_ON_GPU for (int k = 0; k < SCAN_SHARE; ++k) {
     const int i = k * GROUP + ITEM;
     bits[first_word + i] = words[i + 1] = pack_word(src, (first_word + i) * 32, count);
   }
-  if (ITEM == 0) words[0] = BLOCK > 0 && src[first_word * 32 - 1] != 0 ? 1U << 31 : 0;
+  if (ITEM == 0) words[0] = 0;
   SYNC_GROUP();
 
-  const uint first_x = first_word * 32 % width;
+  const uint first_x = (PLACE)first_word * 32 % width;
   uint starts[SCAN_SHARE];
   uint found = 0;
   UNROLL_ON_GPU for (int k = 0; k < SCAN_SHARE; ++k) {
@@ -60,9 +64,20 @@ KERNEL find_runs(global const SRC* restrict src, ulong count, uint width, global
   }
   uint before = sum_before(found, scratch);
   UNROLL_ON_GPU for (int k = 0; k < SCAN_SHARE; ++k) {
-    const int i = ITEM * SCAN_SHARE + k;
-    if (words[i + 1] != 0) runs[first_word + i] = (uint2)(starts[k], before);
+    runs[first_word + ITEM * SCAN_SHARE + k] = (uint2)(starts[k], before);
     before += popcount(starts[k]);
   }
   if (ITEM == GROUP - 1) totals[BLOCK] = before;
+#if IN_PLACE
+  FOR_ITEMS(i, (int)scratch[GROUP - 1]) parents[BLOCK * BLOCK_PIXELS + i] = BLOCK * BLOCK_PIXELS + i;
+#endif
 }
+
+#if !IN_PLACE
+KERNEL separate_runs(global uint* parents, uint count) {
+  FOR_ITEMS(i, BLOCK_PIXELS) {
+    const uint run = BLOCK * BLOCK_PIXELS + i;
+    if (run < count) parents[run] = run;
+  }
+}
+#endif

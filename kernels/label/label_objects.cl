@@ -27,7 +27,7 @@ KERNEL paint_objects(global const LABEL* restrict labels, ulong count,
 
 #define TALLY_SLOTS 512
 
-DEFINE_WIDE_ADD(add_to_area, global, 2)
+DEFINE_WIDE_ADD(add_to_area, global, AREA_WORDS)
 
 // Adds to the label's slot in local memory, unless another label has taken that.
 INLINE void tally(uint id, uint pixels, local uint* owners, local uint* counts, global uint* areas,
@@ -36,7 +36,7 @@ INLINE void tally(uint id, uint pixels, local uint* owners, local uint* counts, 
   const uint slot = (id * 2654435761U >> 16) % TALLY_SLOTS;
   const uint owner = GROUP == 1 && owners[slot] == id ? id : atomic_cmpxchg(owners + slot, 0, id);
   if (owner != 0 && owner != id) {
-    add_to_area(areas + 2 * (size_t)rank_of(id, RANK_ARGUMENTS), pixels);
+    add_to_area(areas + AREA_WORDS * (size_t)rank_of(id, RANK_ARGUMENTS), pixels);
   } else if (GROUP == 1) {
     counts[slot] += pixels;
   } else {
@@ -44,7 +44,7 @@ INLINE void tally(uint id, uint pixels, local uint* owners, local uint* counts, 
   }
 }
 
-// `areas` has two words for each rank, the low one first.
+// `areas` has AREA_WORDS words for each rank, the low one first.
 KERNEL count_areas(global const LABEL* restrict labels, ulong count, global uint* areas,
                    RANK_PARAMETERS) {
   local uint owners[TALLY_SLOTS];
@@ -72,7 +72,7 @@ KERNEL count_areas(global const LABEL* restrict labels, ulong count, global uint
 
   FOR_ITEMS(slot, TALLY_SLOTS) {
     if (owners[slot] == 0) continue;
-    add_to_area(areas + 2 * (size_t)rank_of(owners[slot], RANK_ARGUMENTS), counts[slot]);
+    add_to_area(areas + AREA_WORDS * (size_t)rank_of(owners[slot], RANK_ARGUMENTS), counts[slot]);
   }
 }
 

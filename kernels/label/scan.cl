@@ -17,18 +17,22 @@ INLINE uint sum_before(uint value, local uint* scratch) {
 }
 
 // Replaces each of `blocks` totals by the sum of those before it, and appends the sum of all.
-KERNEL scan_totals(global uint* totals, uint blocks) {
-  local uint scratch[GROUP];
+INLINE void scan_in_place(global uint* totals, uint blocks, local uint* scratch) {
   const uint share = blocks / GROUP + 1;
   const uint begin = min(blocks, ITEM * share);
   const uint end = min(blocks, begin + share);
   uint sum = 0;
-  for (uint i = begin; i < end; ++i) sum = add_sat(sum, totals[i]);
+  _Pragma("unroll 8") for (uint i = begin; i < end; ++i) sum = add_sat(sum, totals[i]);
   sum = sum_before(sum, scratch);
-  for (uint i = begin; i < end; ++i) {
+  _Pragma("unroll 8") for (uint i = begin; i < end; ++i) {
     const uint total = totals[i];
     totals[i] = sum;
     sum = add_sat(sum, total);
   }
   if (ITEM == GROUP - 1) totals[blocks] = sum;
+}
+
+KERNEL scan_totals(global uint* totals, uint blocks) {
+  local uint scratch[GROUP];
+  scan_in_place(totals, blocks, scratch);
 }

@@ -15,9 +15,14 @@ INLINE void raise_to(global uint* word, uint value) {
   if (PEEK(word) < value) atomic_max(word, value);
 }
 
-// Finds or claims a label's slot. `capacity` is a power of two.
+// Finds or claims a label's slot. `capacity` is a power of two, or 0 if each label has the slot of
+// its own number.
 uint slot_of(uint label, global uint* table, uint capacity) {
   if (label == 0) return 0;
+  if (capacity == 0) {
+    POKE(RECORD(table, label) + RECORD_WORDS - 1, label);
+    return label;
+  }
   const uint step = rotate(label * 2654435761U, 16U) | 1;
   for (uint probe = 0; probe < MOST_PROBES; ++probe) {
     const uint slot = (label + probe * step) & (capacity - 1);

@@ -155,25 +155,37 @@ INLINE void add_column(const column* own, uint label, uint3 top, uint2 surveyed,
   }
 }
 
+INLINE uint3 top_of(int task, uint tiles_x, int depth) {
+  const uint strip = BLOCK / tiles_x * TILE_STRIPS + task / TILE_SIDE;
+  return (uint3)(BLOCK % tiles_x * TILE_SIDE + task % TILE_SIDE, strip / depth * TILE_SIDE, strip % depth);
+}
+
 // A tile is TILE_STRIPS strips of TILE_SIDE x TILE_SIDE pixels, stacked along z first, then y.
+// If it `has_foreground`, only the pixels whose bits are set there are read.
 KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restrict values,
-                  int width, int height, int depth, int with_background, int surveying,
+                  global const uint* restrict foreground, int has_foreground, int width, int height, int depth, int with_background, int surveying,
                   global uint* table, uint capacity) {
   local uint local_labels[LOCAL_SLOTS + 1];  // later, their slots in the table
   local uint records[(LOCAL_SLOTS + 1) * LOCAL_WORDS];
   FOR_ITEMS(i, LOCAL_SLOTS + 1) local_labels[i] = 0;
   FOR_ITEMS(i, (LOCAL_SLOTS + 1) * LOCAL_WORDS) records[i] = 0;
+  const uint tiles_x = (width - 1) / TILE_SIDE + 1;
+  local uint row_bits[TILE_STRIPS * TILE_SIDE];
+  FOR_ITEMS(task, has_foreground ? TILE_STRIPS * TILE_SIDE : 0) {
+    const uint3 top = top_of(task & -TILE_SIDE, tiles_x, depth);
+    const uint y = top.y + task % TILE_SIDE;
+    const ulong first = ((ulong)top.z * height + y) * width + top.x;
+    const bool straddles = first % 32 + min(TILE_SIDE, width - (int)top.x) > 32;
+    row_bits[task] = y >= height ? 0 : upsample(straddles ? foreground[first / 32 + 1] : 0, foreground[first / 32]) >> first % 32;
+  }
   SYNC_GROUP();
 
   const bool surveys = SURVEYED && surveying;
-  const uint tiles_x = (width - 1) / TILE_SIDE + 1;
 #if FOR_CPU
   uint occupied[TILE_SIDE];
 #endif
   FOR_ITEMS(task, TILE_SIDE * TILE_STRIPS) {
-    const uint strip = BLOCK / tiles_x * TILE_STRIPS + task / TILE_SIDE;
-    const uint3 top = (uint3)(BLOCK % tiles_x * TILE_SIDE + task % TILE_SIDE,
-                              strip / depth * TILE_SIDE, strip % depth);
+    const uint3 top = top_of(task, tiles_x, depth);
     if (top.x >= width || top.y >= height) continue;
     const ulong origin = ((ulong)top.z * height + top.y) * width + top.x;
     const int rows = min(TILE_SIDE, height - (int)top.y);
@@ -186,7 +198,9 @@ KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restr
       for (int x = 0; x < TILE_SIDE; ++x) occupied[x] = 0;
       for (int row = 0; row < rows; ++row) {
         global const LABEL* const along = &AT(labels, row);
-        if (columns == TILE_SIDE) {
+        if (has_foreground) {
+          for (uint bits = row_bits[task + row]; bits != 0; bits &= bits - 1) occupied[LOWEST_BIT(bits)] |= 1U << row;
+        } else if (columns == TILE_SIDE) {
           UNROLL for (int x = 0; x < TILE_SIDE; ++x) occupied[x] |= (uint)(along[x] != 0) << row;
         } else {
           for (int x = 0; x < columns; ++x) occupied[x] |= (uint)(along[x] != 0) << row;
@@ -195,8 +209,14 @@ KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restr
     }
     left |= occupied[task % TILE_SIDE];
 #else
-    UNROLL for (int row = 0; row < TILE_SIDE; ++row) {
-      left |= (uint)(AT(labels, min(row, rows - 1)) != 0) << row;
+    if (has_foreground) {
+      UNROLL for (int row = 0; row < TILE_SIDE; ++row) {
+        left |= (row_bits[(task & -TILE_SIDE) + row] >> task % TILE_SIDE & 1) << row;
+      }
+    } else {
+      UNROLL for (int row = 0; row < TILE_SIDE; ++row) {
+        left |= (uint)(AT(labels, min(row, rows - 1)) != 0) << row;
+      }
     }
 #endif
     left &= LOW_BITS(rows);
@@ -206,6 +226,10 @@ KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restr
       if (label < 0 || (ulong)label > UINT_MAX) {
         raise_to(table + HAS_INVALID_LABEL, 1);
         break;
+      }
+      if (label == 0 && !with_background) {
+        left &= left - 1;
+        continue;
       }
       uint2 surveyed = 0;
       if (SURVEYED && !surveys) {

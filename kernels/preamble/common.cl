@@ -24,9 +24,11 @@
 #if GROUP == 1
 #define ITEM 0
 #define SYNC_GROUP()
+#define SYNC_GLOBAL()
 #else
 #define ITEM ((int)get_local_id(0))
 #define SYNC_GROUP() barrier(CLK_LOCAL_MEM_FENCE)
+#define SYNC_GLOBAL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
 // Long work is cut into several launches. The offset of each counts groups, not items, because
 // drivers keep it in 32 bits. So get_global_id() has no meaning here.

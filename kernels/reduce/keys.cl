@@ -18,3 +18,11 @@ INLINE key_type key_of(SRC value) {
   return (key_type)value + (SRC_IS_SIGNED ? SIGN_BIT : 0);
 #endif
 }
+
+INLINE SRC value_of(key_type key) {
+#if SRC_IS_REAL
+  return JOIN(as_, SRC)(key >= SIGN_BIT ? key ^ SIGN_BIT : ~key);
+#else
+  return (SRC)(key - (SRC_IS_SIGNED ? SIGN_BIT : 0));
+#endif
+}

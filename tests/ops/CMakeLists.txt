@@ -1,7 +1,7 @@
 # The second run of each program tests the GPU's kernels on a machine with only a CPU.
 foreach(name pointwise expressions named_pointwise reduce projection threshold matrix layout
              transform filter label label_edit label_maps measure stencils launches specialised
-             morphology distance growth flood neighbors every_kernel)
+             morphology distance growth flood neighbors frames every_kernel)
   clespan_add_test(${name})
   clespan_add_test_run(ops/${name}:gpu_kernels test_ops_${name} ENVIRONMENT CLESPAN_KERNELS=gpu
                        LABELS no_sanitizer)

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include <clespan/engines/threshold.hpp>
+#include <clespan/engines/otsu.hpp>
 #include <clespan/ops/threshold.hpp>
 #include <clespan/tiles.hpp>
 
@@ -94,7 +94,7 @@ int counting_passes(const std::vector<T>& pixels) {
     ++passes;
     return count(size, counter);
   };
-  detail::otsu_level(image, detail::threshold_bins::adaptive);
+  detail::otsu_level(op.line(), image, detail::threshold_bins::adaptive);
   return passes;
 }
 
@@ -175,7 +175,7 @@ TEST_CASE("only an image that needs finer bins takes another pass, in tiles too"
   CHECK(counting_passes(as<std::uint16_t>(drawn(19), 100)) == 2);
   CHECK(counting_passes(as<float>(dim_cells(9000))) == 2);
 
-  CHECK(counting_passes(std::vector{-1e38F, 3e37F, 1.1e38F, 3e38F}) <= 5);
+  CHECK(counting_passes(std::vector{-1e38F, 3e37F, 1.1e38F, 3e38F}) == 1);
 
   const auto check = [](const auto& pixels) {
     const cle::mdspan view(pixels.data(), pixels.size());

@@ -21,6 +21,8 @@ struct thread_watch {
   std::atomic<bool> strayed{false};
 };
 
+struct pixel_notes;
+
 /// One buffer or image, shared by an array and its views. It may hold no memory at all.
 class storage {
  public:
@@ -45,6 +47,13 @@ class storage {
   /// The handle for the next command on `line`, which is made to wait for other streams' work.
   cl_mem acquire(const stream& line, use how);
 
+  /// As acquire(), for code that may write the pixels at any later time.
+  cl_mem expose(const stream& line);
+
+  /// Notes last until the next write. Memory that other code can write takes none.
+  void set_notes(std::shared_ptr<const pixel_notes> notes);
+  [[nodiscard]] std::shared_ptr<const pixel_notes> notes();
+
   /// Waits for the background transfer, if any, and throws its failure unless that has been seen.
   /// Later uses then wait for `next`.
   void await_job(std::shared_ptr<host_job> next = nullptr);
@@ -59,6 +68,8 @@ class storage {
   std::mutex mutex_;
   std::shared_ptr<host_job> job_;
   std::shared_ptr<thread_watch> watch_;
+  std::shared_ptr<const pixel_notes> notes_;
+  bool is_exposed_ = false;
   bool fresh_ = true;
 };
 

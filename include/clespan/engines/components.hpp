@@ -18,50 +18,23 @@ constexpr std::uint64_t most_labels(pixel_type type) {
   return (std::uint64_t{1} << ((8 * of.bytes) - (of.is_signed ? 1 : 0))) - 1;
 }
 
-/// Labels the runs of a mask: its unbroken stretches of foreground within a row.
-class run_labelling {
- public:
-  /// `mask` is a plain buffer with at least one pixel. It is not read again afterwards.
-  run_labelling(const operation& op, const array_ref& mask, pixel_type label_type);
+/// Numbers the connected parts of `mask`, a plain buffer, into any array of its shape, and leaves
+/// notes with that. Several `frames` are the planes of a volume, and each starts at 1. The host
+/// does not wait for 32-bit integer labels of fewer than 2^32 pixels. Throws argument_error if
+/// `dst` cannot hold the labels.
+void label_components(const operation& op, const array_ref& mask, const array_ref& dst,
+                      connectivity neighbors, std::size_t frames = 1);
 
-  /// Each run's label. Throws argument_error if there are more than `label_type` holds.
-  [[nodiscard]] array_ref name_runs(connectivity neighbors, pixel_type label_type) const;
-
-  /// No label exceeds this. It is known without waiting for the device.
-  [[nodiscard]] cl_uint most_objects() const { return run_count_; }
-
-  void paint(const array_ref& names, const array_ref& dst) const;
-
- private:
-  static constexpr std::size_t scan_block = 1024;
-
-  static constexpr cl_uint most_runs = 4'294'000'000;  // whole blocks of them still fit 32 bits
-
-  [[nodiscard]] compiled_program& build(pixel_type mask_type, pixel_type label_type) const;
-
-  [[nodiscard]] array_ref words(std::size_t count) const;
-
-  void scan(const array_ref& totals) const;
-
-  [[nodiscard]] cl_uint total_of(const array_ref& totals) const;
-
-  const operation* op_;
-  volume_extents size_;
-  std::uint64_t pixels_;
-  std::size_t blocks_;
-  std::size_t join_block_;
-  std::size_t paint_block_;
-  compiled_program* program_;
-  array_ref bits_;
-  array_ref runs_;
-  array_ref run_totals_;
-  cl_uint run_count_ = 0;
-};
-
-/// Numbers the connected parts of `mask`, a plain buffer, into any array of its shape. Returns
-/// a number that no label exceeds.
-cl_uint label_components(const operation& op, const array_ref& mask, const array_ref& dst,
+/// As above, and waits for the number of objects.
+cl_uint count_components(const operation& op, const array_ref& mask, const array_ref& dst,
                          connectivity neighbors);
+
+/// The labels of frames as one series of uint32, given `objects_before` as pixel_notes has it.
+array_ref joined_labels(const operation& op, const array_ref& labels,
+                        const array_ref& objects_before);
+
+/// The entries of `objects_before` for the frames, in a shape that broadcasts to `labels`.
+array_ref objects_before_each_frame(const array_ref& labels, const array_ref& objects_before);
 
 }  // namespace clespan::detail
 

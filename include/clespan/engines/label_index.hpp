@@ -47,6 +47,9 @@ class label_index {
   /// The numbers of pixels by rank, as uint64, with 0 for the background.
   [[nodiscard]] array_ref areas() const;
 
+  /// Adds them to a vector of uint64, or of uint32 if that holds the number of pixels.
+  void add_areas(const array_ref& counts) const;
+
   /// The raster index of each rank's first pixel, as int64; -1 for a background that is absent.
   [[nodiscard]] array_ref first_pixels() const;
 
@@ -60,6 +63,9 @@ class label_index {
   /// By rank, as uint32: 1 for the objects with a pixel at either end of one of `axes`. An axis of
   /// extent 1 has no ends.
   [[nodiscard]] array_ref at_ends(std::span<const bool> axes) const;
+
+  /// Sets those ones in a vector of uint32.
+  void flag_ends(std::span<const bool> axes, const array_ref& flags) const;
 
   /// Gives each pixel of `dst`, which is any array of the labels' shape, its object's entry in
   /// `by_rank`: a vector, or an expression of index_term(). It is converted as store() does.
@@ -95,7 +101,8 @@ class label_index {
   }
 
   /// Painting only moves bits, so values of one size share a program.
-  [[nodiscard]] compiled_program& program(std::size_t value_bytes = 4) const;
+  [[nodiscard]] compiled_program& program(std::size_t value_bytes = 4,
+                                          std::size_t area_words = 2) const;
 
   /// One pass over the labels for each level of the tree.
   void build(cl_uint roots, cl_int root_shift);

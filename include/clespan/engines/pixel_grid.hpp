@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include <clespan/engines/range.hpp>
@@ -33,7 +32,6 @@ using pixel_counts = std::vector<std::uint64_t>;
 class pixel_grid {
  public:
   static constexpr std::size_t most_bins = 4096;  // fit the local memory of any device
-  static constexpr std::size_t outside_counters = 4;
 
   /// With at most `bins`, which is from 2 to most_bins.
   pixel_grid(pixel_type type, key_range keys, std::size_t bins);
@@ -44,11 +42,9 @@ class pixel_grid {
   /// The 64-bit counts of a plain buffer. Pixels outside the bins are left out.
   [[nodiscard]] array_ref count(const operation& op, const array_ref& src) const;
 
-  /// Adds them to `counts`, from `offset` on. With the least key of integers that span less than
-  /// 2^32 as `origin`, there follow: the number of pixels below the bins, the sum of their
-  /// distances from the origin, and the same two of those above.
+  /// Adds them to `counts`, from `offset` on.
   void add_counts(const operation& op, const array_ref& src, const array_ref& counts,
-                  std::size_t offset, std::optional<std::uint64_t> origin) const;
+                  std::uint64_t offset) const;
 
   /// The bins that are not empty.
   [[nodiscard]] std::vector<pixel_cell> cells(const pixel_counts& counts) const;

@@ -15,7 +15,7 @@
 namespace clespan::detail {
 
 /// The `reach` of a kernel's FOR_NEIGHBORS.
-argument neighbors_in(const array_ref& src, connectivity neighbors);
+argument neighbors_in(const filter_call& call, connectivity neighbors);
 
 /// What a program of the stencil engine is made of. `kernels` follows stencil.cl, and `helpers`
 /// goes between them.

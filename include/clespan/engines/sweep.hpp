@@ -24,7 +24,8 @@ class volume_sweep {
   /// Whether the image is also worth it.
   [[nodiscard]] bool pays() const;
 
-  /// Into floats. The weights along z are reversed. `slack` is as in settle.cl.
+  /// Into floats. The weights along z are reversed. `slack` is as in settle.cl. The
+  /// result has notes of its extremes.
   void weigh(const array_ref& dst, const std::array<tap_weights, 3>& weights, cl_int slack) const;
 
   void take_extreme(const array_ref& dst, bool greatest) const;
@@ -42,8 +43,9 @@ class volume_sweep {
   /// Cutting the depth fills the device more evenly, but each cut reads a border again.
   [[nodiscard]] std::size_t planes_per_group(std::size_t tiles, std::size_t depth) const;
 
-  void run(const kernel_source& rules, macros definitions, const array_ref& dst,
-           const std::array<tap_weights, 3>& weights, cl_int slack) const;
+  /// Returns the kernel's `extremes`.
+  array_ref run(const kernel_source& rules, macros definitions, const array_ref& dst,
+                const std::array<tap_weights, 3>& weights, cl_int slack) const;
 
   const operation* op_;
   const array_ref* src_;

@@ -32,19 +32,8 @@ struct counted_image {
 /// Of a plain buffer, after a pass for its range. `op` must outlive it.
 counted_image counted(const operation& op, const array_ref& src);
 
-/// The count of each value in a stretch of an image with few values, and sums of the rest.
-struct value_window {
-  std::uint64_t first = 0;  // this and the sums are distances from the least pixel
-  pixel_counts counts;
-  std::uint64_t below = 0;
-  std::uint64_t below_sum = 0;
-  std::uint64_t above = 0;
-  std::uint64_t above_sum = 0;
-};
-
-/// Windows in order, of all values or at least of the coarse cells that `choose` keeps.
-std::vector<value_window> count_values(const counted_image& image,
-                                       function_ref<void(std::vector<pixel_cell>&)> choose);
+/// The count of each value from the least on, of an image with few values.
+pixel_counts count_values(const counted_image& image);
 
 struct threshold_level {
   double value;
@@ -59,11 +48,6 @@ enum class threshold_bins : std::uint8_t { adaptive, clesperanto, scikit_image }
 /// The centre of the bin that `split` chooses among those of clEsperanto or scikit-image.
 threshold_level level_in_fixed_bins(const counted_image& image, threshold_bins bins,
                                     std::size_t (*split)(const pixel_counts&));
-
-threshold_level otsu_level(const counted_image& image, threshold_bins bins);
-
-/// What threshold_otsu() gives by default, of the plain buffer `src`, into any array.
-void otsu_mask(const operation& op, const array_ref& src, const array_ref& dst);
 
 }  // namespace clespan::detail
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include <clespan/expr/expression.hpp>
+#include <clespan/expr/frames.hpp>
 
 namespace clespan {
 
@@ -13,7 +13,7 @@ class optional_input {
  public:
   optional_input() = default;
 
-  template <readable Src>
+  template <readable_or_frames Src>
   optional_input(const Src& src) : state_(detail::term_of(src)) {
     static_assert(Src::rank() == Rank, "clespan: the arrays differ in rank");
   }

@@ -66,6 +66,7 @@ struct term_node {
   std::uint64_t bits = 0;
   scalar value = 0;
   array_ref array;
+  bool has_frames = false;  // along the first axis of `array`
   std::string code;
   std::vector<term> operands;
   dims extents;                            // of a call

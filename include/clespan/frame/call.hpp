@@ -34,6 +34,15 @@ class call {
   /// The first input as it was given, so that an expression can be fused.
   [[nodiscard]] const term& values() const { return values_; }
   [[nodiscard]] const dims& extents() const { return values_.extents(); }
+  /// Whether the first axis runs over independent frames, and how many there are; else 1.
+  [[nodiscard]] bool has_frames() const { return values_.node().has_frames; }
+  [[nodiscard]] std::size_t frames() const { return has_frames() ? extents()[0] : 1; }
+  /// One frame of an input that is a plain buffer, as another; without frames, the input itself.
+  [[nodiscard]] array_ref frame_of(const array_ref& input, std::size_t frame) const {
+    return has_frames() ? op.input("src", slice_of(input, 0, frame)) : input;
+  }
+  /// Calls `work` with each frame of the first input, as a plain buffer, and of the output.
+  void for_each_frame(function_ref<void(const array_ref& src, const array_ref& dst)> work);
   /// The first input as a plain buffer.
   [[nodiscard]] const array_ref& src();
   /// Any input as a plain buffer. Throws argument_error if it is on another device.

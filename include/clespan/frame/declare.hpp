@@ -9,9 +9,10 @@
 ///     void name(inputs..., dst, parameters...);  // writes an array or view of any pixel type
 ///
 /// `inputs` and `parameters` are parameter lists in brackets, and the first input has the type
-/// `Src`. The rest are the arguments of run_operation(): `returns<T>`, the body, and its arguments.
-#define CLESPAN_OPERATION(name, inputs, parameters, ...)                \
-  CLESPAN_FORMS(name, (readable Src), inputs, parameters, __VA_ARGS__); \
+/// `Src`. The rest are the arguments of run_operation(): `returns<T>` or `batched<T>`, the body,
+/// and its arguments.
+#define CLESPAN_OPERATION(name, inputs, parameters, ...)                          \
+  CLESPAN_FORMS(name, (readable_or_frames Src), inputs, parameters, __VA_ARGS__); \
   CLESPAN_EXPLAIN_MISTAKES(name)
 
 /// The two forms alone, with template parameters of your choice: for an operation that takes the

@@ -41,7 +41,9 @@ struct filter_call {
   [[nodiscard]] pixel_type sum_type() const;
 
   /// Whether `src` has an axis, counted from x, along which pixels have neighbours.
-  [[nodiscard]] bool spans(std::size_t axis) const { return xyz_of(src.extents)[axis] > 1; }
+  [[nodiscard]] bool spans(std::size_t axis) const {
+    return xyz_of(src.extents)[axis] > 1 && !(axis == 2 && user != nullptr && user->has_frames());
+  }
 };
 
 /// The axes that count: those of another extent than 1, or else the last.

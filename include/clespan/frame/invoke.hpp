@@ -12,7 +12,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <clespan/expr/expression.hpp>
+#include <clespan/frame/frame_loop.hpp>
 
 namespace clespan::detail {
 
@@ -32,14 +32,19 @@ array_ref run_body(std::string_view name, std::initializer_list<const term*> inp
 
 /// The pixel type of the array that an operation returns, and its rank if that is not the input's.
 template <class T, std::size_t Rank>
-struct result_tag {};
+struct result_tag {
+  bool takes_all_frames = false;
+};
 template <class T, std::size_t Rank = 0>
 inline constexpr result_tag<T, Rank> returns{};
+/// As `returns`, of a body that can take many planes at once, as frames. See frame_choice.
+template <class T>
+inline constexpr result_tag<T, 0> batched{true};
 
 /// An argument as a body takes it: an array as a term, and anything for each axis as a span.
 template <class Argument>
 decltype(auto) erased(std::string_view /*name*/, const Argument& argument) {
-  if constexpr (readable<Argument>) {
+  if constexpr (readable_or_frames<Argument>) {
     return term_of(argument);
   } else {
     return (argument);
@@ -83,12 +88,27 @@ struct new_array {};
 /// Calls `body` with a `call&` or a `const filter_call&`, as it asks, and the erased `arguments`.
 template <class Dst, class T, std::size_t Rank, class Frame, class... Parameters, class Src,
           class... Arguments>
-auto run_operation(std::string_view name, const Dst& dst, result_tag<T, Rank> /*returns*/,
+auto run_operation(std::string_view name, const Dst& dst, result_tag<T, Rank> result,
                    void (*body)(Frame&, Parameters...), const Src& src,
                    const Arguments&... arguments) {
   constexpr std::size_t rank = Rank == 0 ? Src::rank() : Rank;
   if constexpr (std::is_same_v<Frame, const filter_call>) require_spatial<Src>();
-  if constexpr (std::is_same_v<Dst, new_array>) {
+  static_assert(is_frames<Src> || !(is_frames<Dst> || ... || is_frames<Arguments>),
+                "clespan: the first input must be as_frames() too");
+  if constexpr (is_frames<Src>) {
+    const auto run = [&](const frame_choice& which, const array_ref* out) {
+      return run_erased(name, out, pixel_type_of<T>, body, which.of(term_of(src)),
+                        which.of(erased(name, arguments))...);
+    };
+    const frame_loop loop{name, term_of(src), result.takes_all_frames, run};
+    if constexpr (std::is_same_v<Dst, new_array>) {
+      return access::make<frame_stack<T, rank>>(loop.into_new(pixel_type_of<T>, rank));
+    } else {
+      static_assert(is_frames<Dst> && Dst::rank() == rank,
+                    "clespan: dst must be as_frames() too, with the rank of the result");
+      loop.into(access::state(dst));
+    }
+  } else if constexpr (std::is_same_v<Dst, new_array>) {
     return access::make<device_array<T, rank>>(run_erased(
         name, nullptr, pixel_type_of<T>, body, term_of(src), erased(name, arguments)...));
   } else {

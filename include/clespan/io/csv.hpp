@@ -43,6 +43,11 @@ template <std::size_t Rank>
 void write_csv(const std::filesystem::path& path,
                const std::vector<label_statistics<Rank>>& objects, const csv_options& options = {});
 
+/// As above, of frames: the first column is `frame`.
+template <std::size_t Rank>
+void write_csv(const std::filesystem::path& path,
+               const std::vector<frame_statistics<Rank>>& objects, const csv_options& options = {});
+
 /// As above, for the result of extended_labels_statistics().
 template <detail::extended_row Row>
 void write_csv(const std::filesystem::path& path, const std::vector<Row>& objects,

@@ -49,7 +49,9 @@ struct kernel_tuning {
 
   // Thresholds
   std::size_t threshold_groups = 16 * compute_units;  // each adds its own counts to the device's
-  std::size_t contour_block = 1024;                   // pixels of one row for a group
+  std::size_t otsu_words = local_bytes >= 32768 ? 8192 : 4096;  // of local memory
+  std::size_t otsu_group_bytes = for_cpu ? 1U << 20U : 229376;  // the most that a group counts
+  std::size_t contour_block = 1024;                             // pixels of one row for a group
 
   // Stencils
   std::uint64_t cheap_cell_reads = 256;
@@ -93,9 +95,9 @@ struct kernel_tuning {
   std::size_t enough_bands = std::size_t{1} << 17U;  // to keep the device busy
 
   // Labels
-  std::size_t run_join_block = for_cpu ? 1024 : group;
-  std::size_t run_paint_block = for_cpu ? 4096 : 4 * group;
-  std::uint64_t few_runs = for_cpu ? 0 : 600'000;  // cost less than waiting for their count
+  std::size_t run_block_words = local_bytes >= 32768 ? 256 : 128;  // of 32 pixels; at least `group`
+  std::size_t run_join_words = 1024;
+  std::size_t entry_groups = 2 * compute_units;  // share a table whose length only the device knows
   std::size_t label_packs_per_item = for_cpu ? 4096 : 4;
   std::size_t front_pack_block = for_cpu ? 1024 : group;
   std::size_t short_front = 256;         // cells that one group follows alone
@@ -105,9 +107,14 @@ struct kernel_tuning {
   // Floods
   int relax_plane_side_log = for_cpu ? 5 : 6;  // of a tile, where local memory allows
   int relax_cycles_alone = 64;                 // through all colours, for one group in one launch
+  // A round of tiles takes about as long as so many pixels take to be merged into regions.
+  std::size_t relax_round_pixels = for_cpu ? 8 : 65536;
+  std::size_t relax_free_rounds = 96;
   std::size_t flood_block = 1024;
 
   // Measurements
+  std::size_t record_task_words = 98304;  // that a thread of the host turns into rows at a time
+  std::size_t record_threads = 8;
   std::size_t sum_limbs_at_once = for_cpu ? 1 : 8;
 
   // Neighbours

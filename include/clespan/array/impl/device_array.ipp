@@ -51,7 +51,7 @@ CLESPAN_DECL void set_stream(array_ref& array, const stream& line) {
 CLESPAN_DECL cl_mem hand_out(const array_ref& array) {
   if (!array.memory) return nullptr;
   note_leaving("native_handle", array);
-  return array.memory->acquire(array.home(), use::write);
+  return array.memory->expose(array.home());
 }
 
 }  // namespace clespan::detail

@@ -172,7 +172,13 @@ CLESPAN_DECL event transfer_async(direction way, host_ref host, const array_ref&
 CLESPAN_DECL array_ref upload(const stream& line, pixel_type type, const void* pixels,
                               std::size_t count, std::string_view purpose) {
   array_ref table = allocate(line, type, {count}, purpose);
-  transfer(line, direction::to_device, dense_host(pixels), table);
+  if (count > 0 && table.bytes() <= pinned_memory::chunk_bytes) {
+    // Even where the device could read them in place, which would wait for the queued work.
+    transfer_staged(line, direction::to_device, dense_host(pixels), table,
+                    table.memory->acquire(line, use::write));
+  } else {
+    transfer(line, direction::to_device, dense_host(pixels), table);
+  }
   return table;
 }
 

@@ -25,7 +25,27 @@ CLESPAN_DECL cl_mem storage::acquire(const stream& line, use how) {
   // A recycled block's last user may have been reading it, so its first use counts as a write.
   block.uses.order(queue_of(line), how == use::write || fresh_);
   fresh_ = false;
+  if (how == use::write) notes_ = nullptr;
   return block.handle();
+}
+
+CLESPAN_DECL cl_mem storage::expose(const stream& line) {
+  {
+    const std::lock_guard lock(mutex_);
+    is_exposed_ = true;
+  }
+  return acquire(line, use::write);
+}
+
+CLESPAN_DECL void storage::set_notes(std::shared_ptr<const pixel_notes> notes) {
+  const std::lock_guard lock(mutex_);
+  if (!is_exposed_ && !borrowed()) notes_ = std::move(notes);
+}
+
+CLESPAN_DECL std::shared_ptr<const pixel_notes> storage::notes() {
+  await_job();
+  const std::lock_guard lock(mutex_);
+  return notes_;
 }
 
 CLESPAN_DECL void storage::await_job(std::shared_ptr<host_job> next) {

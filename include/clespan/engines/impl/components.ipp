@@ -1,97 +1,199 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
+#include <clespan/array/notes.hpp>
 #include <clespan/engines/components.hpp>
 
 namespace clespan::detail {
 
+/// Labels the runs of a mask, by kernels/label/find_runs.cl and the files that follow it.
+class run_labelling {
+ public:
+  /// `mask` and `dst` are plain buffers that have pixels, and do not overlap.
+  run_labelling(const operation& op, const array_ref& mask, const array_ref& dst,
+                std::size_t frames);
+
+  /// Paints `dst`, and returns the objects before each frame.
+  array_ref run(connectivity neighbors);
+
+ private:
+  static constexpr std::uint64_t most_runs =
+      4'294'000'000;  // whole blocks of them still fit 32 bits
+
+  [[nodiscard]] std::size_t block_pixels() const { return 32 * block_words_; }
+  [[nodiscard]] std::size_t extent(std::size_t axis) const {
+    return static_cast<std::size_t>(size_[axis]);
+  }
+  [[nodiscard]] array_ref words(std::size_t count) const {
+    return op_->temporary(pixel_type::uint32, {count});
+  }
+
+  [[nodiscard]] compiled_program& build() const;
+
+  /// Waits for the number of runs, and makes each its own parent.
+  void number_without_gaps();
+
+  [[nodiscard]] std::size_t most_objects_in_a_frame(connectivity neighbors) const;
+
+  void require_labels_fit(const array_ref& objects_before) const;
+
+  const operation* op_;
+  const array_ref* mask_;
+  const array_ref* dst_;
+  std::size_t frames_;
+  std::array<cl_int, 4> size_;
+  std::uint64_t pixels_;
+  std::size_t block_words_;
+  std::size_t blocks_;
+  bool in_place_;
+  compiled_program* program_;
+  array_ref run_totals_;
+  array_ref parents_;
+  cl_uint run_count_ = 0;  // unless in place
+};
+
 CLESPAN_DECL run_labelling::run_labelling(const operation& op, const array_ref& mask,
-                                          pixel_type label_type)
+                                          const array_ref& dst, std::size_t frames)
     : op_(&op),
-      size_(op.volume_of(mask)),
+      mask_(&mask),
+      dst_(&dst),
+      frames_(frames),
+      size_(op.squeezed_volume_of(mask)),
       pixels_(mask.size()),
-      blocks_(divide_up(pixels_, 32 * scan_block)),
-      join_block_(op.tuning().run_join_block),
-      paint_block_(op.tuning().run_paint_block),
-      program_(&build(mask.type, label_type)),
-      bits_(words(blocks_ * scan_block)),
-      runs_(words(2 * blocks_ * scan_block)),
-      run_totals_(words(blocks_ + 1)) {
-  op.run(*program_, "find_runs", blocks_,
-         {reads(mask), pixels_, size_.width, writes(bits_), writes(runs_), writes(run_totals_)});
-  scan(run_totals_);
-  // For a small mask, spare runs cost less than waiting for the count. They come last and touch
-  // nothing, so they change no label.
-  const std::uint64_t at_most = (pixels_ + (pixels_ / static_cast<cl_uint>(size_.width))) / 2;
-  const bool is_small = at_most <= (std::min)(op.tuning().few_runs, most_labels(label_type));
-  run_count_ = is_small ? static_cast<cl_uint>(at_most) : total_of(run_totals_);
-  if (run_count_ > most_runs) {
-    fail<shape_error>({op.name(), ": the mask has more than ", most_runs, " runs of foreground"});
-  }
-}
+      block_words_(op.tuning().run_block_words),
+      blocks_(divide_up(pixels_, block_pixels())),
+      in_place_(dst.pixel_bytes() == 4 && pixels_ <= most_runs),
+      program_(&build()),
+      run_totals_(words(blocks_ + 1)),
+      parents_(dst) {}
 
-CLESPAN_DECL array_ref run_labelling::name_runs(connectivity neighbors,
-                                                pixel_type label_type) const {
-  const std::size_t run_blocks = divide_up(run_count_, scan_block);
-  const array_ref parents = words(run_count_);
-  const array_ref ranks = words(run_count_);
-  const array_ref root_totals = words(run_blocks + 1);
-  array_ref names = words(run_count_);
-  if (run_count_ == 0) return names;
-  op_->run(*program_, "separate_runs", run_blocks, {writes(parents), run_count_});
-  op_->run(*program_, "join_runs", blocks_ * scan_block / join_block_,
-           {reads(bits_), reads(runs_), reads(run_totals_), size_.width, size_.height,
-            static_cast<cl_int>(neighbors == connectivity::box), writes(parents)});
-  op_->run(*program_, "rank_roots", run_blocks,
-           {reads(parents), run_count_, writes(ranks), writes(root_totals)});
-  scan(root_totals);
-  op_->run(*program_, "name_runs", divide_up(run_count_, join_block_),
-           {writes(parents), run_count_, reads(ranks), reads(root_totals), writes(names)});
-  const std::uint64_t most = most_labels(label_type);
-  if (const cl_uint objects = run_count_ > most ? total_of(root_totals) : 0; objects > most) {
-    fail<argument_error>({op_->name(), ": there are ", objects, " objects, but a dst of ",
-                          name_of(label_type), " holds labels up to ", most});
-  }
-  return names;
-}
-
-CLESPAN_DECL void run_labelling::paint(const array_ref& names, const array_ref& dst) const {
-  op_->run(*program_, "paint_runs", divide_up(dst.bytes(), 16 * paint_block_),
-           {reads(bits_), reads(runs_), reads(run_totals_), reads(names), writes(dst), pixels_});
-}
-
-CLESPAN_DECL compiled_program& run_labelling::build(pixel_type mask_type,
-                                                    pixel_type label_type) const {
+CLESPAN_DECL compiled_program& run_labelling::build() const {
   macros definitions;
-  definitions.type("SRC", mask_type).type("DST", label_type).set("SCAN_BLOCK", scan_block);
-  definitions.set("JOIN_BLOCK", join_block_).set("PAINT_BLOCK", paint_block_);
-  return op_->build({&kernels::scan_cl, &kernels::find_runs_cl, &kernels::components_cl},
+  definitions.type("SRC", mask_->type).type("DST", dst_->type).set("SCAN_BLOCK", block_words_);
+  definitions.set("JOIN_WORDS", op_->tuning().run_join_words).set("HAS_FRAMES", frames_ > 1);
+  definitions.set("IN_PLACE", in_place_).set("PLACE", in_place_ ? "uint" : "ulong");
+  return op_->build({&kernels::scan_cl, &kernels::find_runs_cl, &kernels::components_cl,
+                     &kernels::name_components_cl},
                     definitions);
 }
 
-CLESPAN_DECL array_ref run_labelling::words(std::size_t count) const {
-  return op_->temporary(pixel_type::uint32, {count});
+CLESPAN_DECL void run_labelling::number_without_gaps() {
+  op_->run(*program_, "scan_totals", 1, {writes(run_totals_), static_cast<cl_uint>(blocks_)});
+  run_count_ = download_one<cl_uint>(op_->line(), box_of(run_totals_, {blocks_}, {1}, op_->name()));
+  if (run_count_ > most_runs) {
+    fail<shape_error>({op_->name(), ": the mask has more than ", most_runs, " runs of foreground"});
+  }
+  parents_ = words(std::size_t{run_count_} + 1);
+  op_->run(*program_, "separate_runs", divide_up(run_count_, block_pixels()),
+           {writes(parents_), run_count_});
 }
 
-CLESPAN_DECL void run_labelling::scan(const array_ref& totals) const {
-  op_->run(*program_, "scan_totals", 1, {writes(totals), static_cast<cl_uint>(totals.size() - 1)});
+CLESPAN_DECL std::size_t run_labelling::most_objects_in_a_frame(connectivity neighbors) const {
+  if (neighbors == connectivity::sphere) return divide_up(pixels_ / frames_, 2);
+  return divide_up(extent(0), 2) * divide_up(extent(1), 2) * divide_up(extent(2) / frames_, 2);
 }
 
-CLESPAN_DECL cl_uint run_labelling::total_of(const array_ref& totals) const {
-  return download<cl_uint>(op_->line(), box_of(totals, {totals.size() - 1}, {1}, op_->name()))[0];
+CLESPAN_DECL void run_labelling::require_labels_fit(const array_ref& objects_before) const {
+  const std::uint64_t most = most_labels(dst_->type);
+  const std::vector<cl_uint> before = download<cl_uint>(op_->line(), objects_before);
+  for (std::size_t frame = 0; frame < frames_; ++frame) {
+    if (const cl_uint objects = before[frame + 1] - before[frame]; objects > most) {
+      fail<argument_error>({op_->name(), ": there are ", objects, " objects, but a dst of ",
+                            name_of(dst_->type), " holds labels up to ", most});
+    }
+  }
 }
 
-CLESPAN_DECL cl_uint label_components(const operation& op, const array_ref& mask,
+CLESPAN_DECL array_ref run_labelling::run(connectivity neighbors) {
+  const std::size_t most_objects = most_objects_in_a_frame(neighbors);
+  const array_ref bits = words(blocks_ * block_words_);
+  const array_ref runs = words(2 * bits.size());
+  op_->run(*program_, "find_runs", blocks_,
+           {reads(*mask_), pixels_, size_[0], writes(bits), writes(runs), writes(run_totals_),
+            writes(*dst_)});
+  if (!in_place_) number_without_gaps();
+  op_->run(
+      *program_, "join_runs", divide_up(bits.size(), op_->tuning().run_join_words),
+      {reads(bits), std::uint64_t{bits.size()}, reads(runs), reads(run_totals_), size_[0], size_[1],
+       cl_int{neighbors == connectivity::box}, cl_int{frames_ > 1}, writes(parents_)});
+
+  // Every other pixel of a row starts a run at most.
+  const std::size_t most_in_a_block = ((block_pixels() + (block_pixels() / extent(0))) / 2) + 2;
+  const auto root_words =
+      static_cast<cl_uint>(in_place_ ? (most_in_a_block / 32) + 1 : block_words_);
+  const std::size_t root_blocks = in_place_ ? blocks_ : (run_count_ / block_pixels()) + 1;
+  const array_ref root_bits = words(root_blocks * root_words);
+  const array_ref root_ranks = op_->temporary(pixel_type::uint16, root_bits.extents);
+  const array_ref root_totals = words(root_blocks + 1);
+  array_ref objects_before = words(frames_ + 1);
+  const std::uint64_t frame_pixels = pixels_ / frames_;
+  op_->run(*program_, "find_roots", root_blocks,
+           {writes(parents_), reads(run_totals_), run_count_, writes(root_bits), writes(root_ranks),
+            writes(root_totals), root_words});
+  op_->run(*program_, "count_roots", 1,
+           {reads(root_bits), reads(root_ranks), writes(root_totals), root_words,
+            static_cast<cl_uint>(root_blocks), reads(runs), reads(run_totals_), frame_pixels,
+            static_cast<cl_int>(frames_), writes(objects_before)});
+  if (most_objects > most_labels(dst_->type)) require_labels_fit(objects_before);
+  op_->run(*program_, "paint_runs", blocks_,
+           {reads(bits), reads(runs), reads(run_totals_), reads(parents_), reads(root_bits),
+            reads(root_ranks), reads(root_totals), root_words, reads(objects_before), frame_pixels,
+            writes(*dst_), pixels_});
+  leave_notes(*dst_, {.objects_before = objects_before,
+                      .most_objects = most_objects * frames_,
+                      .foreground = bits});
+  return objects_before;
+}
+
+/// Returns the objects before each frame.
+CLESPAN_DECL array_ref label_runs(const operation& op, const array_ref& mask, const array_ref& dst,
+                                  connectivity neighbors, std::size_t frames) {
+  array_ref objects_before;
+  // Where the labels turn out not to fit, `dst` must stay as it was.
+  if (dst.type == pixel_type::float32 && mask.size() / 2 >= most_labels(dst.type)) {
+    const array_ref draft = op.temporary(dst.type, dst.extents);
+    objects_before = run_labelling(op, mask, draft, frames).run(neighbors);
+    copy_pixels(op.line(), draft, dst, op.name());
+    return objects_before;
+  }
+  const auto fill = [&](const array_ref& out) {
+    objects_before = run_labelling(op, mask, out, frames).run(neighbors);
+  };
+  write_result(op, dst, dst.type, rounding::toward_zero, fill, {&mask});
+  return objects_before;
+}
+
+CLESPAN_DECL void label_components(const operation& op, const array_ref& mask, const array_ref& dst,
+                                   connectivity neighbors, std::size_t frames) {
+  label_runs(op, mask, dst, neighbors, frames);
+}
+
+CLESPAN_DECL cl_uint count_components(const operation& op, const array_ref& mask,
                                       const array_ref& dst, connectivity neighbors) {
   if (mask.size() == 0) return 0;
-  const run_labelling runs(op, mask, dst.type);
-  const array_ref names = runs.name_runs(neighbors, dst.type);
-  write_result(op, dst, dst.type, rounding::toward_zero,
-               [&](const array_ref& out) { runs.paint(names, out); });
-  return runs.most_objects();
+  return download<cl_uint>(op.line(), label_runs(op, mask, dst, neighbors, 1)).back();
+}
+
+CLESPAN_DECL array_ref objects_before_each_frame(const array_ref& labels,
+                                                 const array_ref& objects_before) {
+  dims shape(labels.extents.size(), 1);
+  shape[0] = objects_before.size() - 1;
+  return {objects_before.memory, objects_before.type, shape};
+}
+
+CLESPAN_DECL array_ref joined_labels(const operation& op, const array_ref& labels,
+                                     const array_ref& objects_before) {
+  if (objects_before.size() == 2 && labels.type == pixel_type::uint32) return labels;
+  array_ref joined =
+      stored(op, formula(pixel_type::uint32, "a == 0 ? 0 : a + b",
+                         {labels, objects_before_each_frame(labels, objects_before)}));
+  leave_notes(joined, {.foreground = notes_on(labels).foreground});
+  return joined;
 }
 
 }  // namespace clespan::detail

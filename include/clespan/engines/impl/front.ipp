@@ -68,7 +68,7 @@ CLESPAN_DECL void fill_uncontested(const operation& op, const array_ref& mask,
                                    const array_ref& labels) {
   const std::size_t block = op.tuning().survey_block;
   const array_ref parts = op.temporary(pixel_type::uint32, mask.extents);
-  const std::size_t count = label_components(op, mask, parts, connectivity::box);
+  const std::size_t count = count_components(op, mask, parts, connectivity::box);
   const array_ref extremes = op.zeros(pixel_type::uint32, 2 * (count + 1));
   op.run(op.build({&kernels::contests_cl}, macros().set("SURVEY_BLOCK", block)), "survey_parts",
          divide_up(labels.size(), block),

@@ -65,9 +65,13 @@ CLESPAN_DECL array_ref label_index::ids() const {
 
 CLESPAN_DECL array_ref label_index::areas() const {
   array_ref counts = op_->zeros(pixel_type::uint64, count_ + 1);
-  op_->run(program(), "count_areas", groups(4),
-           arguments({reads(labels_), pixels(), writes(counts)}));
+  add_areas(counts);
   return counts;
+}
+
+CLESPAN_DECL void label_index::add_areas(const array_ref& counts) const {
+  op_->run(program(4, counts.pixel_bytes() / 4), "count_areas", groups(4),
+           arguments({reads(labels_), pixels(), writes(counts)}));
 }
 
 CLESPAN_DECL array_ref label_index::first_pixels() const {
@@ -100,6 +104,11 @@ CLESPAN_DECL array_ref label_index::numbers_by(const array_ref& firsts) const {
 
 CLESPAN_DECL array_ref label_index::at_ends(std::span<const bool> axes) const {
   array_ref flags = op_->zeros(pixel_type::uint32, count_ + 1);
+  flag_ends(axes, flags);
+  return flags;
+}
+
+CLESPAN_DECL void label_index::flag_ends(std::span<const bool> axes, const array_ref& flags) const {
   const dims strides = dense_strides(labels_.extents);
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     const std::uint64_t extent = labels_.extents[axis];
@@ -109,7 +118,6 @@ CLESPAN_DECL array_ref label_index::at_ends(std::span<const bool> axes) const {
         program(), "flag_faces", divide_up(face, words_per_group()),
         arguments({reads(labels_), face, std::uint64_t{strides[axis]}, extent, writes(flags)}));
   }
-  return flags;
 }
 
 CLESPAN_DECL void label_index::paint(const term& by_rank, const array_ref& dst) const {
@@ -136,8 +144,10 @@ CLESPAN_DECL std::vector<argument> label_index::arguments(
   return all;
 }
 
-CLESPAN_DECL compiled_program& label_index::program(std::size_t value_bytes) const {
+CLESPAN_DECL compiled_program& label_index::program(std::size_t value_bytes,
+                                                    std::size_t area_words) const {
   macros definitions;
+  definitions.set("AREA_WORDS", area_words);
   definitions.type("LABEL", labels_.type).type("VALUE", integer_type(value_bytes, false));
   definitions.set("LABEL_PACK", lanes(value_bytes) * labels_.pixel_bytes());
   definitions.set("VALUE_PACK", lanes(value_bytes) * value_bytes);

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include <clespan/engines/pixel_grid.hpp>
@@ -45,26 +44,25 @@ CLESPAN_DECL pixel_grid::pixel_grid(pixel_type type, key_range keys, std::size_t
 
 CLESPAN_DECL array_ref pixel_grid::count(const operation& op, const array_ref& src) const {
   array_ref counts = op.zeros(pixel_type::uint64, bins_);
-  add_counts(op, src, counts, 0, std::nullopt);
+  add_counts(op, src, counts, 0);
   return counts;
 }
 
 CLESPAN_DECL void pixel_grid::add_counts(const operation& op, const array_ref& src,
-                                         const array_ref& counts, std::size_t offset,
-                                         std::optional<std::uint64_t> origin) const {
+                                         const array_ref& counts, std::uint64_t offset) const {
   if (src.size() == 0) return;
   const kernel_tuning& tuning = op.tuning();
   const std::size_t words = (std::max)(tuning.histogram_words, most_bins);
   const std::size_t copies = std::bit_floor((std::min)(words / bins_, tuning.histogram_copies));
   macros definitions;
   definitions.type("SRC", type_).set("LOCAL_BINS", words);
-  definitions.set("IS_EVEN", !is_by_keys()).set("WITH_OUTSIDE", origin.has_value());
+  definitions.set("IS_EVEN", !is_by_keys());
   op.run(op.build({&kernels::keys_cl, &kernels::visit_cl, &kernels::grid_cl}, definitions),
          "count_in_grid", counting_groups(src.size(), tuning.threshold_groups),
          {reads(src), std::uint64_t{src.size()}, keys_.first, keys_.span(),
           static_cast<cl_int>(shift_), pixel_argument(type_, least_), pixel_argument(type_, width_),
           pixel_argument(type_, is_by_keys() ? 0 : 1 / width_), static_cast<cl_int>(bins_),
-          static_cast<cl_int>(copies), origin.value_or(0), writes(counts), std::uint64_t{offset}});
+          static_cast<cl_int>(copies), writes(counts), offset});
 }
 
 CLESPAN_DECL std::vector<pixel_cell> pixel_grid::cells(const pixel_counts& counts) const {

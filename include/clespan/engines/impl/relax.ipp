@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
+#include <clespan/engines/region_merging.hpp>
 #include <clespan/engines/relax.hpp>
 
 namespace clespan::detail {
@@ -46,11 +48,23 @@ CLESPAN_DECL void relax(const operation& op, const array_ref& values, const arra
             vector_argument(pairs), axes, side_bits, cl_int{neighbors == connectivity::box},
             cl_int{kind == relaxation::step_along_links}, round, end, fresh_rounds, few});
   };
+  // A front that winds for longer than this is better finished by merging regions.
+  auto patience = static_cast<std::int64_t>(op.tuning().relax_free_rounds +
+                                            (values.size() / op.tuning().relax_round_pixels));
   for (std::size_t waiting = per_colour == 1 ? 1 : tiles; waiting > 0; fresh_rounds = 0) {
+    if (patience <= 0) {
+      if (kind == relaxation::to_floor && try_merging_regions(op, values, rules, neighbors)) return;
+      patience = INT64_MAX;
+    }
+    const cl_int cycle = 2 * colours;
     if (waiting <= few) {
-      run(1, 0, cycles_alone * 2 * colours);
+      const auto cycles =
+          static_cast<cl_int>(std::clamp<std::int64_t>(patience / cycle, 1, cycles_alone));
+      run(1, 0, cycles * cycle);
+      patience -= std::int64_t{cycles} * cycle;
     } else {
-      for (cl_int round = 0; round < 2 * colours; ++round) run(groups, round, round + 1);
+      for (cl_int round = 0; round < cycle; ++round) run(groups, round, round + 1);
+      patience -= cycle;
     }
     waiting = 0;
     for (const cl_uint count : download<cl_uint>(op.line(), next_counts)) waiting += count;

@@ -13,10 +13,9 @@
 
 namespace clespan::detail {
 
-CLESPAN_DECL argument neighbors_in(const array_ref& src, connectivity neighbors) {
-  const triple xyz = xyz_of(src.extents);
+CLESPAN_DECL argument neighbors_in(const filter_call& call, connectivity neighbors) {
   return vector_argument(
-      int4{xyz[0] > 1, xyz[1] > 1, xyz[2] > 1, neighbors == connectivity::sphere ? 1 : 3});
+      int4{call.spans(0), call.spans(1), call.spans(2), neighbors == connectivity::sphere ? 1 : 3});
 }
 
 CLESPAN_DECL stencil::stencil(const operation& op, const array_ref& src,

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <clespan/array/notes.hpp>
 #include <clespan/engines/sweep.hpp>
 
 namespace clespan::detail {
@@ -32,7 +33,9 @@ CLESPAN_DECL bool volume_sweep::pays() const {
 CLESPAN_DECL void volume_sweep::weigh(const array_ref& dst,
                                       const std::array<tap_weights, 3>& weights,
                                       cl_int slack) const {
-  run(kernels::settle_cl, macros().type("REAL", pixel_type::float32), dst, weights, slack);
+  const array_ref extremes =
+      run(kernels::settle_cl, macros().type("REAL", pixel_type::float32), dst, weights, slack);
+  leave_notes(dst, {.extremes = extremes});
 }
 
 CLESPAN_DECL void volume_sweep::take_extreme(const array_ref& dst, bool greatest) const {
@@ -73,9 +76,10 @@ CLESPAN_DECL std::size_t volume_sweep::planes_per_group(std::size_t tiles,
   return best;
 }
 
-CLESPAN_DECL void volume_sweep::run(const kernel_source& rules, macros definitions,
-                                    const array_ref& dst, const std::array<tap_weights, 3>& weights,
-                                    cl_int slack) const {
+CLESPAN_DECL array_ref volume_sweep::run(const kernel_source& rules, macros definitions,
+                                         const array_ref& dst,
+                                         const std::array<tap_weights, 3>& weights,
+                                         cl_int slack) const {
   definitions.set("BORDER", static_cast<int>(mode_)).type("SRC", src_->type);
   definitions.set("WIDTH", width_).set("QUADS", quads_);
   definitions.set("RADIUS_X", radii_[0]).set("RADIUS_Y", radii_[1]).set("RADIUS_Z", radii_[2]);
@@ -84,14 +88,16 @@ CLESPAN_DECL void volume_sweep::run(const kernel_source& rules, macros definitio
   const std::size_t tiles = divide_up(xyz[0], width_) * divide_up(xyz[1], tile_height(quads_));
   const std::size_t planes = planes_per_group(tiles, xyz[2]);
   const std::uint64_t taps = (2 * (reach(0) + reach(1) + reach(2))) + 3;
+  const std::size_t groups = tiles * divide_up(xyz[2], planes);
+  array_ref extremes = op_->temporary(pixel_type::float32, {2 * groups});
   op_->run(op_->build({&kernels::border_cl, &rules, &kernels::sweep_cl}, definitions), "sweep",
-           {tiles * divide_up(xyz[2], planes),
-            width_ * tile_height(quads_) * (planes + (2 * reach(2))) * taps},
+           {groups, width_ * tile_height(quads_) * (planes + (2 * reach(2))) * taps},
            {reads(*src_), writes(dst),
             vector_argument(
                 std::array{size.width, size.height, size.depth, static_cast<cl_int>(planes)}),
             slack, vector_argument(weights[0]), vector_argument(weights[1]),
-            vector_argument(weights[2])});
+            vector_argument(weights[2]), writes(extremes)});
+  return extremes;
 }
 
 }  // namespace clespan::detail

@@ -38,6 +38,19 @@ CLESPAN_DECL const array_ref& call::src() {
   return src_;
 }
 
+CLESPAN_DECL void call::for_each_frame(
+    function_ref<void(const array_ref& src, const array_ref& dst)> work) {
+  const array_ref& out = dst();
+  if (!has_frames()) {
+    work(src(), out);
+    return;
+  }
+  const array_ref in = may_overlap(src(), out) ? duplicate(op.line(), src(), op.name()) : src();
+  for (std::size_t frame = 0; frame < frames(); ++frame) {
+    work(frame_of(in, frame), slice_of(out, 0, frame));
+  }
+}
+
 CLESPAN_DECL array_ref call::input(std::string_view name, const term& values) const {
   if (values.node().kind == term_role::pixels) return op.input(name, values.node().array);
   return stored(op, values);

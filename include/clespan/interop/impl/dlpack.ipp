@@ -126,7 +126,7 @@ inline DLTensor finish_for_export(const array_ref& array) {
   tensor.dtype = tensor_type(array.type);
   if (array.size() == 0) return tensor;
   note_leaving("to_dlpack", array);
-  tensor.data = array.memory->acquire(line, use::write);
+  tensor.data = array.memory->expose(line);
   tensor.byte_offset = array.offset * array.pixel_bytes();
   line.finish();
   return tensor;

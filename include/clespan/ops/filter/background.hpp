@@ -17,21 +17,21 @@ void remove_background(const filter_call& call, binary how, axis_values sigma,
 CLESPAN_OPERATION(difference_of_gaussian, (const Src& src),
                   (const per_axis<double, Src::rank()>& sigma1,
                    const per_axis<double, Src::rank()>& sigma2, const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::difference_of_gaussian, src, sigma1, sigma2,
+                  batched<real_for<Src>>, detail::difference_of_gaussian, src, sigma1, sigma2,
                   options);
 
 /// The image minus its gaussian_blur(). The result is real. Throws as that does.
 CLESPAN_OPERATION(subtract_gaussian_background, (const Src& src),
                   (const per_axis<double, Src::rank()>& sigma = 2,
                    const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::remove_background, src, binary::subtract, sigma,
+                  batched<real_for<Src>>, detail::remove_background, src, binary::subtract, sigma,
                   options);
 
 /// The image divided by its gaussian_blur(). The result is real. Throws as that does.
 CLESPAN_OPERATION(divide_by_gaussian_background, (const Src& src),
                   (const per_axis<double, Src::rank()>& sigma = 2,
                    const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::remove_background, src, binary::divide, sigma,
+                  batched<real_for<Src>>, detail::remove_background, src, binary::divide, sigma,
                   options);
 
 }  // namespace clespan

@@ -33,12 +33,12 @@ void hessian_extreme(const filter_call& call, eigenvalue which, const filter_opt
 /// last pixels get the whole difference to their one neighbour, as in numpy.gradient. The result is
 /// real, and 0 if the axis has extent 1.
 CLESPAN_OPERATION(gradient_x, (const Src& src), (const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::gradient, spatial(src), axis_from_x<Src, 0>(),
+                  batched<real_for<Src>>, detail::gradient, spatial(src), axis_from_x<Src, 0>(),
                   options);
 
 /// As gradient_x(), along y.
 CLESPAN_OPERATION(gradient_y, (const Src& src), (const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::gradient, spatial(src), axis_from_x<Src, 1>(),
+                  batched<real_for<Src>>, detail::gradient, spatial(src), axis_from_x<Src, 1>(),
                   options);
 
 /// As gradient_x(), along z.
@@ -50,12 +50,12 @@ CLESPAN_OPERATION(gradient_z, (const Src& src), (const filter_options& options =
 /// real.
 CLESPAN_OPERATION(laplace, (const Src& src),
                   (connectivity neighbors = connectivity::box, const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::laplace, src, neighbors, options);
+                  batched<real_for<Src>>, detail::laplace, src, neighbors, options);
 
 /// The length of the gradient, each part of which is weighted -1 0 1 along its axis and 1 2 1 along
 /// the others. The result is real.
 CLESPAN_OPERATION(sobel, (const Src& src), (const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::sobel, src, options);
+                  batched<real_for<Src>>, detail::sobel, src, options);
 
 /// The eigenvalues of the matrix of second differences, from the greatest signed value to the
 /// least: a std::array of one real array for each axis. Axes of extent 1 add zeros at the end.

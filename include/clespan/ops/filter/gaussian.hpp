@@ -14,7 +14,7 @@ void gaussian_blur(const filter_call& call, axis_values sigma, const filter_opti
 /// integer `dst` is rounded once, at the end. Throws argument_error for a negative or NaN sigma.
 CLESPAN_OPERATION(gaussian_blur, (const Src& src),
                   (const per_axis<double, Src::rank()>& sigma, const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::gaussian_blur, src, sigma, options);
+                  batched<real_for<Src>>, detail::gaussian_blur, src, sigma, options);
 
 }  // namespace clespan
 

@@ -16,14 +16,14 @@ void local_filter(const filter_call& call, local_statistic statistic, axis_value
 CLESPAN_OPERATION(minimum_filter, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<pixel_of<Src>>, detail::local_filter, src, local_statistic::minimum,
+                  batched<pixel_of<Src>>, detail::local_filter, src, local_statistic::minimum,
                   radius, footprint, options);
 
 /// The greatest pixel in a footprint, by the same rules as minimum_filter().
 CLESPAN_OPERATION(maximum_filter, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<pixel_of<Src>>, detail::local_filter, src, local_statistic::maximum,
+                  batched<pixel_of<Src>>, detail::local_filter, src, local_statistic::maximum,
                   radius, footprint, options);
 
 /// The mean of a footprint as in minimum_filter(). The result is real; an integer `dst` is rounded
@@ -31,7 +31,7 @@ CLESPAN_OPERATION(maximum_filter, (const Src& src),
 CLESPAN_OPERATION(mean_filter, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::local_filter, src, local_statistic::mean, radius,
+                  batched<real_for<Src>>, detail::local_filter, src, local_statistic::mean, radius,
                   footprint, options);
 
 /// The mean squared distance from the mean, over a footprint as in minimum_filter(). The result is
@@ -39,14 +39,14 @@ CLESPAN_OPERATION(mean_filter, (const Src& src),
 CLESPAN_OPERATION(variance_filter, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::local_filter, src, local_statistic::variance,
+                  batched<real_for<Src>>, detail::local_filter, src, local_statistic::variance,
                   radius, footprint, options);
 
 /// The square root of variance_filter().
 CLESPAN_OPERATION(standard_deviation, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<real_for<Src>>, detail::local_filter, src, local_statistic::deviation,
+                  batched<real_for<Src>>, detail::local_filter, src, local_statistic::deviation,
                   radius, footprint, options);
 
 }  // namespace clespan

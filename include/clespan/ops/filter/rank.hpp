@@ -27,14 +27,14 @@ void mode(const filter_call& call, axis_values radius, connectivity shape);
 CLESPAN_OPERATION(median, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const median_options& options = {}),
-                  returns<pixel_of<Src>>, detail::median, src, radius, footprint, options);
+                  batched<pixel_of<Src>>, detail::median, src, radius, footprint, options);
 
 /// The pixel of rank floor(n * percentile / 100) among the n of a footprint as in median(), and at
 /// 100 the greatest. A negative percentile counts down from 100. Throws argument_error beyond that.
 CLESPAN_OPERATION(percentile_filter, (const Src& src),
                   (double percentile, const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<pixel_of<Src>>, detail::percentile_filter, src, percentile, radius,
+                  batched<pixel_of<Src>>, detail::percentile_filter, src, percentile, radius,
                   footprint, options);
 
 /// The pixel of a rank in a footprint as in median(): 0 is the least, and -1 the greatest. Throws
@@ -42,7 +42,7 @@ CLESPAN_OPERATION(percentile_filter, (const Src& src),
 CLESPAN_OPERATION(rank_filter, (const Src& src),
                   (whole<std::int64_t> rank, const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<pixel_of<Src>>, detail::rank_filter, src, rank, radius, footprint,
+                  batched<pixel_of<Src>>, detail::rank_filter, src, rank, radius, footprint,
                   options);
 
 /// The most frequent value in a footprint as in median(); of several, the least. Only pixels inside
@@ -50,7 +50,7 @@ CLESPAN_OPERATION(rank_filter, (const Src& src),
 CLESPAN_OPERATION(mode, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box),
-                  returns<pixel_of<Src>>, detail::mode, src, radius, footprint);
+                  batched<pixel_of<Src>>, detail::mode, src, radius, footprint);
 
 }  // namespace clespan
 

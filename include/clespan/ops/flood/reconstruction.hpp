@@ -33,7 +33,7 @@ using reconstructed = type_named<common_type(operand_type_of<Seed>(), operand_ty
 /// result has the type of `fmax(seed, mask)`. A NaN in `mask` stays and lets nothing pass, and one
 /// in `seed` gives way to any number. Throws shape_error if the shapes differ, and argument_error
 /// if `seed` starts beyond `mask`.
-CLESPAN_OPERATION(reconstruction, (const Src& seed, const readable auto& mask),
+CLESPAN_OPERATION(reconstruction, (const Src& seed, const readable_or_frames auto& mask),
                   (const reconstruction_options& options = {}),
                   returns<reconstructed<Src, std::remove_cvref_t<decltype(mask)>>>,
                   detail::reconstruction, spatial(seed), of_rank_of<Src>(mask), options);

@@ -35,7 +35,7 @@ const Markers& as_markers(const Markers& markers) {
 /// plateau one step at a time. Of several neighbours that it reached together, the least id wins.
 /// NaN is above every number, but under a marker below. Throws shape_error if the shapes differ,
 /// and argument_error if `dst`'s type cannot hold an id.
-CLESPAN_OPERATION(watershed, (const Src& image, const readable auto& markers),
+CLESPAN_OPERATION(watershed, (const Src& image, const readable_or_frames auto& markers),
                   (const watershed_options<Src::rank()>& options = {}), returns<std::uint32_t>,
                   detail::watershed, spatial(image), as_markers(of_rank_of<Src>(markers)),
                   access::state(options.mask), options.connectivity);

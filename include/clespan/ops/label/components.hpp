@@ -15,7 +15,7 @@ void connected_component_labeling(const filter_call& call, connectivity neighbor
 /// with x fastest; the background is 0. Different non-zero values are not told apart.
 /// Throws shape_error if the shapes differ, and argument_error if `dst`'s type cannot hold n.
 CLESPAN_OPERATION(connected_component_labeling, (const Src& src),
-                  (connectivity neighbors = connectivity::box), returns<std::uint32_t>,
+                  (connectivity neighbors = connectivity::box), batched<std::uint32_t>,
                   detail::connected_component_labeling, src, neighbors);
 
 }  // namespace clespan

@@ -19,7 +19,7 @@ CLESPAN_OPERATION(relabel_sequential, (const Src& src), (), returns<std::uint32_
 
 /// The objects of both images; `src1` wins where they overlap. Those left of `src0` are numbered
 /// from 1 on, and then those of `src1`, each in order of id. Throws as relabel_sequential() does.
-CLESPAN_OPERATION(combine_labels, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(combine_labels, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<std::uint32_t>, detail::combine_labels, as_labels(src0),
                   as_labels(of_rank_of<Src>(src1)));
 

@@ -42,65 +42,65 @@ const Vector& vector_by_id(const Vector& values) {
 /// that is negative or above 2^32 - 1, or a `dst` whose type cannot hold the labels.
 CLESPAN_OPERATION(filter_label_by_size, (const Src& src),
                   (double minimum_size, double maximum_size, const removal_options& options = {}),
-                  returns<std::uint32_t>, detail::keep_sizes, as_labels(src), minimum_size,
+                  batched<std::uint32_t>, detail::keep_sizes, as_labels(src), minimum_size,
                   maximum_size, options.ids);
 
 /// The same as filter_label_by_size().
 CLESPAN_OPERATION(exclude_labels_outside_size_range, (const Src& src),
                   (double minimum_size, double maximum_size, const removal_options& options = {}),
-                  returns<std::uint32_t>, detail::keep_sizes, as_labels(src), minimum_size,
+                  batched<std::uint32_t>, detail::keep_sizes, as_labels(src), minimum_size,
                   maximum_size, options.ids);
 
 /// Removes the objects of fewer than `minimum_size` pixels. Throws as filter_label_by_size() does.
 CLESPAN_OPERATION(remove_small_labels, (const Src& src),
                   (double minimum_size, const removal_options& options = {}),
-                  returns<std::uint32_t>, detail::keep_sizes, as_labels(src), minimum_size,
+                  batched<std::uint32_t>, detail::keep_sizes, as_labels(src), minimum_size,
                   any_size, options.ids);
 
 /// The same as remove_small_labels().
 CLESPAN_OPERATION(exclude_small_labels, (const Src& src),
                   (double minimum_size, const removal_options& options = {}),
-                  returns<std::uint32_t>, detail::keep_sizes, as_labels(src), minimum_size,
+                  batched<std::uint32_t>, detail::keep_sizes, as_labels(src), minimum_size,
                   any_size, options.ids);
 
 /// Removes the objects of more than `maximum_size` pixels. Throws as filter_label_by_size() does.
 CLESPAN_OPERATION(remove_large_labels, (const Src& src),
                   (double maximum_size, const removal_options& options = {}),
-                  returns<std::uint32_t>, detail::keep_sizes, as_labels(src), -any_size,
+                  batched<std::uint32_t>, detail::keep_sizes, as_labels(src), -any_size,
                   maximum_size, options.ids);
 
 /// The same as remove_large_labels().
 CLESPAN_OPERATION(exclude_large_labels, (const Src& src),
                   (double maximum_size, const removal_options& options = {}),
-                  returns<std::uint32_t>, detail::keep_sizes, as_labels(src), -any_size,
+                  batched<std::uint32_t>, detail::keep_sizes, as_labels(src), -any_size,
                   maximum_size, options.ids);
 
 /// Removes the objects with a pixel at either end of an axis. An axis of extent 1 does not count.
 /// Throws as filter_label_by_size() does.
 CLESPAN_OPERATION(remove_labels_on_edges, (const Src& src),
-                  (const edge_removal_options<Src::rank()>& options = {}), returns<std::uint32_t>,
+                  (const edge_removal_options<Src::rank()>& options = {}), batched<std::uint32_t>,
                   detail::remove_labels_on_edges, as_labels(src), options.axes, options.ids);
 
 /// The same as remove_labels_on_edges().
 CLESPAN_OPERATION(exclude_labels_on_edges, (const Src& src),
-                  (const edge_removal_options<Src::rank()>& options = {}), returns<std::uint32_t>,
+                  (const edge_removal_options<Src::rank()>& options = {}), batched<std::uint32_t>,
                   detail::remove_labels_on_edges, as_labels(src), options.axes, options.ids);
 
 /// Removes the objects for which `list(id)` is not 0. Throws shape_error if `list` is too short for
 /// the highest id, and as filter_label_by_size() does.
-CLESPAN_OPERATION(remove_labels, (const Src& src, const readable auto& list),
+CLESPAN_OPERATION(remove_labels, (const Src& src, const readable_or_frames auto& list),
                   (const removal_options& options = {}), returns<std::uint32_t>,
                   detail::remove_labels, as_labels(src), vector_by_id(list), options.ids);
 
 /// The same as remove_labels().
-CLESPAN_OPERATION(exclude_labels, (const Src& src, const readable auto& list),
+CLESPAN_OPERATION(exclude_labels, (const Src& src, const readable_or_frames auto& list),
                   (const removal_options& options = {}), returns<std::uint32_t>,
                   detail::remove_labels, as_labels(src), vector_by_id(list), options.ids);
 
 /// Keeps the objects for which `values(id)` is from `min_value` to `max_value`, both included; NaN
 /// is not. Throws as remove_labels() does.
 CLESPAN_OPERATION(remove_labels_with_map_values_out_of_range,
-                  (const Src& src, const readable auto& values),
+                  (const Src& src, const readable_or_frames auto& values),
                   (const detail::scalar& min_value, const detail::scalar& max_value,
                    const removal_options& options = {}),
                   returns<std::uint32_t>, detail::keep_values, as_labels(src), vector_by_id(values),
@@ -108,7 +108,7 @@ CLESPAN_OPERATION(remove_labels_with_map_values_out_of_range,
 
 /// Removes the objects that remove_labels_with_map_values_out_of_range() keeps.
 CLESPAN_OPERATION(remove_labels_with_map_values_within_range,
-                  (const Src& src, const readable auto& values),
+                  (const Src& src, const readable_or_frames auto& values),
                   (const detail::scalar& min_value, const detail::scalar& max_value,
                    const removal_options& options = {}),
                   returns<std::uint32_t>, detail::keep_values, as_labels(src), vector_by_id(values),

@@ -23,8 +23,8 @@ CLESPAN_OPERATION(voronoi_labeling, (const Src& src), (), returns<std::uint32_t>
 
 /// As voronoi_labeling(), along paths on which `mask` is not 0. Pixels outside the mask, and those
 /// that no path reaches, are 0. A seed outside the mask does not count.
-CLESPAN_OPERATION(masked_voronoi_labeling, (const Src& src, const readable auto& mask), (),
-                  returns<std::uint32_t>, detail::masked_voronoi_labeling, src,
+CLESPAN_OPERATION(masked_voronoi_labeling, (const Src& src, const readable_or_frames auto& mask),
+                  (), returns<std::uint32_t>, detail::masked_voronoi_labeling, src,
                   of_rank_of<Src>(mask));
 
 /// Splits bright objects that touch: masked_voronoi_labeling() within threshold_otsu() of a blur by

@@ -37,22 +37,22 @@ CLESPAN_OPERATION(paste, (const Src& src), (const per_axis<std::int64_t, Src::ra
 
 /// Joins two arrays along `axis`, where 0 is the slowest. Throws argument_error if there is no such
 /// axis, and shape_error if they differ on another. A new array has a pixel type that holds both.
-CLESPAN_OPERATION(concatenate, (const Src& src0, const readable auto& src1),
+CLESPAN_OPERATION(concatenate, (const Src& src0, const readable_or_frames auto& src1),
                   (whole<std::int64_t> axis), returns_joined<1, Src, decltype(src1)>,
                   detail::concatenate, spatial(src0), spatial(src1), axis);
 
 /// Joins two arrays side by side.
-CLESPAN_OPERATION(concatenate_along_x, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(concatenate_along_x, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns_joined<1, Src, decltype(src1)>, concatenate_along, spatial(src0),
                   spatial(src1), std::size_t{0});
 
 /// Joins two arrays one below the other. Arrays of fewer than 2 axes gain leading ones.
-CLESPAN_OPERATION(concatenate_along_y, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(concatenate_along_y, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns_joined<2, Src, decltype(src1)>, concatenate_along, spatial(src0),
                   spatial(src1), std::size_t{1});
 
 /// Joins two arrays one behind the other. Arrays of fewer than 3 axes gain leading ones.
-CLESPAN_OPERATION(concatenate_along_z, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(concatenate_along_z, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns_joined<3, Src, decltype(src1)>, concatenate_along, spatial(src0),
                   spatial(src1), std::size_t{2});
 

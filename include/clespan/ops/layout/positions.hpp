@@ -16,8 +16,9 @@ const List& as_rows_of_points(const List& list) {
 
 /// dst(i) = src(list(i, 0), list(i, 1), ...): `list` has one point in each row, in the order of the
 /// shape. Coordinates are truncated, and beyond the edge read the edge pixel. Throws shape_error.
-CLESPAN_OPERATION(read_values_from_positions, (const Src& src, const readable auto& list), (),
-                  returns<pixel_of<Src>, 1>, read_positions, spatial(src), as_rows_of_points(list));
+CLESPAN_OPERATION(read_values_from_positions, (const Src& src, const readable_or_frames auto& list),
+                  (), returns<pixel_of<Src>, 1>, read_positions, spatial(src),
+                  as_rows_of_points(list));
 
 }  // namespace clespan
 

@@ -17,7 +17,7 @@ const Array& as_matrix(const Array& array) {
 /// The matrix product. Integers into an integer `dst` are exact, and only the result
 /// saturates. Throws shape_error unless the shapes are (m, k), (k, n) and (m, n).
 /// A new array is float, or double if either matrix is.
-CLESPAN_OPERATION(multiply_matrix, (const Src& matrix1, const readable auto& matrix2), (),
+CLESPAN_OPERATION(multiply_matrix, (const Src& matrix1, const readable_or_frames auto& matrix2), (),
                   returns<real_for<Src, decltype(matrix2)>>, detail::multiply_matrix,
                   as_matrix(matrix1), as_matrix(matrix2));
 

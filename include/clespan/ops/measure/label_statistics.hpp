@@ -38,6 +38,14 @@ struct label_statistics {
   friend bool operator==(const label_statistics&, const label_statistics&) = default;
 };
 
+/// The measurements of one label in one of several frames.
+template <std::size_t Rank>
+struct frame_statistics : label_statistics<Rank> {
+  std::uint64_t frame = 0;
+
+  friend bool operator==(const frame_statistics&, const frame_statistics&) = default;
+};
+
 /// The measurements of one label, with those that take a second pass over the pixels. Distances
 /// and lengths are between pixel centres, in the spacing's unit.
 template <std::size_t Rank>

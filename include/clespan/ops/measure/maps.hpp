@@ -56,23 +56,24 @@ CLESPAN_OPERATION(pixel_count_map, (const Src& labels), (), returns<std::uint64_
                   detail::pixel_count_map, as_labels(labels));
 
 /// Each object's least intensity, without NaN.
-CLESPAN_OPERATION(minimum_intensity_map, (const Src& src, const readable auto& labels), (),
-                  returns<pixel_of<Src>>, detail::intensity_map, src, labels_of<Src>(labels),
+CLESPAN_OPERATION(minimum_intensity_map, (const Src& src, const readable_or_frames auto& labels),
+                  (), returns<pixel_of<Src>>, detail::intensity_map, src, labels_of<Src>(labels),
                   intensity_column::minimum);
 
 /// Each object's greatest intensity, without NaN.
-CLESPAN_OPERATION(maximum_intensity_map, (const Src& src, const readable auto& labels), (),
-                  returns<pixel_of<Src>>, detail::intensity_map, src, labels_of<Src>(labels),
+CLESPAN_OPERATION(maximum_intensity_map, (const Src& src, const readable_or_frames auto& labels),
+                  (), returns<pixel_of<Src>>, detail::intensity_map, src, labels_of<Src>(labels),
                   intensity_column::maximum);
 
 /// Each object's mean intensity.
-CLESPAN_OPERATION(mean_intensity_map, (const Src& src, const readable auto& labels), (),
+CLESPAN_OPERATION(mean_intensity_map, (const Src& src, const readable_or_frames auto& labels), (),
                   returns<real_for<Src>>, detail::intensity_map, src, labels_of<Src>(labels),
                   intensity_column::mean);
 
 /// Each object's population standard deviation.
-CLESPAN_OPERATION(standard_deviation_intensity_map, (const Src& src, const readable auto& labels),
-                  (), returns<real_for<Src>>, detail::intensity_map, src, labels_of<Src>(labels),
+CLESPAN_OPERATION(standard_deviation_intensity_map,
+                  (const Src& src, const readable_or_frames auto& labels), (),
+                  returns<real_for<Src>>, detail::intensity_map, src, labels_of<Src>(labels),
                   intensity_column::deviation);
 
 /// The mean distance of each object's pixels from its centroid.
@@ -100,7 +101,7 @@ CLESPAN_EXPLAIN_MISTAKES(parametric_map);
 
 /// For each id from 0 to the highest, `map` at the label's first pixel, or 0 if it does not occur.
 /// Throws as flag_existing_labels() does.
-CLESPAN_OPERATION(read_map_values, (const Src& map, const readable auto& labels), (),
+CLESPAN_OPERATION(read_map_values, (const Src& map, const readable_or_frames auto& labels), (),
                   returns<pixel_of<Src>, 1>, detail::read_map_values, map, labels_of<Src>(labels));
 
 }  // namespace clespan

@@ -19,12 +19,13 @@ struct statistics_options {
 
 namespace detail {
 
-std::vector<label_statistics<3>> measure_labels(call& call, const term& intensity,
-                                                const statistics_options& options);
-
-/// The rows without the leading axes that the image lacks.
 template <std::size_t Rank>
-std::vector<label_statistics<Rank>> rows_of_rank(std::vector<label_statistics<3>>&& rows);
+std::vector<label_statistics<Rank>> measure_labels(call& call, const term& intensity,
+                                                   const statistics_options& options);
+
+template <std::size_t Rank>
+std::vector<frame_statistics<Rank>> measure_frames(call& call, const term& intensity,
+                                                   const statistics_options& options);
 
 template <class Labels, class Intensity>
 constexpr void require_labels_and_intensity() {
@@ -53,15 +54,23 @@ const Labels& labels_of(const Labels& labels) {
 template <readable Labels, readable Intensity>
 [[nodiscard]] std::vector<label_statistics<Labels::rank()>> labels_statistics(
     const Labels& labels, const Intensity& intensity, const statistics_options& options = {}) {
-  return detail::rows_of_rank<Labels::rank()>(
-      detail::run_for_answer("labels_statistics", detail::measure_labels,
-                             detail::labels_of<Intensity>(labels), intensity, options));
+  return detail::run_for_answer("labels_statistics", detail::measure_labels<Labels::rank()>,
+                                detail::labels_of<Intensity>(labels), intensity, options);
+}
+
+/// As above for each frame, in the order of the frames. The spacing is that of one frame.
+template <class Label, class Pixel, std::size_t Rank>
+[[nodiscard]] std::vector<frame_statistics<Rank>> labels_statistics(
+    const frame_stack<Label, Rank>& labels, const frame_stack<Pixel, Rank>& intensity,
+    const statistics_options& options = {}) {
+  return detail::run_for_answer("labels_statistics", detail::measure_frames<Rank>,
+                                detail::labels_of<frame_stack<Pixel, Rank>>(labels), intensity,
+                                options);
 }
 
 /// As above, with the labels themselves as the intensity.
-template <readable Labels>
-[[nodiscard]] std::vector<label_statistics<Labels::rank()>> labels_statistics(
-    const Labels& labels, const statistics_options& options = {}) {
+template <readable_or_frames Labels>
+[[nodiscard]] auto labels_statistics(const Labels& labels, const statistics_options& options = {}) {
   return clespan::labels_statistics(labels, labels, options);
 }
 CLESPAN_EXPLAIN_MISTAKES(labels_statistics);

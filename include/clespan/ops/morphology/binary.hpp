@@ -23,28 +23,28 @@ void smooth_curvature(const filter_call& call, curvature_step step);
 CLESPAN_OPERATION(binary_erode, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<std::uint8_t>, detail::binary_morphology, src, morphology::erode, radius,
+                  batched<std::uint8_t>, detail::binary_morphology, src, morphology::erode, radius,
                   footprint, options);
 
 /// A mask of the pixels around which any is nonzero, in a footprint as in binary_erode().
 CLESPAN_OPERATION(binary_dilate, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<std::uint8_t>, detail::binary_morphology, src, morphology::dilate, radius,
+                  batched<std::uint8_t>, detail::binary_morphology, src, morphology::dilate, radius,
                   footprint, options);
 
 /// binary_erode(), then binary_dilate(): removes what the footprint does not fit into.
 CLESPAN_OPERATION(binary_opening, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<std::uint8_t>, detail::binary_morphology, src, morphology::open, radius,
+                  batched<std::uint8_t>, detail::binary_morphology, src, morphology::open, radius,
                   footprint, options);
 
 /// binary_dilate(), then binary_erode(): fills the gaps that the footprint does not fit into.
 CLESPAN_OPERATION(binary_closing, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  returns<std::uint8_t>, detail::binary_morphology, src, morphology::close, radius,
+                  batched<std::uint8_t>, detail::binary_morphology, src, morphology::close, radius,
                   footprint, options);
 
 /// A mask of the nonzero pixels that share a face with a zero. The edge of the image is no such

@@ -28,35 +28,40 @@ CLESPAN_OPERATION(touching_neighbor_count_map, (const Src& labels), (), returns<
 
 /// Paints each object with minimum_of_touching_neighbors(). Its value is that of `map` at its first
 /// pixel.
-CLESPAN_OPERATION(minimum_of_touching_neighbors_map, (const Src& map, const readable auto& labels),
+CLESPAN_OPERATION(minimum_of_touching_neighbors_map,
+                  (const Src& map, const readable_or_frames auto& labels),
                   (const neighbor_map_options& options = {}), returns<pixel_of<Src>>,
                   detail::paint_summaries, map, of_rank_of<Src>(as_labels(labels)),
                   list_summary::minimum, options);
 
 /// Paints each object with maximum_of_touching_neighbors(). Its value is that of `map` at its first
 /// pixel.
-CLESPAN_OPERATION(maximum_of_touching_neighbors_map, (const Src& map, const readable auto& labels),
+CLESPAN_OPERATION(maximum_of_touching_neighbors_map,
+                  (const Src& map, const readable_or_frames auto& labels),
                   (const neighbor_map_options& options = {}), returns<pixel_of<Src>>,
                   detail::paint_summaries, map, of_rank_of<Src>(as_labels(labels)),
                   list_summary::maximum, options);
 
 /// Paints each object with median_of_touching_neighbors(). Its value is that of `map` at its first
 /// pixel.
-CLESPAN_OPERATION(median_of_touching_neighbors_map, (const Src& map, const readable auto& labels),
+CLESPAN_OPERATION(median_of_touching_neighbors_map,
+                  (const Src& map, const readable_or_frames auto& labels),
                   (const neighbor_map_options& options = {}), returns<pixel_of<Src>>,
                   detail::paint_summaries, map, of_rank_of<Src>(as_labels(labels)),
                   list_summary::median, options);
 
 /// Paints each object with mode_of_touching_neighbors(). Its value is that of `map` at its first
 /// pixel.
-CLESPAN_OPERATION(mode_of_touching_neighbors_map, (const Src& map, const readable auto& labels),
+CLESPAN_OPERATION(mode_of_touching_neighbors_map,
+                  (const Src& map, const readable_or_frames auto& labels),
                   (const neighbor_map_options& options = {}), returns<pixel_of<Src>>,
                   detail::paint_summaries, map, of_rank_of<Src>(as_labels(labels)),
                   list_summary::mode, options);
 
 /// Paints each object with mean_of_touching_neighbors(). Its value is that of `map` at its first
 /// pixel.
-CLESPAN_OPERATION(mean_of_touching_neighbors_map, (const Src& map, const readable auto& labels),
+CLESPAN_OPERATION(mean_of_touching_neighbors_map,
+                  (const Src& map, const readable_or_frames auto& labels),
                   (const neighbor_map_options& options = {}), returns<real_for<Src>>,
                   detail::paint_summaries, map, of_rank_of<Src>(as_labels(labels)),
                   list_summary::mean, options);
@@ -64,7 +69,7 @@ CLESPAN_OPERATION(mean_of_touching_neighbors_map, (const Src& map, const readabl
 /// Paints each object with standard_deviation_of_touching_neighbors(). Its value is that of `map`
 /// at its first pixel.
 CLESPAN_OPERATION(standard_deviation_of_touching_neighbors_map,
-                  (const Src& map, const readable auto& labels),
+                  (const Src& map, const readable_or_frames auto& labels),
                   (const neighbor_map_options& options = {}), returns<real_for<Src>>,
                   detail::paint_summaries, map, of_rank_of<Src>(as_labels(labels)),
                   list_summary::deviation, options);

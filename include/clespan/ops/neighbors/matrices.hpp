@@ -62,8 +62,8 @@ CLESPAN_OPERATION(standard_deviation_partial_touching_area_matrix, (const Src& l
 /// highest: 1 where some pixel has both, and else 0. Throws out_of_memory, with the bytes needed,
 /// if it is too large, and shape_error if the shapes do not match.
 CLESPAN_OPERATION(generate_binary_overlap_matrix,
-                  (const Src& labels0, const readable auto& labels1), (), returns<std::uint32_t, 2>,
-                  detail::fill_overlap_matrix, as_labels(labels0),
+                  (const Src& labels0, const readable_or_frames auto& labels1), (),
+                  returns<std::uint32_t, 2>, detail::fill_overlap_matrix, as_labels(labels0),
                   of_rank_of<Src>(as_labels(labels1)));
 
 /// 1 where a portion lies strictly between the bounds, and else 0.

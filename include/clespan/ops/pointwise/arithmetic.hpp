@@ -58,47 +58,47 @@ CLESPAN_OPERATION(power, (const Src& src), (const detail::scalar& scalar = 1),
                   returns<real_for<Src>>, detail::power, src, scalar);
 
 /// `src0 + src1`.
-CLESPAN_OPERATION(add_images, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(add_images, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<real_for<Src, decltype(src1)>>, detail::add_images, src0,
                   of_rank_of<Src>(src1));
 
 /// `src0 - src1`.
-CLESPAN_OPERATION(subtract_images, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(subtract_images, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<real_for<Src, decltype(src1)>>, detail::subtract_images, src0,
                   of_rank_of<Src>(src1));
 
 /// `src0 / src1`.
-CLESPAN_OPERATION(divide_images, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(divide_images, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<real_for<Src, decltype(src1)>>, detail::divide_images, src0,
                   of_rank_of<Src>(src1));
 
 /// The remainder of `src0 / src1`, with the sign of `src0`.
-CLESPAN_OPERATION(modulo_images, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(modulo_images, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<real_for<Src, decltype(src1)>>, detail::modulo_images, src0,
                   of_rank_of<Src>(src1));
 
 /// `src0` to the power `src1`.
-CLESPAN_OPERATION(power_images, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(power_images, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<real_for<Src, decltype(src1)>>, detail::power_images, src0,
                   of_rank_of<Src>(src1));
 
 /// `|src0 - src1|`.
-CLESPAN_OPERATION(absolute_difference, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(absolute_difference, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<real_for<Src, decltype(src1)>>, detail::absolute_difference, src0,
                   of_rank_of<Src>(src1));
 
 /// `(src0 - src1)^2`.
-CLESPAN_OPERATION(squared_difference, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(squared_difference, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<real_for<Src, decltype(src1)>>, detail::squared_difference, src0,
                   of_rank_of<Src>(src1));
 
 /// `src0 * src1`. A `src1` with fewer axes, or with axes of extent 1, is repeated along them.
-CLESPAN_OPERATION(multiply_images, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(multiply_images, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<real_for<Src, decltype(src1)>>, detail::multiply_images, src0,
                   of_no_more_axes_than<Src>(src1));
 
 /// `dst = src * factor1 + other * factor2`.
-CLESPAN_OPERATION(add_images_weighted, (const Src& src, const readable auto& other),
+CLESPAN_OPERATION(add_images_weighted, (const Src& src, const readable_or_frames auto& other),
                   (const detail::scalar& factor1 = 1, const detail::scalar& factor2 = 1),
                   returns<real_for<Src, decltype(other)>>, detail::add_images_weighted, src,
                   of_rank_of<Src>(other), factor1, factor2);

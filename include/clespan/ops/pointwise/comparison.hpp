@@ -20,15 +20,16 @@ void binary_subtract(call& user, const term& src1);
 }  // namespace detail
 
 /// 1 where `src0 == src1`, else 0.
-CLESPAN_OPERATION(equal, (const Src& src0, const readable auto& src1), (), returns<std::uint8_t>,
-                  compare_images, src0, of_rank_of<Src>(src1), binary::equal);
+CLESPAN_OPERATION(equal, (const Src& src0, const readable_or_frames auto& src1), (),
+                  returns<std::uint8_t>, compare_images, src0, of_rank_of<Src>(src1),
+                  binary::equal);
 
 /// 1 where `src == scalar`, else 0.
 CLESPAN_OPERATION(equal_constant, (const Src& src), (const detail::scalar& scalar = 0),
                   returns<std::uint8_t>, compare_with_constant, src, scalar, binary::equal);
 
 /// 1 where `src0 != src1`, else 0.
-CLESPAN_OPERATION(not_equal, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(not_equal, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<std::uint8_t>, compare_images, src0, of_rank_of<Src>(src1),
                   binary::not_equal);
 
@@ -37,15 +38,16 @@ CLESPAN_OPERATION(not_equal_constant, (const Src& src), (const detail::scalar& s
                   returns<std::uint8_t>, compare_with_constant, src, scalar, binary::not_equal);
 
 /// 1 where `src0 > src1`, else 0.
-CLESPAN_OPERATION(greater, (const Src& src0, const readable auto& src1), (), returns<std::uint8_t>,
-                  compare_images, src0, of_rank_of<Src>(src1), binary::greater);
+CLESPAN_OPERATION(greater, (const Src& src0, const readable_or_frames auto& src1), (),
+                  returns<std::uint8_t>, compare_images, src0, of_rank_of<Src>(src1),
+                  binary::greater);
 
 /// 1 where `src > scalar`, else 0.
 CLESPAN_OPERATION(greater_constant, (const Src& src), (const detail::scalar& scalar = 0),
                   returns<std::uint8_t>, compare_with_constant, src, scalar, binary::greater);
 
 /// 1 where `src0 >= src1`, else 0.
-CLESPAN_OPERATION(greater_or_equal, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(greater_or_equal, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<std::uint8_t>, compare_images, src0, of_rank_of<Src>(src1),
                   binary::greater_or_equal);
 
@@ -55,15 +57,15 @@ CLESPAN_OPERATION(greater_or_equal_constant, (const Src& src), (const detail::sc
                   binary::greater_or_equal);
 
 /// 1 where `src0 < src1`, else 0.
-CLESPAN_OPERATION(smaller, (const Src& src0, const readable auto& src1), (), returns<std::uint8_t>,
-                  compare_images, src0, of_rank_of<Src>(src1), binary::less);
+CLESPAN_OPERATION(smaller, (const Src& src0, const readable_or_frames auto& src1), (),
+                  returns<std::uint8_t>, compare_images, src0, of_rank_of<Src>(src1), binary::less);
 
 /// 1 where `src < scalar`, else 0.
 CLESPAN_OPERATION(smaller_constant, (const Src& src), (const detail::scalar& scalar = 0),
                   returns<std::uint8_t>, compare_with_constant, src, scalar, binary::less);
 
 /// 1 where `src0 <= src1`, else 0.
-CLESPAN_OPERATION(smaller_or_equal, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(smaller_or_equal, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<std::uint8_t>, compare_images, src0, of_rank_of<Src>(src1),
                   binary::less_or_equal);
 
@@ -72,19 +74,19 @@ CLESPAN_OPERATION(smaller_or_equal_constant, (const Src& src), (const detail::sc
                   returns<std::uint8_t>, compare_with_constant, src, scalar, binary::less_or_equal);
 
 /// 1 where both are other than 0, else 0.
-CLESPAN_OPERATION(binary_and, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(binary_and, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<std::uint8_t>, detail::binary_and, src0, of_rank_of<Src>(src1));
 
 /// 1 where either is other than 0, else 0.
-CLESPAN_OPERATION(binary_or, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(binary_or, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<std::uint8_t>, detail::binary_or, src0, of_rank_of<Src>(src1));
 
 /// 1 where exactly one is other than 0, else 0.
-CLESPAN_OPERATION(binary_xor, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(binary_xor, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<std::uint8_t>, detail::binary_xor, src0, of_rank_of<Src>(src1));
 
 /// 1 where `src1` is 0 and `src0` is other than 0, else 0.
-CLESPAN_OPERATION(binary_subtract, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(binary_subtract, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<std::uint8_t>, detail::binary_subtract, src0, of_rank_of<Src>(src1));
 
 /// 1 where `src` is 0, else 0.

@@ -25,7 +25,7 @@ void nan_to_num(call& user, const scalar& nan, const scalar& posinf, const scala
 }  // namespace detail
 
 /// The greater pixel, or the one that is not NaN. A new array has a type that holds both.
-CLESPAN_OPERATION(maximum_images, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(maximum_images, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<common_for<Src, decltype(src1)>>, extreme_of_images, src0,
                   of_rank_of<Src>(src1), binary::maximum);
 
@@ -34,7 +34,7 @@ CLESPAN_OPERATION(maximum_image_and_scalar, (const Src& src), (const detail::sca
                   returns<pixel_of<Src>>, extreme_with_scalar, src, scalar, binary::maximum);
 
 /// The lesser pixel, or the one that is not NaN. A new array has a type that holds both.
-CLESPAN_OPERATION(minimum_images, (const Src& src0, const readable auto& src1), (),
+CLESPAN_OPERATION(minimum_images, (const Src& src0, const readable_or_frames auto& src1), (),
                   returns<common_for<Src, decltype(src1)>>, extreme_of_images, src0,
                   of_rank_of<Src>(src1), binary::minimum);
 
@@ -50,11 +50,11 @@ CLESPAN_OPERATION(clip, (const Src& src),
                   returns<pixel_of<Src>>, detail::clip, src, min_intensity, max_intensity);
 
 /// `src` where `keep` is not 0, else 0.
-CLESPAN_OPERATION(mask, (const Src& src, const readable auto& keep), (), returns<pixel_of<Src>>,
-                  keep_masked, src, of_rank_of<Src>(keep));
+CLESPAN_OPERATION(mask, (const Src& src, const readable_or_frames auto& keep), (),
+                  returns<pixel_of<Src>>, keep_masked, src, of_rank_of<Src>(keep));
 
 /// `src` where `labels` is `label`, else 0. Real labels need only be within 0.1 of it.
-CLESPAN_OPERATION(mask_label, (const Src& src, const readable auto& labels),
+CLESPAN_OPERATION(mask_label, (const Src& src, const readable_or_frames auto& labels),
                   (const detail::scalar& label = 1), returns<pixel_of<Src>>, detail::mask_label,
                   src, of_rank_of<Src>(labels), label);
 
@@ -67,7 +67,7 @@ CLESPAN_OPERATION(replace_value, (const Src& src),
 
 /// `table[src]`, with the index truncated and clamped to the table, which is read in raster order.
 /// A new array has the table's type. Throws shape_error for an empty table.
-CLESPAN_OPERATION(replace_values, (const Src& src, const readable auto& table), (),
+CLESPAN_OPERATION(replace_values, (const Src& src, const readable_or_frames auto& table), (),
                   returns<pixel_of<decltype(table)>>, detail::replace_values, src, table);
 
 /// `src`, with these values for NaN and the infinities. An infinite one stands for the largest

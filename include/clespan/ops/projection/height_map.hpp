@@ -16,8 +16,8 @@ const Array& as_plane(const Array& array) {
 
 /// `src(position(y, x), y, x)`. Positions are truncated, and kept within the stack. Throws
 /// shape_error unless `position` and `dst` have the shape of a plane.
-CLESPAN_OPERATION(z_position_projection, (const Src& src, const readable auto& position), (),
-                  returns<pixel_of<Src>, 2>, pick_planes, as_stack(src), as_plane(position));
+CLESPAN_OPERATION(z_position_projection, (const Src& src, const readable_or_frames auto& position),
+                  (), returns<pixel_of<Src>, 2>, pick_planes, as_stack(src), as_plane(position));
 
 }  // namespace clespan
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include <clespan/frame/declare.hpp>
 
@@ -22,14 +24,23 @@ struct otsu_options {
 };
 
 namespace detail {
-double threshold_otsu_value(call& call, const otsu_options& options);
+std::vector<double> threshold_otsu_values(call& call, const otsu_options& options);
 void threshold_otsu(call& call, const otsu_options& options);
 }  // namespace detail
 
 /// The threshold that threshold_otsu() applies. For a flat image it is the image's value.
 template <readable Src>
 [[nodiscard]] double threshold_otsu_value(const Src& src, const otsu_options& options = {}) {
-  return detail::run_for_answer("threshold_otsu_value", detail::threshold_otsu_value, src, options);
+  return detail::run_for_answer("threshold_otsu_value", detail::threshold_otsu_values, src, options)
+      .front();
+}
+
+/// As above, for each frame.
+template <class T, std::size_t Rank>
+[[nodiscard]] std::vector<double> threshold_otsu_value(const frame_stack<T, Rank>& src,
+                                                       const otsu_options& options = {}) {
+  return detail::run_for_answer("threshold_otsu_value", detail::threshold_otsu_values, src,
+                                options);
 }
 CLESPAN_EXPLAIN_MISTAKES(threshold_otsu_value);
 
@@ -37,7 +48,7 @@ CLESPAN_EXPLAIN_MISTAKES(threshold_otsu_value);
 /// its classes (Otsu, 1979), else 0. A flat image gives all 0, and so does a NaN pixel. Throws
 /// shape_error if the shapes differ.
 CLESPAN_OPERATION(threshold_otsu, (const Src& src), (const otsu_options& options = {}),
-                  returns<std::uint8_t>, detail::threshold_otsu, src, options);
+                  batched<std::uint8_t>, detail::threshold_otsu, src, options);
 
 }  // namespace clespan
 

@@ -9,9 +9,10 @@
 namespace clespan {
 namespace detail {
 
-std::vector<label_statistics<3>> measure_volume(const volume_state& labels,
-                                                const volume_state& intensity,
-                                                const statistics_options& options);
+template <std::size_t Rank>
+std::vector<label_statistics<Rank>> measure_volume(const volume_state& labels,
+                                                   const volume_state& intensity,
+                                                   const statistics_options& options);
 
 }  // namespace detail
 
@@ -23,8 +24,8 @@ template <class Label, class Intensity, std::size_t Rank>
     const tiled_volume<Label, Rank>& labels, const tiled_volume<Intensity, Rank>& intensity,
     const statistics_options& options = {}) {
   detail::require_labels_and_intensity<tiled_volume<Label, Rank>, tiled_volume<Intensity, Rank>>();
-  return detail::rows_of_rank<Rank>(
-      detail::measure_volume(detail::state_of(labels), detail::state_of(intensity), options));
+  return detail::measure_volume<Rank>(detail::state_of(labels), detail::state_of(intensity),
+                                      options);
 }
 
 /// As above, with the labels themselves as the intensity.

@@ -36,7 +36,7 @@ CLESPAN_DECL void laplace(const filter_call& call, connectivity neighbors,
                           const filter_options& options) {
   begin_differences(call, options);
   filter_neighbors(call, derivatives_in(call.sum_type()), "laplace", rounding::to_nearest, options,
-                   {neighbors_in(call.src, neighbors)});
+                   {neighbors_in(call, neighbors)});
 }
 
 CLESPAN_DECL void sobel(const filter_call& call, const filter_options& options) {
@@ -44,12 +44,12 @@ CLESPAN_DECL void sobel(const filter_call& call, const filter_options& options) 
   if (call.spans(1) && (facts(call.src.type).is_real || call.src.pixel_bytes() < 4)) {
     call.write_as(call.real_type(), rounding::to_nearest, [&](const array_ref& out) {
       stencil(call.op, call.src, derivatives_in(out.type), options)
-          .run("sobel_in_cells", out, 512, {}, {1, 8});
+          .run("sobel_in_cells", out, 512, {cl_int{call.spans(2)}}, {1, 8});
     });
     return;
   }
   filter_neighbors(call, derivatives_in(call.real_type()), "sobel", rounding::to_nearest, options,
-                   {neighbors_in(call.src, connectivity::box)});
+                   {neighbors_in(call, connectivity::box)});
 }
 
 CLESPAN_DECL void hessian_eigenvalues(const filter_call& call, std::span<array_ref> outputs,

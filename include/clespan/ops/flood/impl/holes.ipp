@@ -15,14 +15,12 @@ CLESPAN_DECL void binary_fill_holes(call& call, connectivity neighbors) {
   const operation& op = call.op;
   const array_ref& dst = call.dst();
   if (dst.size() == 0) return;
-  const run_labelling background(op, squeezed(stored(op, call.values() == 0)), pixel_type::uint32);
-  const array_ref names = background.name_runs(neighbors, pixel_type::uint32);
   const array_ref labels = op.temporary(pixel_type::uint32, dst.extents);
-  background.paint(names, labels);
+  const std::size_t parts = count_components(op, stored(op, call.values() == 0), labels, neighbors);
 
   const std::size_t block = op.tuning().flood_block;
   compiled_program& program = op.build({&kernels::faces_cl}, macros().set("FACE_BLOCK", block));
-  const array_ref is_outside = op.zeros(pixel_type::uint32, names.size() + 1);
+  const array_ref is_outside = op.zeros(pixel_type::uint32, parts + 1);
   const dims strides = dense_strides(dst.extents);
   for (const std::size_t axis : axes_that_count(dst.extents)) {
     const std::size_t face = dst.size() / dst.extents[axis];

@@ -7,7 +7,7 @@ namespace clespan::detail {
 
 CLESPAN_DECL void connected_component_labeling(const filter_call& call, connectivity neighbors) {
   call.user->needs_whole_image("connected_component_labeling");
-  label_components(call.op, call.src, call.dst, neighbors);
+  label_components(call.op, call.src, call.dst, neighbors, call.user->frames());
 }
 
 }  // namespace clespan::detail

@@ -14,7 +14,7 @@ CLESPAN_DECL void mark_label_edges(const filter_call& call, bool keeps_labels) {
   filter_neighbors(call,
                    {&kernels::label_edges_cl, keeps_labels ? call.src.type : pixel_type::uint8},
                    "mark_label_edges", rounding::toward_zero, {},
-                   {neighbors_in(call.src, connectivity::sphere), cl_int{keeps_labels}, cl_int{0}});
+                   {neighbors_in(call, connectivity::sphere), cl_int{keeps_labels}, cl_int{0}});
 }
 
 }  // namespace clespan::detail

@@ -28,7 +28,7 @@ CLESPAN_DECL void reshape_objects(const operation& op, const array_ref& src,
     const filter_call outlines{op, src, labels};
     filter_neighbors(outlines, {&kernels::label_edges_cl, pixel_type::uint32}, "mark_label_edges",
                      rounding::toward_zero, {},
-                     {neighbors_in(outlines.src, connectivity::sphere), keeps_labels, inner});
+                     {neighbors_in(outlines, connectivity::sphere), keeps_labels, inner});
   }
   shrink_labels(op, labels, steps - 1);
   if (what != erode && what != erode_connected) grow_labels(op, labels, steps);

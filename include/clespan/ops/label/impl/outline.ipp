@@ -5,8 +5,8 @@
 #include <vector>
 
 #include <clespan/engines/gaussian.hpp>
+#include <clespan/engines/otsu.hpp>
 #include <clespan/engines/range.hpp>
-#include <clespan/engines/threshold.hpp>
 #include <clespan/ops/label/impl/outline.hpp>
 
 namespace clespan::detail {
@@ -44,7 +44,7 @@ CLESPAN_DECL array_ref blurred_source(const filter_call& call, axis_values sigma
 
 CLESPAN_DECL array_ref outline_mask(const operation& op, const array_ref& blurred) {
   array_ref mask = op.temporary(pixel_type::uint8, blurred.extents);
-  otsu_mask(op, blurred, mask);
+  store(op, term(blurred) > otsu_levels(op, blurred), mask);
   return mask;
 }
 

@@ -7,6 +7,7 @@
 #include <clespan/engines/label_index.hpp>
 #include <clespan/engines/range.hpp>
 #include <clespan/frame/call.hpp>
+#include <clespan/ops/label/impl/numbered_removal.hpp>
 #include <clespan/ops/label/remove.hpp>
 
 namespace clespan::detail {
@@ -55,17 +56,28 @@ CLESPAN_DECL term entries_by_rank(call& call, const label_index& index, std::str
 CLESPAN_DECL void keep_sizes(call& call, double least, double greatest, label_ids ids) {
   call.needs_whole_image();
   require_bounds(call.op, least, greatest);
-  const array_ref& dst = call.dst();
-  const label_index index(call.op, call.src());
-  const term areas = index.areas();
-  keep_objects(call.op, index, areas >= least && areas <= greatest, ids, dst);
+  const auto add_areas = [](const label_index& index, const array_ref& counts) {
+    index.add_areas(counts);
+  };
+  if (try_keeping_numbered(call, add_areas, least, greatest, ids)) return;
+  call.for_each_frame([&](const array_ref& labels, const array_ref& dst) {
+    const label_index index(call.op, labels);
+    const term areas = index.areas();
+    keep_objects(call.op, index, areas >= least && areas <= greatest, ids, dst);
+  });
 }
 
 CLESPAN_DECL void remove_labels_on_edges(call& call, std::span<const bool> axes, label_ids ids) {
   call.needs_whole_image();
-  const array_ref& dst = call.dst();
-  const label_index index(call.op, call.src());
-  keep_objects(call.op, index, term(index.at_ends(axes)) == 0, ids, dst);
+  const auto flag_ends = [&](const label_index& index, const array_ref& flags) {
+    index.flag_ends(axes, flags);
+  };
+  if (try_keeping_numbered(call, flag_ends, 0, 0, ids)) return;
+  call.for_each_frame([&](const array_ref& labels, const array_ref& dst) {
+    const label_index index(call.op, labels);
+    keep_objects(call.op, index, term(index.at_ends(axes.last(labels.extents.size()))) == 0, ids,
+                 dst);
+  });
 }
 
 CLESPAN_DECL void remove_labels(call& call, const term& list, label_ids ids) {

@@ -47,15 +47,14 @@ CLESPAN_DECL void number_by_first_pixel(const operation& op, const array_ref& la
 /// that no label exceeds.
 CLESPAN_DECL cl_uint label_unseeded(const operation& op, const array_ref& mask,
                                     const array_ref& labels, cl_uint highest) {
-  const run_labelling rest(
-      op, stored(op, formula(pixel_type::uint8, "a != 0 && b == 0", {mask, labels})),
-      pixel_type::uint32);
-  if (rest.most_objects() == 0) return highest;
-  require_label_fits(op, std::uint64_t{highest} + rest.most_objects(), pixel_type::uint32);
   const array_ref parts = op.temporary(pixel_type::uint32, labels.extents);
-  rest.paint(rest.name_runs(connectivity::box, pixel_type::uint32), parts);
+  const cl_uint count = count_components(
+      op, stored(op, formula(pixel_type::uint8, "a != 0 && b == 0", {mask, labels})), parts,
+      connectivity::box);
+  if (count == 0) return highest;
+  require_label_fits(op, std::uint64_t{highest} + count, pixel_type::uint32);
   store(op, formula(pixel_type::uint32, "b == 0 ? a : b + c", {labels, parts, highest}), labels);
-  return highest + rest.most_objects();
+  return highest + count;
 }
 
 /// The seeds that label_maxima() has written.
@@ -77,7 +76,7 @@ CLESPAN_DECL labelled_seeds label_maxima(const operation& op, const array_ref& h
   op.run(program, "mark_peaks", groups,
          {reads(heights), reads(mask), size, writes(peaks), writes(has_plateaus)});
   const bool is_strict = download<cl_uint>(op.line(), has_plateaus)[0] == 0;
-  const cl_uint highest = label_components(op, peaks, labels, connectivity::box);
+  const cl_uint highest = count_components(op, peaks, labels, connectivity::box);
   if (is_strict) return {peaks, highest};
 
   const array_ref shoulders = op.zeros(pixel_type::uint32, std::size_t{highest} + 1);
@@ -91,7 +90,7 @@ CLESPAN_DECL labelled_seeds label_maxima(const operation& op, const array_ref& h
 CLESPAN_DECL void voronoi_labeling(const filter_call& call) {
   call.user->needs_whole_image();
   write_labels(call, [&](const array_ref& labels) {
-    const cl_uint highest = label_components(call.op, call.src, labels, connectivity::box);
+    const cl_uint highest = count_components(call.op, call.src, labels, connectivity::box);
     grow_labels(call.op, labels, every_step);
     number_by_first_pixel(call.op, labels, highest);
   });
@@ -102,7 +101,7 @@ CLESPAN_DECL void masked_voronoi_labeling(const filter_call& call, const term& m
   const operation& op = call.op;
   const array_ref inside = call.input("mask", mask);
   write_labels(call, [&](const array_ref& labels) {
-    const cl_uint highest = label_components(op, call.src, labels, connectivity::box);
+    const cl_uint highest = count_components(op, call.src, labels, connectivity::box);
     keep_within(op, inside, labels);
     grow_within(op, labels, inside, labels);
     number_by_first_pixel(op, labels, highest);
@@ -145,7 +144,7 @@ CLESPAN_DECL void eroded_otsu_labeling(const filter_call& call, int erosions,
       radii.push_back(static_cast<double>((std::min)(steps, extent - 1)));
     const array_ref seeds = op.temporary(pixel_type::uint8, mask.extents);
     filter_statistic({op, mask, seeds}, local_statistic::minimum, radii, connectivity::box, {});
-    const cl_uint highest = label_components(op, seeds, labels, connectivity::box);
+    const cl_uint highest = count_components(op, seeds, labels, connectivity::box);
     grow_within(op, seeds, mask, labels);
     number_by_first_pixel(op, labels, label_unseeded(op, mask, labels, highest), mask);
   });

@@ -4,12 +4,10 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
-#include <clespan/base/huge_pages.hpp>
+#include <clespan/array/notes.hpp>
 #include <clespan/kernels/measure.hpp>
 #include <clespan/ops/measure/impl/label_sums.hpp>
-#include <clespan/ops/measure/impl/record_reader.hpp>
 
 namespace clespan::detail {
 
@@ -18,101 +16,124 @@ CLESPAN_DECL std::size_t measure_tiles::count(const dims& extents) {
   return divide_up(xyz[0], side) * divide_up(divide_up(xyz[1], side) * xyz[2], strips);
 }
 
+/// The table of kernels/measure/label_table.cl.
+class label_table {
+ public:
+  /// The words that precede the records.
+  struct header {
+    std::uint32_t highest_slot;
+    std::uint32_t highest_unplaced_label;
+    std::uint32_t has_invalid_label;
+    std::uint32_t unused;
+  };
+
+  label_table(const operation& op, const array_ref& labels, const array_ref& intensity,
+              std::size_t slots);
+
+  [[nodiscard]] bool is_surveyed() const { return format_.surveyed(); }
+
+  /// One pass. Unless it `hashes`, each label is its own slot; else they are a power of two.
+  void fill(bool with_background, bool surveys, bool hashes) const;
+
+  [[nodiscard]] header read_header() const {
+    return download_one<header>(op_->line(), box_of(table_, {0}, {header_words}, op_->name()));
+  }
+
+  /// Replaces ranks by their ids.
+  void name(const array_ref& ids) const {
+    op_->run(*program_, "name_records", divide_up(ids.size(), names_per_group),
+             {writes(table_), reads(ids), std::uint64_t{ids.size()}});
+  }
+
+  [[nodiscard]] array_ref records(std::size_t count) const {
+    return box_of(table_, {header_words}, {count * format_.words()}, op_->name());
+  }
+
+ private:
+  static constexpr std::size_t header_words = sizeof(header) / 4;
+  static constexpr std::size_t names_per_group = 1024;
+
+  const operation* op_;
+  array_ref labels_;
+  array_ref intensity_;
+  label_record_format format_;
+  std::size_t slots_;
+  compiled_program* program_ = nullptr;
+  array_ref table_;
+};
+
 CLESPAN_DECL label_table::label_table(const operation& op, const array_ref& labels,
-                                      const array_ref& intensity, const label_record_format& format,
-                                      bool with_background, std::size_t slots)
-    : op_(&op),
-      words_(format.words()),
-      program_(&build(op, labels.type, intensity.type, format)),
-      table_(op.zeros(pixel_type::uint32, header_words + (slots * words_))) {
+                                      const array_ref& intensity, std::size_t slots)
+    : op_(&op), labels_(labels), intensity_(intensity), format_(intensity.type), slots_(slots) {
   if (slots > std::size_t{1} << 31U) {
     fail<argument_error>({op.name(), ": there are more than 2147483647 objects"});
   }
-  const volume_extents size = op.volume_of(labels);
-  const auto pass = [&](bool surveys) {
-    op.run(*program_, "sum_labels", measure_tiles::count(labels.extents),
-           {reads(labels), reads(intensity), size.width, size.height, size.depth,
-            static_cast<cl_int>(with_background), static_cast<cl_int>(surveys), writes(table_),
-            static_cast<cl_uint>(std::bit_ceil(slots))});
-  };
-  pass(format.surveyed());
-  header_ = download_one<header>(op.line(), box_of(table_, {0}, {header_words}, op.name()));
-  if (header_.has_invalid_label != 0) fail_invalid_label(op);
-  if (format.surveyed() && holds_all()) pass(false);
-}
-
-CLESPAN_DECL void label_table::name(const array_ref& ids) const {
-  op_->run(*program_, "name_records", divide_up(ids.size(), names_per_group),
-           {writes(table_), reads(ids), std::uint64_t{ids.size()}});
-}
-
-CLESPAN_DECL array_ref label_table::records() const {
-  const std::size_t used = (std::size_t{header_.highest_slot} + 1) * words_;
-  return box_of(table_, {header_words}, {used}, op_->name());
-}
-
-CLESPAN_DECL compiled_program& label_table::build(const operation& op, pixel_type label,
-                                                  pixel_type value,
-                                                  const label_record_format& format) {
   macros definitions = measure_tiles::definitions();
-  definitions.type("LABEL", label).type("VALUE", value);
-  definitions.set("LIMBS", format.limbs()).set("SURVEYED", format.surveyed());
-  definitions.set("SUMS", format.sums()).set("EXTREMES", format.extremes());
-  definitions.set("RECORD_WORDS", format.words()).set("HEADER_WORDS", header_words);
+  definitions.type("LABEL", labels.type).type("VALUE", intensity.type);
+  definitions.set("LIMBS", format_.limbs()).set("SURVEYED", format_.surveyed());
+  definitions.set("SUMS", format_.sums()).set("EXTREMES", format_.extremes());
+  definitions.set("RECORD_WORDS", format_.words()).set("HEADER_WORDS", header_words);
   definitions.set("NAMES_PER_GROUP", names_per_group);
   definitions.set("ROWS_AT_ONCE",
-                  (std::max)(op.tuning().sum_limbs_at_once / format.limbs(), std::size_t{1}));
-  return op.build({&kernels::label_table_cl, &kernels::statistics_cl}, definitions);
+                  (std::max)(op.tuning().sum_limbs_at_once / format_.limbs(), std::size_t{1}));
+  program_ = &op.build({&kernels::label_table_cl, &kernels::statistics_cl}, definitions);
+  table_ = op.zeros(pixel_type::uint32, header_words + (slots * format_.words()));
+}
+
+CLESPAN_DECL void label_table::fill(bool with_background, bool surveys, bool hashes) const {
+  const volume_extents size = op_->volume_of(labels_);
+  const array_ref foreground = with_background ? array_ref() : notes_on(labels_).foreground;
+  const bool has_foreground = foreground.size() > 0;
+  op_->run(*program_, "sum_labels", measure_tiles::count(labels_.extents),
+           {reads(labels_), reads(intensity_), reads(has_foreground ? foreground : labels_),
+            cl_int{has_foreground}, size.width, size.height, size.depth, cl_int{with_background},
+            cl_int{surveys}, writes(table_), static_cast<cl_uint>(hashes ? slots_ : 0)});
+}
+
+CLESPAN_DECL label_table numbered_table(const operation& op, const array_ref& labels,
+                                        std::size_t highest, const array_ref& intensity,
+                                        bool with_background) {
+  label_table table(op, labels, intensity, highest + 1);
+  if (table.is_surveyed()) table.fill(with_background, true, false);
+  table.fill(with_background, false, false);
+  return table;
+}
+
+CLESPAN_DECL array_ref sum_numbered(const operation& op, const array_ref& labels,
+                                    std::size_t highest, const array_ref& intensity,
+                                    bool with_background) {
+  return numbered_table(op, labels, highest, intensity, with_background).records(highest + 1);
 }
 
 CLESPAN_DECL array_ref sum_by_rank(const operation& op, const label_index& index,
                                    const array_ref& ranks, const array_ref& intensity,
                                    bool with_background) {
-  const label_table table(op, ranks, intensity, label_record_format(intensity.type),
-                          with_background, index.count() + 1);
+  const label_table table = numbered_table(op, ranks, index.count(), intensity, with_background);
   if (!index.is_sequential()) table.name(index.ids());
-  return table.records();
+  return table.records(index.count() + 1);
 }
 
 CLESPAN_DECL array_ref sum_labels(const operation& op, const array_ref& labels,
-                                  const array_ref& intensity, const label_record_format& format,
-                                  bool with_background) {
-  // Guessing the table's size saves counting the objects; a wrong guess costs one pass.
-  const std::size_t guess =
-      std::clamp<std::size_t>(std::bit_floor(labels.size() / 256), 256, 1U << 17U);
-  if (const label_table table(op, labels, intensity, format, with_background, guess);
-      table.holds_all()) {
-    return table.records();
+                                  const array_ref& intensity, bool with_background) {
+  if (const pixel_notes notes = notes_on(labels); notes.counts_objects_of(1)) {
+    return sum_numbered(op, labels, download<cl_uint>(op.line(), notes.objects_before)[1],
+                        intensity, with_background);
+  }
+  {
+    // Guessing the table's size saves counting the objects; a wrong guess costs one pass.
+    const label_table table(
+        op, labels, intensity,
+        std::clamp<std::size_t>(std::bit_floor(labels.size() / 256), 256, 1U << 17U));
+    table.fill(with_background, table.is_surveyed(), true);
+    const label_table::header found = table.read_header();
+    if (found.has_invalid_label != 0) fail_invalid_label(op);
+    if (found.highest_unplaced_label == 0) {
+      if (table.is_surveyed()) table.fill(with_background, false, true);
+      return table.records(std::size_t{found.highest_slot} + 1);
+    }
   }
   const label_index index(op, labels);
   return sum_by_rank(op, index, index.ranks(), intensity, with_background);
-}
-
-CLESPAN_DECL std::vector<label_statistics<3>> read_rows(const operation& op,
-                                                        const array_ref& records,
-                                                        const label_record_format& format,
-                                                        double voxel_volume) {
-  std::vector<label_statistics<3>> rows;
-  rows.reserve(records.size() / format.words());
-  prefer_huge_pages(rows.data(), rows.capacity() * sizeof(rows[0]));
-  const label_statistics<3> blank{.voxel_volume = voxel_volume};
-  if (format.limbs() == 1) {  // so little arithmetic that threads would gain nothing
-    for_each_record(op, records, format.words(), [&](std::size_t, const std::uint32_t* record) {
-      if (label_record_format::area(record) > 0) format.read_row(record, rows.emplace_back(blank));
-    });
-  } else {
-    rows.resize(records.size() / format.words(), blank);
-    const auto read = [&](std::size_t slot, const std::uint32_t* record) {
-      if (label_record_format::area(record) > 0) format.read_row(record, rows[slot]);
-    };
-    for_each_record(op, records, format.words(), read, record_order::concurrent);
-    std::erase_if(rows, [](const label_statistics<3>& row) { return row.area == 0; });
-  }
-  const auto by_label = [](const auto& a, const auto& b) { return a.label < b.label; };
-  if (!std::is_sorted(rows.begin(), rows.end(), by_label))
-    std::sort(rows.begin(), rows.end(), by_label);
-  if (rows.size() < rows.capacity() / 2) rows.shrink_to_fit();
-  return rows;
 }
 
 }  // namespace clespan::detail

@@ -21,8 +21,10 @@ CLESPAN_DECL label_statistics<3> measure_where(call& call, const term& compariso
   const array_ref mask = stored(op, comparison);
   if (mask.size() == 0) return {};
   const label_record_format format(mask.type);
-  const auto rows = read_rows(op, label_table(op, mask, mask, format, false, 2).records(), format);
-  return rows.empty() ? label_statistics<3>() : rows[0];
+  const std::vector<std::uint32_t> records =
+      download<std::uint32_t>(op.line(), sum_numbered(op, mask, 1, mask, false));
+  const std::uint32_t* const ones = &records[format.words()];
+  return label_record_format::area(ones) == 0 ? label_statistics<3>() : format.read(ones);
 }
 
 CLESPAN_DECL label_statistics<3> measure_foreground(call& call) {

@@ -44,9 +44,8 @@ CLESPAN_DECL void intensity_map(call& call, const term& labels, intensity_column
     numbers[rank] =
         column == intensity_column::mean ? row.mean_intensity : row.standard_deviation_intensity;
   };
-  for_each_record(
-      op, sum_by_rank(op, index, index.ranks(), intensity, false), format.words(), take,
-      is_extreme || format.limbs() == 1 ? record_order::in_turn : record_order::concurrent);
+  for_records_in_parallel(op, sum_by_rank(op, index, index.ranks(), intensity, false),
+                          format.words(), take, [](std::size_t) {});
   index.paint(is_extreme ? convert(upload_bits(op, extremes, intensity.type), dst.type,
                                    rounding::toward_zero)
                          : upload_numbers(op, numbers, dst.type),

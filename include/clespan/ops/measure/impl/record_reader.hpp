@@ -7,13 +7,18 @@
 
 namespace clespan::detail {
 
-enum class record_order : std::uint8_t { in_turn, concurrent };
+/// Takes the number and the start of a record.
+using record_visitor = function_ref<void(std::size_t, const std::uint32_t*)>;
 
-/// Calls `visit` with the number and the start of each record of `words` words. It reads straight
-/// from the staging memory: a copy would cost as much as the kernel.
+/// Visits each record of `words` words in turn. It reads straight from the staging memory: a copy
+/// would cost as much as the kernel.
 void for_each_record(const operation& op, const array_ref& records, std::size_t words,
-                     function_ref<void(std::size_t, const std::uint32_t*)> visit,
-                     record_order order = record_order::in_turn);
+                     record_visitor visit);
+
+/// As above, on several threads if there are many. Meanwhile `make_room` is called with rising
+/// counts, each before that many records are visited.
+void for_records_in_parallel(const operation& op, const array_ref& records, std::size_t words,
+                             record_visitor visit, function_ref<void(std::size_t)> make_room);
 
 }  // namespace clespan::detail
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <thread>
@@ -9,31 +10,54 @@
 
 namespace clespan::detail {
 
-CLESPAN_DECL void for_each_record(const operation& op, const array_ref& records, std::size_t words,
-                                  function_ref<void(std::size_t, const std::uint32_t*)> visit,
-                                  record_order order) {
-  constexpr std::size_t per_task = 256;
-  constexpr std::size_t worth_a_thread = 1024;
-  const std::size_t most_threads =
-      order == record_order::in_turn ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
-  std::size_t done = 0;
+/// `count` records from `first` on, which fit one staging chunk. `ready` is called once they are
+/// here.
+CLESPAN_DECL void visit_records(const operation& op, const array_ref& records, std::size_t words,
+                                std::size_t first, std::size_t count, record_visitor visit,
+                                function_ref<void()> ready) {
   host_ref reader;
-  reader.move = [&](std::size_t /*first*/, std::size_t chunk_words, void* chunk) {
-    const std::size_t count = chunk_words / words;
-    const std::size_t threads = std::clamp(count / worth_a_thread, std::size_t{1}, most_threads);
-    for_each_in_parallel(divide_up(count, per_task), threads, [&](std::size_t task) {
-      const std::size_t end = (std::min)(count, (task + 1) * per_task);
-      for (std::size_t i = task * per_task; i < end; ++i) {
-        visit(done + i, static_cast<const std::uint32_t*>(chunk) + (i * words));
-      }
-    });
-    done += count;
+  reader.move = [&](std::size_t /*first*/, std::size_t /*count*/, void* chunk) {
+    ready();
+    for (std::size_t i = 0; i < count; ++i)
+      visit(first + i, static_cast<const std::uint32_t*>(chunk) + (i * words));
   };
-  const std::size_t per_chunk = pinned_memory::chunk_bytes / 4 / words * words;
-  for (std::size_t first = 0; first < records.size(); first += per_chunk) {
-    transfer(op.line(), direction::to_host, reader,
-             box_of(records, {first}, {(std::min)(per_chunk, records.size() - first)}, op.name()));
+  transfer(op.line(), direction::to_host, reader,
+           box_of(records, {first * words}, {count * words}, op.name()));
+}
+
+CLESPAN_DECL void for_each_record(const operation& op, const array_ref& records, std::size_t words,
+                                  record_visitor visit) {
+  const std::size_t count = records.size() / words;
+  const std::size_t per_chunk = pinned_memory::chunk_bytes / 4 / words;
+  for (std::size_t first = 0; first < count; first += per_chunk) {
+    visit_records(op, records, words, first, (std::min)(per_chunk, count - first), visit, [] {});
   }
+}
+
+CLESPAN_DECL void for_records_in_parallel(const operation& op, const array_ref& records,
+                                          std::size_t words, record_visitor visit,
+                                          function_ref<void(std::size_t)> make_room) {
+  const std::size_t count = records.size() / words;
+  const std::size_t per_task = op.tuning().record_task_words / words;
+  const std::size_t tasks = divide_up(count, per_task);
+  const std::size_t threads =
+      std::clamp<std::size_t>((std::min)(tasks, op.tuning().record_threads), 1,
+                              (std::max)(std::thread::hardware_concurrency(), 1U));
+  op.line().flush();
+  std::atomic<std::size_t> tasks_with_room = 0;
+  for_each_in_parallel(tasks + 1, threads, [&](std::size_t turn) {
+    if (turn == 0) {
+      for (std::size_t task = 1; task <= tasks; ++task) {
+        make_room((std::min)(task * per_task, count));
+        tasks_with_room = task;
+      }
+      return;
+    }
+    const std::size_t first = (turn - 1) * per_task;
+    visit_records(op, records, words, first, (std::min)(per_task, count - first), visit, [&] {
+      while (tasks_with_room < turn) std::this_thread::yield();
+    });
+  });
 }
 
 }  // namespace clespan::detail

@@ -8,6 +8,7 @@
 #include <limits>
 #include <vector>
 
+#include <clespan/base/huge_pages.hpp>
 #include <clespan/kernels/measure.hpp>
 #include <clespan/ops/measure/impl/label_sums.hpp>
 #include <clespan/ops/measure/impl/principal_axes.hpp>
@@ -138,7 +139,10 @@ CLESPAN_DECL std::vector<extended_label_statistics<3>> measure_shapes(const oper
   const shape_record_format shapes(op, pixel);
   if (index.labels().size() == 0) return {};
   const std::size_t first_rank = with_background && index.has_background() ? 0 : 1;
-  std::vector<extended_label_statistics<3>> rows(index.count() + 1 - first_rank);
+  std::vector<extended_label_statistics<3>> rows;
+  rows.reserve(index.count() + 1 - first_rank);
+  extended_label_statistics<3>* const places = rows.data();
+  prefer_huge_pages(places, rows.capacity() * sizeof(*places));
   const array_ref ranks = index.ranks();
   const array_ref& values = intensity != nullptr ? *intensity : ranks;
   const label_record_format format(values.type);
@@ -146,7 +150,7 @@ CLESPAN_DECL std::vector<extended_label_statistics<3>> measure_shapes(const oper
   const double voxel_volume = pixel.volume();
   const auto begin_row = [&](std::size_t rank, const std::uint32_t* record) {
     if (rank < first_rank) return;
-    extended_label_statistics<3>& row = rows[rank - first_rank];
+    extended_label_statistics<3>& row = places[rank - first_rank];
     if (intensity != nullptr) {
       format.read_extended(record, row);
     } else {
@@ -155,8 +159,9 @@ CLESPAN_DECL std::vector<extended_label_statistics<3>> measure_shapes(const oper
     row.voxel_volume = voxel_volume;
     shapes.write_frame(row, &frames[rank * shape_record_format::frame_words]);
   };
-  for_each_record(op, sum_by_rank(op, index, ranks, values, with_background), format.words(),
-                  begin_row, record_order::concurrent);
+  for_records_in_parallel(op, sum_by_rank(op, index, ranks, values, with_background),
+                          format.words(), begin_row,
+                          [&](std::size_t count) { rows.resize(count - first_rank); });
 
   const array_ref records =
       op.zeros(pixel_type::uint32, (index.count() + 1) * shape_record_format::words);
@@ -170,7 +175,7 @@ CLESPAN_DECL std::vector<extended_label_statistics<3>> measure_shapes(const oper
     shapes.read_distances(record, rows[rank - first_rank]);
     if (intensity != nullptr) shapes.read_axes(record, rows[rank - first_rank]);
   };
-  for_each_record(op, records, shape_record_format::words, end_row, record_order::concurrent);
+  for_records_in_parallel(op, records, shape_record_format::words, end_row, [](std::size_t) {});
   return rows;
 }
 

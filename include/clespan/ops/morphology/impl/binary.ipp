@@ -30,7 +30,7 @@ CLESPAN_DECL void binary_morphology(const filter_call& call, morphology what, ax
 CLESPAN_DECL void binary_edge_detection(const filter_call& call) {
   call.user->reaches(1);
   filter_neighbors(call, {&kernels::neighbor_rules_cl, pixel_type::uint8}, "mark_edges",
-                   rounding::toward_zero, {}, {neighbors_in(call.src, connectivity::sphere)});
+                   rounding::toward_zero, {}, {neighbors_in(call, connectivity::sphere)});
 }
 
 CLESPAN_DECL void smooth_curvature(const filter_call& call, curvature_step step) {

@@ -13,7 +13,7 @@ CLESPAN_DECL void spread_positive(const filter_call& call, spread rule, connecti
   const bool reports = options.changed != nullptr;
   filter_neighbors(call, {&kernels::neighbor_rules_cl, call.src.type}, "spread_positive",
                    rounding::toward_zero, {},
-                   {neighbors_in(call.src, neighbors), cl_int{rule == spread::greatest_into_zeros},
+                   {neighbors_in(call, neighbors), cl_int{rule == spread::greatest_into_zeros},
                     cl_int{rule != spread::least}, cl_int{reports}, writes(flag)});
   if (reports) *options.changed = download<cl_uint>(call.op.line(), flag).front() != 0;
 }

@@ -71,12 +71,7 @@ CLESPAN_DECL std::size_t yen_split_with_rounding(const pixel_counts& counts) {
 }
 
 CLESPAN_DECL std::uint64_t exact_yen_key(const counted_image& image) {
-  const key_range keys = image.keys();
-  pixel_counts counts(static_cast<std::size_t>(keys.span() + 1));
-  for (const value_window& window : count_values(image, [](std::vector<pixel_cell>&) {})) {
-    std::copy(window.counts.begin(), window.counts.end(), &counts[window.first]);
-  }
-  return keys.first + yen_split_with_rounding(counts);
+  return image.keys().first + yen_split_with_rounding(count_values(image));
 }
 
 /// Each run of cells that touch, as one cell from its least to its greatest pixel.

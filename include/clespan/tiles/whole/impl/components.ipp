@@ -57,8 +57,7 @@ CLESPAN_DECL labelled_tile label_tile(const operation& op, const volume_state& m
                                       const tile_place& place) {
   const array_ref core = mask.core(op, pixels, place);
   const array_ref labels = op.temporary(pixel_type::uint32, core.extents);
-  label_components(op, core, labels, neighbors);
-  return {labels, range_of(op, labels).greatest.as<std::uint32_t>()};
+  return {labels, count_components(op, core, labels, neighbors)};
 }
 
 /// All but the faces. A piece starts where the tile's row does that it begins in.

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <clespan/engines/binning.hpp>
+#include <clespan/engines/otsu.hpp>
 #include <clespan/engines/pixel_keys.hpp>
-#include <clespan/engines/threshold.hpp>
 #include <clespan/expr/store.hpp>
 #include <clespan/tiles/whole/intensities.hpp>
 #include <clespan/tiles/whole/passes.hpp>
@@ -87,7 +87,9 @@ CLESPAN_DECL threshold_level otsu_in_tiles(std::string_view name, const volume_s
     passes.expect(++begun);
     return sum_counts(passes, size, counter);
   };
-  return otsu_level({name, volume.type, range_in_tiles(passes, true), count},
+  const auto& devices = volume.options.devices;
+  const stream line = (devices.empty() ? placement() : placement(devices.front())).stream();
+  return otsu_level(line, {name, volume.type, range_in_tiles(passes, true), count},
                     static_cast<threshold_bins>(options.binning));
 }
 

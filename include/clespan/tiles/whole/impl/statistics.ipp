@@ -10,6 +10,7 @@
 #include <clespan/ops/measure/impl/label_sums.hpp>
 #include <clespan/ops/measure/impl/pixel_size.hpp>
 #include <clespan/ops/measure/impl/record_reader.hpp>
+#include <clespan/ops/measure/impl/rows.hpp>
 #include <clespan/tiles/whole/label_totals.hpp>
 #include <clespan/tiles/whole/passes.hpp>
 #include <clespan/tiles/whole/statistics.hpp>
@@ -117,8 +118,8 @@ CLESPAN_DECL void tiled_measurement::measure(const loaded_tile& tile, const box&
                                              std::vector<std::uint32_t>& records) {
   const operation& op = *tile.op;
   const array_ref labels = op.input("labels", part_of(tile.labels, tile.place.core, part));
-  const array_ref table = sum_labels(op, labels, of_themselves_ ? labels : intensities(tile, part),
-                                     totals_.format(), with_background_);
+  const array_ref table =
+      sum_labels(op, labels, of_themselves_ ? labels : intensities(tile, part), with_background_);
   const dims origin = in_three_axes(part).origin;
   std::vector<std::uint32_t> found;
   const auto keep = [&](std::size_t, const std::uint32_t* record) {
@@ -167,10 +168,23 @@ CLESPAN_DECL array_ref tiled_measurement::intensities_with_halo(const loaded_til
   return intensity_.core(op, pixels, place);
 }
 
-CLESPAN_DECL std::vector<label_statistics<3>> measure_volume(const volume_state& labels,
-                                                             const volume_state& intensity,
-                                                             const statistics_options& options) {
-  return tiled_measurement(labels, intensity, options).rows();
+template <std::size_t Rank>
+std::vector<label_statistics<Rank>> measure_volume(const volume_state& labels,
+                                                   const volume_state& intensity,
+                                                   const statistics_options& options) {
+  return narrowed<Rank, label_statistics>(tiled_measurement(labels, intensity, options).rows());
 }
+
+#ifdef CLESPAN_COMPILING_BODIES
+template std::vector<label_statistics<1>> measure_volume<1>(const volume_state&,
+                                                            const volume_state&,
+                                                            const statistics_options&);
+template std::vector<label_statistics<2>> measure_volume<2>(const volume_state&,
+                                                            const volume_state&,
+                                                            const statistics_options&);
+template std::vector<label_statistics<3>> measure_volume<3>(const volume_state&,
+                                                            const volume_state&,
+                                                            const statistics_options&);
+#endif
 
 }  // namespace clespan::detail
