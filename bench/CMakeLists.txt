@@ -3,6 +3,9 @@ find_package(benchmark CONFIG REQUIRED)
 add_executable(clespan_bench main.cpp)
 target_link_libraries(clespan_bench PRIVATE clespan_development benchmark::benchmark)
 
+add_executable(clespan_bench_sweep sweep.cpp)
+target_link_libraries(clespan_bench_sweep PRIVATE clespan_development)
+
 add_executable(clespan_bench_tiles tiles.cpp)
 target_link_libraries(clespan_bench_tiles PRIVATE clespan_development)
 
@@ -18,6 +21,8 @@ if(TARGET clespan::fft)
   add_library(clespan_bench_vkfft STATIC EXCLUDE_FROM_ALL ../tests/support/vkfft.cxx)
   target_link_libraries(clespan_bench_vkfft PUBLIC clespan_development clespan::fft)
   clespan_add_rows(clespan_bench_rows clespan_bench_vkfft)
+  target_link_libraries(clespan_bench PRIVATE clespan_bench_vkfft)
+  target_compile_definitions(clespan_bench PRIVATE BENCH_WITH_FFT)
 else()
   clespan_add_rows(clespan_bench_rows)
 endif()

@@ -18,6 +18,8 @@
 #include "rows/distance.hpp"
 #include "rows/expressions.hpp"
 #include "rows/flood.hpp"
+#include "rows/frames.hpp"
+#include "rows/frequency.hpp"
 #include "rows/general.hpp"
 #include "rows/geometry.hpp"
 #include "rows/growth.hpp"
@@ -150,6 +152,11 @@ void save_arrays(const bench::inputs& in, const bench::further_inputs& more,
   save_table("pipeline_stack", pipeline(more.stack, {0.8, 2.5, 2.5}));
   save_table("pipeline_frame", pipeline(more.frame));
   save_table("pipeline_small_frame", pipeline(more.small_frame));
+  save_table("pipeline_from_host", pipeline(in.volume));
+  save_table("pipeline_frame_from_host", pipeline(more.frame));
+  save_table("pipeline_film", bench::film(more.plane, 4 * in.edge).run());
+  save_table("pipeline_small_film", bench::film(more.plane, in.edge).run());
+  save_table("stats_extended", cle::extended_labels_statistics(in.labels, in.volume));
   save_table("stats_float", cle::labels_statistics(in.labels, in.floats));
   save_table("stats", cle::labels_statistics(in.labels, in.volume));
   save_table("pipeline", pipeline(in.volume));
@@ -179,8 +186,10 @@ int main(int argc, char** argv) try {
   bench::add_neighbors(in);
   bench::add_distances(in);
   bench::add_flood(in);
-  const bench::further_inputs more(in.edge);
+  const bench::further_inputs more(in);
   bench::add_parameters(in, more);
+  bench::add_from_host(in, more);
+  bench::add_deconvolution(more);
   bench::add_general(in.edge);
   add_transfers(in);
   round_trip trip(in);

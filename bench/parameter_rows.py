@@ -45,5 +45,6 @@ def parameter_rows(
         "with_dilation_ball_1": partial(ndimage.binary_dilation, mask, ball(1, mask)),
         "with_convolve_7": row("convolve", slab_floats, slab_floats[:7, :7, :7].copy()),
         "with_convolve_15": row("convolve", plane_floats, plane_floats[:15, :15].copy()),
+        "with_isotropic": row("zoom", slab_floats, (3, 1, 1), order=1, grid_mode=True),
         "with_sobel": sobel,
     }

@@ -99,12 +99,13 @@ def geometry_rows(ndimage: Any, floats: Any) -> dict[str, Work]:
     }
 
 
-def distance_rows(transform: Callable[[Any], Any], mask: Any, plane: Any) -> dict[str, Work]:
+def distance_rows(transform: Callable[..., Any], mask: Any, plane: Any) -> dict[str, Work]:
     background, plane_background = ~mask, plane <= 1000
     one_zero = np.ones_like(mask)
     one_zero[0, 0, 0] = False
     return {
         "edt": lambda: transform(background),
+        "with_spacing": lambda: transform(background, sampling=(0.29, 0.1083, 0.1083)),
         "edt_one_zero": lambda: transform(one_zero),
         "edt_2d": lambda: transform(plane_background),
     }
@@ -121,7 +122,7 @@ def cupy(inputs: Inputs) -> Peer:
         **stencil_rows(ndimage, volume, plane),
         **geometry_rows(ndimage, floats),
         **distance_rows(
-            lambda array: ndimage.distance_transform_edt(array, float64_distances=False),
+            partial(ndimage.distance_transform_edt, float64_distances=False),
             mask,
             plane,
         ),
@@ -143,8 +144,8 @@ def cupy(inputs: Inputs) -> Peer:
     return Peer(cp.__version__, rows, cp.cuda.Device().synchronize, cp.asnumpy)
 
 
-def measure_objects(measure: Any, objects: Any, volume: Any) -> tuple[Any, Any]:
-    table = measure.regionprops_table(objects, volume, properties=PROPERTIES)
+def measure_objects(measure: Any, objects: Any, volume: Any, *more: str) -> tuple[Any, Any]:
+    table = measure.regionprops_table(objects, volume, properties=[*PROPERTIES, *more])
     return table["area"], table["intensity_mean"]
 
 
@@ -157,6 +158,45 @@ def main_job(package: str, ndimage: Any) -> Callable[..., tuple[Any, Any]]:
         return measure_objects(measure, objects, volume)
 
     return pipeline
+
+
+def host_rows(
+    pipeline: Callable[[Any], tuple[Any, Any]], inputs: Inputs, push: Callable[[Any], Any]
+) -> dict[str, Work]:
+    """As in rows/frames.hpp."""
+    edge, plane = len(inputs.volume), inputs.small_plane
+
+    def film(side: int) -> Work:
+        room = len(plane) - side
+        starts = [(i * 67 % room, i * 131 % room) for i in range(40)]
+        frames = [plane[y : y + side, x : x + side].copy() for y, x in starts]
+
+        def run() -> tuple[Any, ...]:
+            tables = [pipeline(push(frames[i % 40])) for i in range(1000 * edge // 512)]
+            return tuple(np.concatenate(column) for column in zip(*tables, strict=True))
+
+        return run
+
+    frame = plane[: 4 * edge, : 4 * edge].copy()
+    return {
+        "pipeline_from_host": lambda: pipeline(push(inputs.volume)),
+        "pipeline_frame_from_host": lambda: pipeline(push(frame)),
+        "pipeline_film": film(4 * edge),
+        "pipeline_small_film": film(edge),
+    }
+
+
+def restoration_rows(package: str, slab: Any, plane: Any) -> dict[str, Work]:
+    """Neither has clespan's definition at the edges, so their outputs are not compared."""
+    z, y, x = np.indices((31, 15, 15))
+    psf = np.exp(-((z - 15) ** 2) / 50 - ((y - 7) ** 2 + (x - 7) ** 2) / 8)
+    psf, floats = np.asarray(psf / psf.sum(), "float32", like=slab), slab.astype("float32")
+    deconvolve = import_module(f"{package}.restoration").richardson_lucy
+    equalize = import_module(f"{package}.exposure").equalize_adapthist
+    return {
+        "deconvolve": lambda: deconvolve(floats, psf, 10, clip=False),
+        "clahe": lambda: equalize(plane, 64),
+    }
 
 
 def scikit_rows(
@@ -194,6 +234,11 @@ def scikit_rows(
         "pipeline_stack": partial(pipeline, push(inputs.stack), (0.8, 2.5, 2.5)),
         "pipeline_frame": partial(pipeline, frames[0]),
         "pipeline_small_frame": partial(pipeline, frames[1]),
+        **host_rows(pipeline, inputs, push),
+        **restoration_rows(package, push(inputs.slab), push(inputs.small_plane)),
+        "stats_extended": lambda: measure_objects(
+            measure, labels, volume, "centroid_weighted", "inertia_tensor_eigvals"
+        ),
         "stats_float": lambda: measure_objects(measure, labels, floats),
         "otsu": lambda: floats > filters.threshold_otsu(floats),
         "label": lambda: measure.label(mask),

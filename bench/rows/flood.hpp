@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 
@@ -22,7 +24,33 @@ struct flood_inputs {
   cle::device_array<std::uint16_t, 3> seed;
 };
 
+/// A corridor, a pixel wide, that winds from a corner to the middle of a square.
+inline cle::host_array<std::uint8_t, 2> spiral(std::size_t side) {
+  cle::host_array<std::uint8_t, 2> walk(cle::shape{side, side});
+  for (std::size_t y = 0; y < side; ++y) {
+    for (std::size_t x = 0; x < side; ++x) {
+      const std::size_t ring = std::min({x, y, side - 1 - x, side - 1 - y});
+      const bool is_turn = y == x + 1 && x == ring;
+      walk(y, x) = (ring % 2 == 0) != is_turn ? 1 : 0;
+    }
+  }
+  return walk;
+}
+
+inline auto split_nuclei(const inputs& in) {
+  const auto hills = cle::gaussian_blur(cle::distance_transform(in.mask), 1);
+  const auto markers = cle::connected_component_labeling(cle::h_maxima(hills, 0.5));
+  return cle::labels_statistics(cle::watershed(-hills, markers, {.mask = in.mask}), in.volume);
+}
+
 inline void add_flood(const inputs& in) {
+  const auto corridor = cle::push(spiral(2 * in.edge)).view();
+  auto start = cle::create_like(corridor);
+  cle::set(start, 0);
+  cle::set(start.region({0, 0}, {1, 1}), 1);
+  row("reconstruction_spiral",
+      [corridor, seed = start.view()] { return cle::reconstruction(seed, corridor); });
+  row("split_nuclei", [&in] { return split_nuclei(in); });
   const auto own = std::make_shared<flood_inputs>(in);
   row("watershed",
       [own, &in] { return cle::watershed(own->relief, own->markers, {.mask = in.mask}); });

@@ -13,7 +13,8 @@ namespace bench {
 
 /// W, A and Q of docs/performance.md.
 struct further_inputs {
-  explicit further_inputs(std::size_t side) : edge(side) {}
+  explicit further_inputs(const inputs& in)
+      : edge(in.edge), background(cle::copy<std::uint8_t>(in.mask == 0)) {}
 
   static cle::device_array<std::uint16_t, 3> spots(std::size_t z, std::size_t y, std::size_t x) {
     const cle::shape<3> extents{z, y, x};
@@ -22,6 +23,7 @@ struct further_inputs {
   }
 
   std::size_t edge;
+  cle::device_array<std::uint8_t, 3> background;
   cle::device_array<std::uint16_t, 3> slab = spots(edge / 4, edge, edge);
   cle::device_array<float, 3> slab_floats = cle::copy<float>(slab);
   cle::device_array<std::uint16_t, 3> stack = spots((edge / 5) - 1, (2 * edge) - 2, (2 * edge) + 6);
@@ -60,6 +62,10 @@ void for_parameter_rows(const inputs& in, const further_inputs& more, const Visi
   visit("with_dilation_ball_1", [&] { return cle::binary_dilate(in.mask, 1, sphere); });
   visit("with_convolve_7", [&] { return cle::convolve(more.slab_floats, more.cube_weights); });
   visit("with_convolve_15", [&] { return cle::convolve(more.plane_floats, more.square_weights); });
+  visit("with_isotropic", [&] { return cle::make_isotropic(more.slab_floats, {3, 1, 1}); });
+  visit("with_spacing", [&] {
+    return cle::distance_transform(more.background, {.spacing = {0.29, 0.1083, 0.1083}});
+  });
   visit("with_sobel", [&] { return cle::sobel(in.floats); });
 }
 
@@ -71,6 +77,7 @@ inline void add_parameters(const inputs& in, const further_inputs& more) {
   row("pipeline_frame", [&] { return pipeline(more.frame); });
   row("pipeline_small_frame", [&] { return pipeline(more.small_frame); });
   row("stats_float", [&] { return cle::labels_statistics(in.labels, in.floats); });
+  row("stats_extended", [&] { return cle::extended_labels_statistics(in.labels, in.volume); });
   row("clahe", [&] { return cle::clahe(more.plane, {64}); });
 }
 

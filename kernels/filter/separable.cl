@@ -1,7 +1,7 @@
 // Passes of a separable filter with 2 * radius + 1 weights. The radius is an argument, so one
 // program serves them all. `fill` is a constant border's value after the passes so far.
 // The first pass reads SRC; all passes write REAL. The weights along x come first in their table.
-// Follows settle.cl.
+// Follows settle.cl. A program holds the one kernel that the host names, as in WITH_filter_rows.
 
 // Adds to sums[u] each weights[k] * LOAD(u + k) in turn, for SPAN neighbouring outputs.
 // The inputs slide through registers, so each is loaded once and used up to SPAN times.
@@ -62,6 +62,7 @@ INLINE REAL16 settled_later16(REAL16 sums, REAL16 before, global const SRC* orig
 
 #define OR_FILL(T, index, length, value) (IS_FILLED(index, length) ? (T)fill : (T)(value))
 
+#ifdef WITH_filter_rows
 // Along x, for any device and radius. A block is a stretch of one row.
 KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, int width,
                    global const REAL* restrict weights, int radius, REAL fill, int slack) {
@@ -102,7 +103,9 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
     dst[x] = settled(sum, src[x], slack);
   }
 }
+#endif
 
+#ifdef WITH_filter_columns
 // Along an axis of `length` whose neighbours lie `step` pixels apart. A block is SPAN indices of a
 // stretch of columns. Blocks that share inputs are numbered in a row, to meet in the cache.
 KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst, int length,
@@ -147,8 +150,9 @@ KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst
     }
   }
 }
+#endif
 
-#if HAS_ROW_TILES
+#ifdef WITH_filter_row_tiles
 // As filter_rows(), for a tile of GROUP spans in TILE_HEIGHT rows. The weights are taken up to
 // TILE_WIDTH at a time, so that any radius fits local memory.
 #define ACROSS (GROUP / TILE_HEIGHT * SPAN)
@@ -189,7 +193,7 @@ KERNEL filter_row_tiles(global const SRC* restrict src, global REAL* restrict ds
 }
 #endif
 
-#if HAS_TILES
+#ifdef WITH_filter_plane
 // Along y and then x of one tile, with the values between in local memory. Odd pitches keep items
 // that run down a column off each other's banks.
 KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, int width, int height,

@@ -9,7 +9,7 @@
 // A work-group takes a stretch of one row, or several whole rows of 2^lane_bits pixels at most.
 KERNEL link_pixels(global const LEVEL* restrict levels, global uint* distances,
                    global uint* restrict links, int4 extents, int lane_bits, uint stretches,
-                   uint bands, int diagonal, int knows_distances) {
+                   uint bands, int knows_distances) {
   const uint band = BLOCK / stretches;
   const int first_x = (BLOCK - band * stretches) << lane_bits;
   const int z = band / bands;
@@ -31,7 +31,7 @@ KERNEL link_pixels(global const LEVEL* restrict levels, global uint* distances,
         const int dy = bit / 3 % 3 - 1;
         const int dz = bit / 9 - 1;
         const int steps = dx * dx + dy * dy + dz * dz;
-        if (steps == 0 || (steps > 1 && !diagonal) || (uint)(x + dx) >= (uint)extents.x ||
+        if (steps == 0 || (steps > 1 && !DIAGONAL) || (uint)(x + dx) >= (uint)extents.x ||
             (uint)(y + dy) >= (uint)extents.y || (uint)(z + dz) >= (uint)extents.z) {
           continue;
         }

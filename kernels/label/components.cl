@@ -114,13 +114,18 @@ INLINE void join_word(PLACE word, int width, int height, bool diagonal, bool has
     own.has_right = x + own.length < width;
     done += own.length;
 
-#define JOIN_ROW(back, bridged) \
-  join_row(own, back, diagonal, diagonal ? (bridged) : 0, bits, runs, run_totals, parents)
-    const uint above = y > 0 ? JOIN_ROW(width, 0) : 0;
-    if (has_frames || own.first < plane) continue;
-    const uint behind = JOIN_ROW(plane, above);
-    if (diagonal && y > 0) JOIN_ROW(plane + width, above | behind);
-    if (diagonal && y + 1 < height) JOIN_ROW(plane - width, behind);
+    // In turn the rows above, behind, above that and below it.
+    const int turns = has_frames || own.first < plane ? 1 : diagonal ? 4 : 2;
+    uint above = 0;
+    uint behind = 0;
+    ROLLED_ON_GPU for (int turn = 0; turn < turns; ++turn) {
+      if (turn % 2 == 0 ? y == 0 : turn == 3 && y + 1 == height) continue;
+      const PLACE back = (turn > 0 ? plane : 0) + (turn % 2 == 0 ? width : turn == 3 ? -width : 0);
+      const uint bridged = diagonal ? (turn == 3 ? 0 : above) | behind : 0;
+      const uint row = join_row(own, back, diagonal, bridged, bits, runs, run_totals, parents);
+      if (turn == 0) above = row;
+      if (turn == 1) behind = row;
+    }
   }
 }
 
@@ -136,7 +141,7 @@ KERNEL join_runs(global const uint* restrict bits, ulong words, RUN_TABLES, int 
     if (first + i < words && bits[first + i] != 0) busy[GROUP == 1 ? listed++ : atomic_inc(&listed)] = i;
   }
   SYNC_GROUP();
-  FOR_ITEMS(i, listed) {
+  ROLLED FOR_ITEMS(i, listed) {
     join_word(first + busy[i], width, height, diagonal, has_frames, bits, runs, run_totals, parents);
   }
 }

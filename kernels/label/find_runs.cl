@@ -11,7 +11,7 @@
 INLINE uint pack_word(global const SRC* restrict src, ulong first, ulong count) {
   uint word = 0;
   if (first + 32 > count) {
-    for (ulong i = first; i < count; ++i) word |= (uint)(src[i] != 0) << (i - first);
+    ROLLED for (ulong i = first; i < count; ++i) word |= (uint)(src[i] != 0) << (i - first);
     return word;
   }
   UNROLL for (int k = 0; k < 32 / MASK_LANES; ++k) {
@@ -35,7 +35,7 @@ INLINE uint pack_word(global const SRC* restrict src, ulong first, ulong count) 
 // The bits of a word that begin a row, given the x of its first.
 INLINE uint row_starts(uint x, uint width) {
   uint starts = 0;
-  for (uint bit = x == 0 ? 0 : width - x; bit < 32; bit += width) starts |= 1U << bit;
+  ROLLED for (uint bit = x == 0 ? 0 : width - x; bit < 32; bit += width) starts |= 1U << bit;
   return starts;
 }
 

@@ -26,7 +26,7 @@ KERNEL find_roots(global uint* parents, global const uint* restrict run_totals, 
   const int count = IN_PLACE ? run_totals[BLOCK] : min(run_count - first, (uint)BLOCK_PIXELS);
   FOR_ITEMS(i, SCAN_BLOCK) is_root[i] = 0;
   SYNC_GROUP();
-  FOR_ITEMS(i, count) {
+  ROLLED FOR_ITEMS(i, count) {
     const uint run = first + i;
     uint root = PEEK(parents + run);
     if (root == run) {
@@ -59,7 +59,7 @@ KERNEL count_roots(global const uint* root_bits, global const ushort* root_ranks
   local uint scratch[GROUP];
   scan_in_place(root_totals, blocks, scratch);
   SYNC_GLOBAL();
-  FOR_ITEMS(frame, frames) {
+  ROLLED FOR_ITEMS(frame, frames) {
     const ulong pixel = frame * frame_pixels;
     const uint2 entry = runs[pixel / 32];
     const uint earlier = entry.y + popcount(entry.x & ((1U << pixel % 32) - 1));
@@ -79,12 +79,12 @@ KERNEL paint_runs(global const uint* restrict bits, RUN_TABLES, global const uin
   const PLACE first_word = (PLACE)BLOCK * SCAN_BLOCK;
   FOR_ITEMS(i, SCAN_BLOCK) words[i] = (uint4)(bits[first_word + i], runs[first_word + i], 0);
   const int run_count = IN_PLACE ? run_totals[BLOCK] : run_totals[BLOCK + 1] - run_totals[BLOCK];
-  FOR_ITEMS(i, run_count) names[i] = roots_before(parents[FIRST_RUN(BLOCK) + i], ROOT_ARGUMENTS) + 1;
+  ROLLED FOR_ITEMS(i, run_count) names[i] = roots_before(parents[FIRST_RUN(BLOCK) + i], ROOT_ARGUMENTS) + 1;
   SYNC_GLOBAL();
 
   const int left = min(count - first_word * 32, (ulong)BLOCK_PIXELS);
   dst += first_word * 32;
-  for (int first = ITEM * PAINT_LANES; first < left; first += GROUP * PAINT_LANES) {
+  ROLLED_ON_GPU for (int first = ITEM * PAINT_LANES; first < left; first += GROUP * PAINT_LANES) {
     const uint4 word = words[first / 32];
     const uint set = word.x >> first % 32 & LOW_BITS(PAINT_LANES);
     PACK_OF(DST, 16) out;

@@ -7,7 +7,7 @@
 INLINE uint sum_before(uint value, local uint* scratch) {
   scratch[ITEM] = value;
   SYNC_GROUP();
-  for (int reach = 1; reach < GROUP; reach *= 2) {
+  ROLLED for (int reach = 1; reach < GROUP; reach *= 2) {
     if (ITEM >= reach) value = add_sat(value, scratch[ITEM - reach]);
     SYNC_GROUP();
     scratch[ITEM] = value;
@@ -32,7 +32,9 @@ INLINE void scan_in_place(global uint* totals, uint blocks, local uint* scratch)
   if (ITEM == GROUP - 1) totals[blocks] = sum;
 }
 
+#ifndef WITHOUT_SCAN_TOTALS
 KERNEL scan_totals(global uint* totals, uint blocks) {
   local uint scratch[GROUP];
   scan_in_place(totals, blocks, scratch);
 }
+#endif

@@ -24,7 +24,7 @@ uint slot_of(uint label, global uint* table, uint capacity) {
     return label;
   }
   const uint step = rotate(label * 2654435761U, 16U) | 1;
-  for (uint probe = 0; probe < MOST_PROBES; ++probe) {
+  ROLLED for (uint probe = 0; probe < MOST_PROBES; ++probe) {
     const uint slot = (label + probe * step) & (capacity - 1);
     if (slot == 0) continue;
     global uint* const key = RECORD(table, slot) + RECORD_WORDS - 1;
@@ -39,7 +39,7 @@ uint slot_of(uint label, global uint* table, uint capacity) {
 
 // Gives the records of ranks their ids.
 KERNEL name_records(global uint* table, global const uint* restrict ids, ulong count) {
-  FOR_ITEMS(item, NAMES_PER_GROUP) {
+  ROLLED FOR_ITEMS(item, NAMES_PER_GROUP) {
     const ulong rank = (ulong)BLOCK * NAMES_PER_GROUP + item;
     if (rank < count) RECORD(table, rank)[RECORD_WORDS - 1] = ids[rank];
   }

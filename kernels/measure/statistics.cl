@@ -21,7 +21,9 @@
 
 #define LOCAL_SLOTS 32
 #define LOCAL_PROBES 8
-#define LOCAL_WORDS (2 * SUMS + EXTREMES)
+#define LOCAL_WORDS ((2 * SUMS + EXTREMES) | 1)  // odd, so that copies lie in different banks
+// Neighbouring columns mostly share a label, and would queue for its words.
+#define LOCAL_RECORD(slot, copy) (records + ((slot) * LOCAL_COPIES + (copy)) * LOCAL_WORDS)
 
 DEFINE_WIDE_ADD(add_globally, global, 3)
 #if GROUP == 1  // nothing shares the local memory
@@ -33,13 +35,17 @@ INLINE void add_locally(local uint* counter, ulong amount) {
 INLINE void raise_locally(local uint* word, uint value) { *word = *word > value ? *word : value; }
 #else
 DEFINE_WIDE_ADD(add_locally, local, 2)
-#define raise_locally atomic_max
+INLINE void raise_locally(local uint* word, uint value) {
+  if (STRICT_ATOMICS || *word < value) atomic_max(word, value);
+}
 #endif
 
 #if VALUE_BYTES == 8
+#define POWER_OF_TWO(n) as_double((ulong)((n) + 1023) << 52)
 #define KEY ulong
 #define KEY_HIGH(key) ((uint)((key) >> 32))
 #else
+#define POWER_OF_TWO(n) as_float(((n) + 127) << 23)
 #define KEY uint
 #define KEY_HIGH(key) (key)
 #endif
@@ -72,7 +78,7 @@ typedef struct {
   bool has_nan;
 } column;
 
-INLINE void add_pixel(column* own, int row, VALUE value, int shift) {
+INLINE void add_pixel(column* own, int row, VALUE value, int shift, bool surveys) {
   const KEY key = key_of(value);
   own->rows |= 1U << row;
   own->row_sum += row;
@@ -82,8 +88,11 @@ INLINE void add_pixel(column* own, int row, VALUE value, int shift) {
   }
   own->least = min(own->least, key);
   own->greatest = max(own->greatest, key);
+  if (surveys) return;
 #if VALUE_IS_REAL
-  const ulong number = (ulong)convert_long_sat(rint(ldexp(value, shift))) ^ (1UL << 63);
+  // In two factors, since the shift may exceed every exponent.
+  const VALUE scaled = value * POWER_OF_TWO(shift / 2) * POWER_OF_TWO(shift - shift / 2);
+  const ulong number = (ulong)convert_long_sat(rint(scaled)) ^ (1UL << 63);
 #else
   const KEY number = key;
 #endif
@@ -98,7 +107,7 @@ INLINE void add_pixel(column* own, int row, VALUE value, int shift) {
 // The background has the last slot to itself. Returns -1 if the tile has too many labels.
 INLINE int local_slot_of(uint label, local uint* labels) {
   if (label == 0) return LOCAL_SLOTS;
-  for (uint probe = 0; probe < LOCAL_PROBES; ++probe) {
+  ROLLED for (uint probe = 0; probe < LOCAL_PROBES; ++probe) {
     const int slot = ((label * 2654435761U >> 16) + probe) % LOCAL_SLOTS;
     if (GROUP == 1 && labels[slot] == label) return slot;
     const uint owner = atomic_cmpxchg(labels + slot, 0, label);
@@ -146,7 +155,7 @@ INLINE void add_column(const column* own, uint label, uint3 top, uint2 surveyed,
   }
   const int local_slot = local_slot_of(label, labels);
   if (local_slot >= 0) {
-    ADD_TO(records + local_slot * LOCAL_WORDS, add_locally, raise_locally, 2)
+    ADD_TO(LOCAL_RECORD(local_slot, ITEM % LOCAL_COPIES), add_locally, raise_locally, 2)
     return;
   }
   const uint slot = slot_of(label, table, capacity);
@@ -161,17 +170,17 @@ INLINE uint3 top_of(int task, uint tiles_x, int depth) {
 }
 
 // A tile is TILE_STRIPS strips of TILE_SIDE x TILE_SIDE pixels, stacked along z first, then y.
-// If it `has_foreground`, only the pixels whose bits are set there are read.
+// If it HAS_FOREGROUND, only the pixels whose bits are set there are read.
 KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restrict values,
-                  global const uint* restrict foreground, int has_foreground, int width, int height, int depth, int with_background, int surveying,
+                  global const uint* restrict foreground, int width, int height, int depth, int with_background, int surveying,
                   global uint* table, uint capacity) {
   local uint local_labels[LOCAL_SLOTS + 1];  // later, their slots in the table
-  local uint records[(LOCAL_SLOTS + 1) * LOCAL_WORDS];
+  local uint records[(LOCAL_SLOTS + 1) * LOCAL_COPIES * LOCAL_WORDS];
   FOR_ITEMS(i, LOCAL_SLOTS + 1) local_labels[i] = 0;
-  FOR_ITEMS(i, (LOCAL_SLOTS + 1) * LOCAL_WORDS) records[i] = 0;
+  FOR_ITEMS(i, (LOCAL_SLOTS + 1) * LOCAL_COPIES * LOCAL_WORDS) records[i] = 0;
   const uint tiles_x = (width - 1) / TILE_SIDE + 1;
   local uint row_bits[TILE_STRIPS * TILE_SIDE];
-  FOR_ITEMS(task, has_foreground ? TILE_STRIPS * TILE_SIDE : 0) {
+  FOR_ITEMS(task, HAS_FOREGROUND ? TILE_STRIPS * TILE_SIDE : 0) {
     const uint3 top = top_of(task & -TILE_SIDE, tiles_x, depth);
     const uint y = top.y + task % TILE_SIDE;
     const ulong first = ((ulong)top.z * height + y) * width + top.x;
@@ -184,7 +193,7 @@ KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restr
 #if FOR_CPU
   uint occupied[TILE_SIDE];
 #endif
-  FOR_ITEMS(task, TILE_SIDE * TILE_STRIPS) {
+  ROLLED FOR_ITEMS(task, TILE_SIDE * TILE_STRIPS) {
     const uint3 top = top_of(task, tiles_x, depth);
     if (top.x >= width || top.y >= height) continue;
     const ulong origin = ((ulong)top.z * height + top.y) * width + top.x;
@@ -198,7 +207,7 @@ KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restr
       for (int x = 0; x < TILE_SIDE; ++x) occupied[x] = 0;
       for (int row = 0; row < rows; ++row) {
         global const LABEL* const along = &AT(labels, row);
-        if (has_foreground) {
+        if (HAS_FOREGROUND) {
           for (uint bits = row_bits[task + row]; bits != 0; bits &= bits - 1) occupied[LOWEST_BIT(bits)] |= 1U << row;
         } else if (columns == TILE_SIDE) {
           UNROLL for (int x = 0; x < TILE_SIDE; ++x) occupied[x] |= (uint)(along[x] != 0) << row;
@@ -209,7 +218,7 @@ KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restr
     }
     left |= occupied[task % TILE_SIDE];
 #else
-    if (has_foreground) {
+    if (HAS_FOREGROUND) {
       UNROLL for (int row = 0; row < TILE_SIDE; ++row) {
         left |= (row_bits[(task & -TILE_SIDE) + row] >> task % TILE_SIDE & 1) << row;
       }
@@ -252,7 +261,7 @@ KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restr
         UNROLL for (int k = 0; k < ROWS_AT_ONCE; ++k) {
           if ((ahead >> k & 1) == 0) continue;
           same = same && next_labels[k] == label;
-          if (same) add_pixel(&own, first + k, next_values[k], shift);
+          if (same) add_pixel(&own, first + k, next_values[k], shift, surveys);
         }
         left &= ~own.rows;
       }
@@ -267,15 +276,19 @@ KERNEL sum_labels(global const LABEL* restrict labels, global const VALUE* restr
   }
   SYNC_GROUP();
 
-  FOR_ITEMS(task, (LOCAL_SLOTS + 1) * (SUMS + EXTREMES)) {
+  ROLLED FOR_ITEMS(task, (LOCAL_SLOTS + 1) * (SUMS + EXTREMES)) {
     const uint slot = local_labels[task / (SUMS + EXTREMES)];
     if (slot == NO_SLOT) continue;
-    local const uint* const from = records + task / (SUMS + EXTREMES) * LOCAL_WORDS;
     const int field = task % (SUMS + EXTREMES);
+    ulong total = 0;
+    UNROLL for (int copy = 0; copy < LOCAL_COPIES; ++copy) {
+      local const uint* const from = LOCAL_RECORD(task / (SUMS + EXTREMES), copy);
+      total = field < SUMS ? total + upsample(from[2 * field + 1], from[2 * field]) : max((uint)total, from[SUMS + field]);
+    }
     if (field < SUMS) {
-      add_globally(RECORD(table, slot) + 3 * field, upsample(from[2 * field + 1], from[2 * field]));
+      add_globally(RECORD(table, slot) + 3 * field, total);
     } else if (is_wanted(field - SUMS, surveys)) {
-      atomic_max(RECORD(table, slot) + 2 * SUMS + field, from[SUMS + field]);
+      atomic_max(RECORD(table, slot) + 2 * SUMS + field, (uint)total);
     }
   }
 }

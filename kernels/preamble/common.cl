@@ -14,11 +14,15 @@
 #else
 #define INLINE static inline __attribute__((always_inline))
 #endif
+#define OUTLINE static __attribute__((noinline))  // for what is long and has several callers
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")  // where unrolling would only cost the compiler time
 #if GROUP < 64  // an item of a small group has too much work to unroll
 #define UNROLL_ON_GPU
+#define ROLLED_ON_GPU
 #else
 #define UNROLL_ON_GPU UNROLL
+#define ROLLED_ON_GPU ROLLED
 #endif
 
 #if GROUP == 1

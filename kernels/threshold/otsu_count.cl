@@ -81,7 +81,7 @@ KERNEL count_for_otsu(global const SRC* restrict src, ulong first, ulong size, u
 #endif
     SYNC_GROUP();
 
-    FOR_ITEMS(slot, slots) {
+    ROLLED FOR_ITEMS(slot, slots) {
       uint count = 0;
       uint sum = 0;
       for (int copy = 0; copy < copies; ++copy) {  // each item starts in another bank

@@ -81,7 +81,7 @@ INLINE uint place_of(SRC pixel, ruler by) {
   return (ushort)(pixel - by.origin);
 #else
   const float distance = distance_of(pixel, by);
-  return (int)(distance < 65535 ? distance > 0 ? distance : 0 : 65535);
+  return (int)(distance < 65535 ? distance : 65535);
 #endif
 }
 
@@ -95,7 +95,7 @@ INLINE uint place_around_mean(SRC pixel, ruler by) {
 INLINE ulong greatest_in_group(ulong value, local ulong* scratch) {
   SYNC_GROUP();
   scratch[ITEM] = value;
-  for (int apart = GROUP / 2; apart > 0; apart /= 2) {
+  ROLLED for (int apart = GROUP / 2; apart > 0; apart /= 2) {
     SYNC_GROUP();
     if (ITEM < apart) scratch[ITEM] = value = max(value, scratch[ITEM + apart]);
   }
@@ -112,7 +112,7 @@ INLINE ulong greatest_in_group(ulong value, local ulong* scratch) {
     const long length = (end) - (begin);                                                \
     const int head = FOR_CPU ? 0 : min((long)(-(begin) % LANES), length);               \
     const int packs = FOR_CPU ? 0 : (length - head) / LANES;                            \
-    for (int next = ITEM; next < packs; next += AT_ONCE * GROUP) {                      \
+    ROLLED for (int next = ITEM; next < packs; next += AT_ONCE * GROUP) {               \
       PACK_OF(SRC, 16) loaded[AT_ONCE];                                                 \
       UNROLL for (int k = 0; k < AT_ONCE; ++k) {                                        \
         loaded[k].bits = LOAD_PACK(16, from + head, min(next + k * GROUP, packs - 1));  \
@@ -122,7 +122,9 @@ INLINE ulong greatest_in_group(ulong value, local ulong* scratch) {
         UNROLL for (int lane = 0; lane < LANES; ++lane) VISIT(loaded[k].at[lane]);      \
       }                                                                                 \
     }                                                                                   \
-    FOR_ITEMS(i, (int)(length - packs * LANES)) VISIT(from[i < head ? i : i + packs * LANES]); \
+    ROLLED_ON_GPU FOR_ITEMS(i, (int)(length - packs * LANES)) {                         \
+      VISIT(from[i < head ? i : i + packs * LANES]);                                    \
+    }                                                                                   \
   }
 
 // The keys of the least and greatest finite pixel; in the wrong order if there is none.

@@ -6,7 +6,7 @@ INLINE ulong total_before(ulong value, local ulong* scratch) {
   SYNC_GROUP();
   scratch[ITEM] = value;
   SYNC_GROUP();
-  for (int reach = 1; reach < GROUP; reach *= 2) {
+  ROLLED for (int reach = 1; reach < GROUP; reach *= 2) {
     if (ITEM >= reach) value += scratch[ITEM - reach];
     SYNC_GROUP();
     scratch[ITEM] = value;
@@ -51,7 +51,7 @@ INLINE ulong bound_of(pixel_class before, pixel_class bin, ulong low, pixel_clas
   const ulong high = low + BIN_PLACES - 1;
   const ulong at_low = (bin.count * high - bin.sum) / (BIN_PLACES - 1);
   ulong bound = 0;
-  _Pragma("unroll 1") for (int turn = 0; turn < 4; ++turn) {
+  ROLLED for (int turn = 0; turn < 4; ++turn) {
     const ulong taken = turn == 0 ? 1 : turn == 3 ? bin.count : clamp(at_low + turn - 1, 1UL, bin.count);
     const ulong sum = taken <= at_low ? taken * low : bin.sum - (bin.count - taken) * high;
     const pixel_class lower = {before.count + taken, before.sum + sum};
@@ -61,7 +61,7 @@ INLINE ulong bound_of(pixel_class before, pixel_class bin, ulong low, pixel_clas
 }
 
 // The greatest key whose place is at most `place`, which that of the least pixel is.
-key_type key_up_to(uint place, int stage, global const plan* own) {
+OUTLINE key_type key_up_to(uint place, int stage, global const plan* own) {
   const ruler by = ruler_of(own);
   key_type low = own->least;
   key_type high = own->greatest;
@@ -98,7 +98,7 @@ KERNEL weigh_splits(global plan* plans, global ulong* tables, global SRC* restri
   // The cells ahead of this item's: of all, or else of its first bin.
   const bool is_chosen = !SRC_IS_REAL && stage == CHOSEN;
   pixel_class ahead = {0, 0};
-  for (int cell = is_chosen ? begin & -BIN_PLACES : begin; cell < (is_chosen ? begin : end); ++cell) {
+  ROLLED for (int cell = is_chosen ? begin & -BIN_PLACES : begin; cell < (is_chosen ? begin : end); ++cell) {
     const pixel_class more = cell_at(cell, stage, own, table);
     ADD(ahead, more);
   }
@@ -120,7 +120,7 @@ KERNEL weigh_splits(global plan* plans, global ulong* tables, global SRC* restri
   uint best_place = 0;
   ulong bound = 0;
   pixel_class lower = before;
-  for (int cell = begin; cell < end; ++cell) {
+  ROLLED for (int cell = begin; cell < end; ++cell) {
     if (is_chosen && cell % BIN_PLACES == 0) lower = own->before_chosen[cell / BIN_PLACES];
     const pixel_class more = cell_at(cell, stage, own, table);
     const uint place = first_place_of(cell, stage, own);
@@ -147,7 +147,7 @@ KERNEL weigh_splits(global plan* plans, global ulong* tables, global SRC* restri
                                                               : AROUND_MEAN;
   if (!SRC_IS_REAL && next == CHOSEN) {
     lower = before;
-    for (int bin = begin; bin < end; ++bin) {
+    ROLLED for (int bin = begin; bin < end; ++bin) {
       uint rank = NOT_CHOSEN;
       if (bounds[bin] + SCORE_STEPS(0x1p-20f) >= greatest) {
         rank = 0;
@@ -165,7 +165,7 @@ KERNEL weigh_splits(global plan* plans, global ulong* tables, global SRC* restri
     }
   }
   SYNC_GLOBAL();
-  FOR_ITEMS(i, next == DONE ? 0 : TABLE_WORDS) table[i] = 0;
+  ROLLED FOR_ITEMS(i, next == DONE ? 0 : TABLE_WORDS) table[i] = 0;
   if (ITEM != 0) return;
   if (next == AROUND_MEAN) {
     own->origin = key_up_to(all.sum / max(all.count, 1UL), stage, own);

@@ -32,7 +32,7 @@ INLINE long_real inverse_of(long_real a) {
 
 // A number in the order of n0 * n1 * (mean1 - mean0)^2, or 0 if the upper mean is not the greater.
 // scikit-image rounds n0 * n1 to float, which decides near ties.
-ulong score_of(ulong lower_count, ulong lower_sum, ulong upper_count, ulong upper_sum,
+OUTLINE ulong score_of(ulong lower_count, ulong lower_sum, ulong upper_count, ulong upper_sum,
                bool rounds_sizes) {
   const ulong2 plus = (ulong2)(lower_count * upper_sum, mul_hi(lower_count, upper_sum));
   const ulong2 minus = (ulong2)(upper_count * lower_sum, mul_hi(upper_count, lower_sum));

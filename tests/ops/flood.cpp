@@ -103,6 +103,19 @@ TEST_CASE("reconstruction equals a flood from a queue, whatever the shape") {
   }
 }
 
+TEST_CASE("lists of pixels and merged regions flood alike") {
+  flood::with_each_method([] {
+    for (const cle::shape<3>& extents : shapes) {
+      for (const auto neighbours : {sphere, box}) {
+        check_reconstruction(random_image<float>(extents, 3, 255), neighbours);
+        check_reconstruction(random_image<std::uint8_t>(extents, 3, 3), neighbours);
+        check_watershed(random_image<float>(extents, 1, 255), neighbours, 100, 4);
+        check_watershed(random_image<std::uint8_t>(extents, 2, 2), neighbours, 1500, 2);
+      }
+    }
+  });
+}
+
 TEST_CASE("a corner leads into the tile that only touches there") {
   const cle::shape extents{40, 40, 40};
   for (const std::size_t start : {0U, 39U}) {

@@ -11,6 +11,8 @@
 #include <tuple>
 #include <vector>
 
+#include <clespan/runtime/device_state.hpp>
+
 #include "reference.hpp"
 
 namespace reference::flood {
@@ -106,6 +108,20 @@ class landscape {
   grid space_;
   std::vector<point> steps_;
 };
+
+/// Runs `work` once with the pixels that can fall in a list, and once with regions merged at once.
+inline void with_each_method(const auto& work) {
+  auto& tuning = cle::detail::device_of(cle::default_device().default_stream()).tuning;
+  const auto usual = tuning;
+  tuning.relax_listed_from = 0;
+  tuning.relax_pixels_for_each_listed = 1;
+  work();
+  tuning = usual;
+  tuning.relax_free_rounds = 0;
+  tuning.relax_round_pixels = SIZE_MAX;
+  work();
+  tuning = usual;
+}
 
 /// About one pixel in `rarity` has one of a few huge ids.
 inline cle::host_array<std::uint32_t, 3> random_markers(const cle::shape<3>& extents,

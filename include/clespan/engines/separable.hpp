@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <string_view>
 #include <vector>
 
 #include <clespan/engines/sweep.hpp>
@@ -50,7 +52,7 @@ class separable_filter {
   void run(const array_ref& dst);
 
  private:
-  [[nodiscard]] compiled_program& build() const;
+  void launch(std::string_view kernel, work size, std::initializer_list<argument> arguments) const;
 
   /// Along x and y, and perhaps z.
   [[nodiscard]] volume_sweep sweep_of(bool along_z) const;

@@ -32,6 +32,8 @@ namespace detail {
 template <class Row>
 concept extended_row =
     std::same_as<Row, extended_label_statistics<std::tuple_size_v<typename Row::matrix>>>;
+template <class Row>
+concept frame_row = std::same_as<Row, frame_statistics<std::tuple_size_v<decltype(Row::centroid)>>>;
 }  // namespace detail
 
 /// Writes the result of labels_statistics() as a CSV table with one row for each object. The
@@ -44,9 +46,9 @@ void write_csv(const std::filesystem::path& path,
                const std::vector<label_statistics<Rank>>& objects, const csv_options& options = {});
 
 /// As above, of frames: the first column is `frame`.
-template <std::size_t Rank>
-void write_csv(const std::filesystem::path& path,
-               const std::vector<frame_statistics<Rank>>& objects, const csv_options& options = {});
+template <detail::frame_row Row>
+void write_csv(const std::filesystem::path& path, const std::vector<Row>& objects,
+               const csv_options& options = {});
 
 /// As above, for the result of extended_labels_statistics().
 template <detail::extended_row Row>

@@ -96,7 +96,7 @@ struct kernel_tuning {
 
   // Labels
   std::size_t run_block_words = local_bytes >= 32768 ? 256 : 128;  // of 32 pixels; at least `group`
-  std::size_t run_join_words = 1024;
+  std::size_t run_join_words = for_cpu ? 1024 : 512;
   std::size_t entry_groups = 2 * compute_units;  // share a table whose length only the device knows
   std::size_t label_packs_per_item = for_cpu ? 4096 : 4;
   std::size_t front_pack_block = for_cpu ? 1024 : group;
@@ -109,13 +109,17 @@ struct kernel_tuning {
   int relax_cycles_alone = 64;                 // through all colours, for one group in one launch
   // A round of tiles takes about as long as so many pixels take to be merged into regions.
   std::size_t relax_round_pixels = for_cpu ? 8 : 65536;
-  std::size_t relax_free_rounds = 96;
+  std::size_t relax_free_rounds = 48;
+  // In an image of so many pixels, those that can fall are listed, if they are few.
+  std::size_t relax_listed_from = std::size_t{1} << 20U;
+  std::size_t relax_pixels_for_each_listed = for_cpu ? 32 : 2;
   std::size_t flood_block = 1024;
 
   // Measurements
   std::size_t record_task_words = 98304;  // that a thread of the host turns into rows at a time
-  std::size_t record_threads = 8;
-  std::size_t sum_limbs_at_once = for_cpu ? 1 : 8;
+  std::size_t record_threads = 12;
+  std::size_t sum_copies = for_cpu || local_bytes < 32768 ? 1 : 2;  // of a long record
+  std::size_t sum_rows_at_once = for_cpu ? 1 : 4;
 
   // Neighbours
   std::size_t neighbor_list_block = for_cpu ? 256 : group;

@@ -18,6 +18,11 @@ inline void run_flood() {
               pulled(cle::watershed(src, cle::push(markers), {src, cle::connectivity::box})),
               land.watershed(as_doubles(image), as_doubles(markers), as_doubles(image))) == -1);
   }
+  flood::with_each_method([] {
+    CHECK(pulled(cle::reconstruction(row_of<float>({0, 0, 3, 0, 0, 0}),
+                                     row_of<float>({5, 2, 3, 4, 1, 9}))) ==
+          std::vector<float>{2, 2, 3, 3, 1, 1});
+  });
   CHECK(pulled(cle::binary_fill_holes(row_of<std::uint8_t>({0, 1, 0, 2, 0}))) ==
         std::vector<std::uint8_t>{0, 1, 1, 1, 0});
 }

@@ -20,6 +20,11 @@ inline void run_measure() {
   CHECK(pulled(cle::remove_labels_on_edges(labels)) == ids{0, 0, 1, 1, 0, 0});
   CHECK(pulled(cle::reduce_labels_to_label_edges(labels)) == ids{3, 0, 1, 1, 3, 0});
   CHECK(pulled(cle::labelled_spots_to_pointlist(labels)) == ids{2, 0, 0});
+  const auto parts = cle::connected_component_labeling(row_of<std::uint8_t>({1, 0, 1, 1, 0}));
+  CHECK(pulled(cle::remove_small_labels(parts, 2)) == ids{0, 0, 1, 1, 0});
+  auto narrow = cle::create<std::uint8_t>(parts.shape());
+  cle::connected_component_labeling(parts, narrow);
+  CHECK(cle::pull(narrow)[3] == 2);
   const auto table = cle::extended_labels_statistics(labels.reshape(cle::shape{2, 3}));
   CHECK((table.at(1).label == 3 && table.at(0).covariance[0][1] == -0.5));
 }

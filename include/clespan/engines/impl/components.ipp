@@ -77,6 +77,7 @@ CLESPAN_DECL compiled_program& run_labelling::build() const {
   definitions.type("SRC", mask_->type).type("DST", dst_->type).set("SCAN_BLOCK", block_words_);
   definitions.set("JOIN_WORDS", op_->tuning().run_join_words).set("HAS_FRAMES", frames_ > 1);
   definitions.set("IN_PLACE", in_place_).set("PLACE", in_place_ ? "uint" : "ulong");
+  if (in_place_) definitions.set("WITHOUT_SCAN_TOTALS", 1);
   return op_->build({&kernels::scan_cl, &kernels::find_runs_cl, &kernels::components_cl,
                      &kernels::name_components_cl},
                     definitions);

@@ -10,8 +10,47 @@
 
 namespace clespan::detail {
 
+/// By few_pixels.cl, if few pixels can fall. Returns whether they have come to rest.
+CLESPAN_DECL bool try_relaxing_few(const operation& op, const array_ref& values,
+                                   const array_ref& rules, relaxation kind,
+                                   connectivity neighbors) {
+  const kernel_tuning& tuning = op.tuning();
+  if (values.pixel_bytes() != 4 || values.size() < tuning.relax_listed_from ||
+      values.size() > INT32_MAX)
+    return false;
+  const std::size_t block = tuning.flood_block;
+  macros definitions;
+  definitions.type("VALUE", values.type)
+      .set("LINKED", kind != relaxation::to_floor)
+      .set("LIST_BLOCK", block);
+  compiled_program& program = op.build({&kernels::few_pixels_cl}, definitions);
+  const auto room = static_cast<cl_uint>(values.size() / tuning.relax_pixels_for_each_listed);
+  const array_ref list = op.temporary(pixel_type::uint32, {std::size_t{room} + 1});
+  const array_ref length = op.zeros(pixel_type::uint32, 1);
+  op.run(program, "list_falling", divide_up(values.size(), 4 * block),
+         {reads(values), reads(rules), static_cast<cl_uint>(values.size()), room, writes(list),
+          writes(length)});
+  const auto count = download_one<cl_uint>(op.line(), length);
+  if (count == 0 || count > room) return count == 0;
+
+  constexpr cl_int steps_between_looks = 12;
+  for (int look = 0; look < 4; ++look) {
+    const array_ref last_change = op.zeros(pixel_type::uint32, 1);
+    for (cl_int step = 1; step <= steps_between_looks; ++step) {
+      op.run(
+          program, "lower_listed", divide_up(count, block),
+          {writes(values), reads(rules), reads(list), count,
+           vector_argument(op.squeezed_volume_of(values)), cl_int{neighbors == connectivity::box},
+           cl_int{kind == relaxation::step_along_links}, step, writes(last_change)});
+    }
+    if (download_one<cl_int>(op.line(), last_change) < steps_between_looks) return true;
+  }
+  return false;
+}
+
 CLESPAN_DECL void relax(const operation& op, const array_ref& values, const array_ref& rules,
                         relaxation kind, connectivity neighbors) {
+  if (try_relaxing_few(op, values, rules, kind, neighbors)) return;
   constexpr std::size_t large_cells = std::size_t{18} * 18 * 18;  // also holds 66 x 66
   constexpr std::size_t small_cells = std::size_t{34} * 34;       // also holds 10 x 10 x 10
   const bool large = (large_cells * (values.pixel_bytes() + rules.pixel_bytes())) + 1024 <=

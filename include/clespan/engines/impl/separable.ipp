@@ -5,8 +5,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <numeric>
 #include <span>
+#include <string_view>
 #include <utility>
 
 #include <clespan/engines/missing.hpp>
@@ -93,14 +95,15 @@ CLESPAN_DECL void separable_filter::run(const array_ref& dst) {
   if (along_z) filter_columns(*filled, *next, 2, slack);
 }
 
-CLESPAN_DECL compiled_program& separable_filter::build() const {
+CLESPAN_DECL void separable_filter::launch(std::string_view kernel, work size,
+                                           std::initializer_list<argument> arguments) const {
   macros definitions = border_macros(options_.border);
   definitions.type("SRC", src_->type).type("REAL", real_);
-  definitions.set("SPAN", span_).set("STRETCH", stretch_).set("HAS_TILES", has_tiles(0));
+  definitions.set("SPAN", span_).set("STRETCH", stretch_).set(text({"WITH_", kernel}), 1);
   definitions.set("TILE_WIDTH", tile_width_).set("TILE_HEIGHT", tile_height_);
-  definitions.set("HAS_ROW_TILES", row_tile_width() > 0);
-  return op_->build({&kernels::border_cl, &kernels::settle_cl, &kernels::separable_cl},
-                    definitions);
+  op_->run(
+      op_->build({&kernels::border_cl, &kernels::settle_cl, &kernels::separable_cl}, definitions),
+      kernel, size, arguments);
 }
 
 CLESPAN_DECL volume_sweep separable_filter::sweep_of(bool along_z) const {
@@ -150,29 +153,29 @@ CLESPAN_DECL void separable_filter::filter_plane(const array_ref& dst, cl_int sl
   const std::uint64_t steps =
       tile_height_ *
       (((tile_width_ + weights_->taps(0)) * weights_->taps(1)) + (tile_width_ * weights_->taps(0)));
-  op_->run(build(), "filter_plane",
-           {divide_up(xyz[0], tile_width_) * divide_up(xyz[1], tile_height_) * xyz[2], steps},
-           {reads(*src_), writes(dst), size_.width, size_.height, reads(table_), weights_->first[1],
-            weights_->radius[1], weights_->radius[0], fill_before(0), slack,
-            argument::of_local_memory(tile_bytes(weights_->radius[0]))});
+  launch("filter_plane",
+         {divide_up(xyz[0], tile_width_) * divide_up(xyz[1], tile_height_) * xyz[2], steps},
+         {reads(*src_), writes(dst), size_.width, size_.height, reads(table_), weights_->first[1],
+          weights_->radius[1], weights_->radius[0], fill_before(0), slack,
+          argument::of_local_memory(tile_bytes(weights_->radius[0]))});
 }
 
 CLESPAN_DECL void separable_filter::filter_rows(const array_ref& dst, cl_int slack) const {
   const triple xyz = xyz_of(dst.extents);
   const std::uint64_t rows = xyz[1] * xyz[2];
   if (const std::size_t width = row_tile_width(); width > 0 && rows >= tile_height_ / 2) {
-    op_->run(build(), "filter_row_tiles",
-             {divide_up(xyz[0], width) * divide_up(rows, tile_height_),
-              width * tile_height_ * weights_->taps(0)},
-             {reads(*src_), writes(dst), size_.width, rows, reads(table_), weights_->radius[0],
-              fill_before(0), slack});
+    launch("filter_row_tiles",
+           {divide_up(xyz[0], width) * divide_up(rows, tile_height_),
+            width * tile_height_ * weights_->taps(0)},
+           {reads(*src_), writes(dst), size_.width, rows, reads(table_), weights_->radius[0],
+            fill_before(0), slack});
     return;
   }
-  op_->run(build(), "filter_rows",
-           {divide_up(xyz[0], stretch_) * xyz[1] * xyz[2],
-            (std::min)(stretch_, xyz[0]) * weights_->taps(0)},
-           {reads(*src_), writes(dst), size_.width, reads(table_), weights_->radius[0],
-            fill_before(0), slack});
+  launch("filter_rows",
+         {divide_up(xyz[0], stretch_) * xyz[1] * xyz[2],
+          (std::min)(stretch_, xyz[0]) * weights_->taps(0)},
+         {reads(*src_), writes(dst), size_.width, reads(table_), weights_->radius[0],
+          fill_before(0), slack});
 }
 
 CLESPAN_DECL void separable_filter::filter_columns(const array_ref& src, const array_ref& dst,
@@ -180,13 +183,13 @@ CLESPAN_DECL void separable_filter::filter_columns(const array_ref& src, const a
   const triple xyz = xyz_of(dst.extents);
   const std::uint64_t step = axis == 1 ? xyz[0] : xyz[0] * xyz[1];
   const std::size_t stretches = divide_up(step, stretch_);
-  op_->run(build(), "filter_columns",
-           {divide_up(xyz[axis], span_) * stretches * (axis == 1 ? xyz[2] : 1),
-            span_ * stretch_ * weights_->taps(axis)},
-           {reads(src), writes(dst), static_cast<cl_int>(xyz[axis]), step,
-            static_cast<cl_uint>(stretches), reads(table_), weights_->first[axis],
-            weights_->radius[axis], fill_before(axis), reads(*src_), slack,
-            cl_int{sweep_of(true).is_possible()}});
+  launch("filter_columns",
+         {divide_up(xyz[axis], span_) * stretches * (axis == 1 ? xyz[2] : 1),
+          span_ * stretch_ * weights_->taps(axis)},
+         {reads(src), writes(dst), static_cast<cl_int>(xyz[axis]), step,
+          static_cast<cl_uint>(stretches), reads(table_), weights_->first[axis],
+          weights_->radius[axis], fill_before(axis), reads(*src_), slack,
+          cl_int{sweep_of(true).is_possible()}});
 }
 
 CLESPAN_DECL void filter_separably(const operation& op, const array_ref& src, const array_ref& dst,

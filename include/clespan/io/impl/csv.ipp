@@ -124,16 +124,16 @@ void write_csv(const std::filesystem::path& path,
       options.columns);
 }
 
-template <std::size_t Rank>
-void write_csv(const std::filesystem::path& path,
-               const std::vector<frame_statistics<Rank>>& objects, const csv_options& options) {
+template <detail::frame_row Row>
+void write_csv(const std::filesystem::path& path, const std::vector<Row>& objects,
+               const csv_options& options) {
   detail::write_table(
       path,
       detail::text({"frame,", detail::statistics_csv_header, options.volume ? "volume," : ""}),
       objects.size(),
       [&](std::string& table, std::size_t row) {
         detail::append_cell(table, objects[row].frame);
-        detail::append_statistics<Rank>(table, objects[row], options.volume);
+        detail::append_statistics(table, objects[row], options.volume);
       },
       options.columns);
 }

@@ -34,13 +34,16 @@ CLESPAN_DECL void mark_regional_extrema(call& call, bool maxima, double h, conne
   const level_code code(src.type(), maxima);
   const term own = code.encode(src);
   const array_ref levels = stored(op, own);
-  const array_ref floors = stored(op, lowered(code, levels, h, maxima));
-  relax(op, levels, floors, relaxation::to_floor, neighbors);
 
   // Nothing reaches the deepest of all, so it is measured against the image's other extreme.
   const array_ref other_extreme = op.temporary(src.type(), {1});
   reduction(op, src, maxima ? statistic::minimum : statistic::maximum).into(other_extreme);
   const term rim = code.encode(formula(src.type(), "a[0]", {table_term(other_extreme)}));
+  // No path through that matters to an extremum that is deep enough, so a background stays at rest.
+  const array_ref floors =
+      stored(op, choose(term(levels) == rim, levels, lowered(code, levels, h, maxima)));
+  relax(op, levels, floors, relaxation::to_floor, neighbors);
+
   const double steps = (std::max)(std::ceil(h), 1.0);
   const term is_deep = is_real(src.type())
                            ? formula(pixel_type::uint8, "a <= b && a != c",

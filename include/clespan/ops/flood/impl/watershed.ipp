@@ -32,7 +32,10 @@ CLESPAN_DECL void link_pixels(const operation& op, const array_ref& levels,
                               connectivity neighbors, bool knows_distances) {
   const std::size_t block = op.tuning().flood_block;
   compiled_program& program =
-      op.build({&kernels::links_cl}, macros().type("LEVEL", levels.type).set("LINK_BLOCK", block));
+      op.build({&kernels::links_cl}, macros()
+                                         .type("LEVEL", levels.type)
+                                         .set("LINK_BLOCK", block)
+                                         .set("DIAGONAL", neighbors == connectivity::box));
   const auto extents = op.squeezed_volume_of(levels);
   const auto extent = [&](std::size_t axis) { return static_cast<std::size_t>(extents[axis]); };
   const std::size_t lanes = (std::min)(std::bit_ceil(extent(0)), block);
@@ -41,8 +44,7 @@ CLESPAN_DECL void link_pixels(const operation& op, const array_ref& levels,
   op.run(program, "link_pixels", stretches * bands * extent(2),
          {reads(levels), writes(distances), writes(links), vector_argument(extents),
           cl_int{std::countr_zero(lanes)}, static_cast<cl_uint>(stretches),
-          static_cast<cl_uint>(bands), cl_int{neighbors == connectivity::box},
-          cl_int{knows_distances}});
+          static_cast<cl_uint>(bands), cl_int{knows_distances}});
 }
 
 /// A flood from a priority queue, as three fixed points: the level at which the water reaches each

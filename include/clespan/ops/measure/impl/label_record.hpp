@@ -31,6 +31,10 @@ class label_record_format {
     return join(record[1], record[0]);
   }
 
+  [[nodiscard]] std::uint32_t label(const std::uint32_t* record) const {
+    return record[words() - 1];
+  }
+
   /// One sum of three words, which is exact up to 2^53.
   [[nodiscard]] static double real_sum_at(const std::uint32_t* record, std::size_t field);
 
@@ -75,8 +79,18 @@ class label_record_format {
 
   [[nodiscard]] double intensity_of(std::uint64_t key) const;
 
-  template <class Integer>
-  std::array<double, 3> read_sums(const std::uint32_t* record, label_statistics<3>& row) const;
+  /// The exact sums of intensities, each as the nearest double or so.
+  struct intensity_sums {
+    double sum;
+    double spread;  // the count times the sum of squares, less the square of the sum
+    std::array<double, 3> moments;
+  };
+
+  [[nodiscard]] intensity_sums sums_of_any(const std::uint32_t* record) const;
+
+  /// The same in 64-bit columns, for so few pixels that none overflows.
+  template <std::size_t Limbs>
+  [[nodiscard]] intensity_sums sums_of_few(const std::uint32_t* record) const;
 
   void undo_fixed_point(label_statistics<3>& row, std::uint32_t least, std::uint32_t greatest,
                         bool has_nan) const;

@@ -14,13 +14,13 @@ namespace clespan::detail {
 CLESPAN_DECL double label_record_format::real_sum_at(const std::uint32_t* record,
                                                      std::size_t field) {
   const std::uint32_t* word = record + (3 * field);
-  return static_cast<double>(join(word[1], word[0])) + (0x1p64 * word[2]);
+  return ((0x1p32 * word[1]) + word[0]) + (0x1p64 * word[2]);
 }
 
 CLESPAN_DECL void label_record_format::read_geometry(const std::uint32_t* record,
                                                      label_statistics<3>& row) const {
   const std::uint32_t* extreme = record + (3 * sums());
-  row.label = record[words() - 1];
+  row.label = label(record);
   row.area = area(record);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     row.bbox_min[2 - axis] = ~extreme[axis];
@@ -29,26 +29,52 @@ CLESPAN_DECL void label_record_format::read_geometry(const std::uint32_t* record
   }
 }
 
-template <class Integer>
-std::array<double, 3> label_record_format::read_sums(const std::uint32_t* record,
-                                                     label_statistics<3>& row) const {
-  const auto offset = static_cast<Integer>(of_.is_real ? std::uint64_t{1} << 63U : sign_);
-  const auto count = static_cast<Integer>(row.area);
-  const auto sum = sum_at<Integer>(record, 4, limbs_, 4);
-  const auto squares = sum_at<Integer>(record, 4 + (4 * limbs_), (2 * limbs_) - 1);
-  const auto area = static_cast<double>(row.area);
-  row.sum_intensity = static_cast<double>(sum - (offset * count));
-  row.mean_intensity = row.sum_intensity / area;
-  row.standard_deviation_intensity =
-      std::sqrt(static_cast<double>((count * squares) - (sum * sum))) / area;
-  std::array<double, 3> moments{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const auto places = sum_at<Integer>(record, 3 - axis);
-    moments[axis] =
-        static_cast<double>(sum_at<Integer>(record, 7 - axis, limbs_, 4) - (offset * places));
-    row.mass_center[axis] = row.sum_intensity == 0 ? nan : moments[axis] / row.sum_intensity;
+CLESPAN_DECL label_record_format::intensity_sums label_record_format::sums_of_any(
+    const std::uint32_t* record) const {
+  const wide_integer offset(of_.is_real ? std::uint64_t{1} << 63U : sign_);
+  const wide_integer count(area(record));
+  const wide_integer sum = wide_sum_at(record, 4, limbs_, 4);
+  const wide_integer squares = wide_sum_at(record, 4 + (4 * limbs_), (2 * limbs_) - 1, 1);
+  const auto moment = [&](std::size_t axis) {
+    return static_cast<double>(wide_sum_at(record, 7 - axis, limbs_, 4) -
+                               (offset * wide_sum_at(record, 3 - axis, 1, 1)));
+  };
+  return {static_cast<double>(sum - (offset * count)),
+          static_cast<double>((count * squares) - (sum * sum)),
+          {moment(0), moment(1), moment(2)}};
+}
+
+/// The sum of `columns`, each of which is worth 2^16 times the one before.
+template <std::size_t Count>
+double sum_of_columns(std::array<std::int64_t, Count> columns) {
+  for (std::size_t k = 0; k + 1 < Count; ++k) {
+    columns[k + 1] += columns[k] >> 16U;
+    columns[k] &= 0xffff;
   }
-  return moments;
+  double value = 0;
+  for (std::size_t k = Count; k-- > 0;) value = (value * 0x1p16) + static_cast<double>(columns[k]);
+  return value;
+}
+
+template <std::size_t Limbs>
+label_record_format::intensity_sums label_record_format::sums_of_few(
+    const std::uint32_t* record) const {
+  const auto field = [record](std::size_t number) { return sum_at<std::int64_t>(record, number); };
+  const auto top_offset =
+      static_cast<std::int64_t>(of_.is_real ? 0x8000 : sign_ >> (16 * (Limbs - 1)));
+  const auto weighted = [&](std::size_t weight) {  // 0 for none, else 1 more than the axis from x
+    std::array<std::int64_t, Limbs> columns{};
+    for (std::size_t i = 0; i < Limbs; ++i) columns[i] = field(4 + (4 * i) + weight);
+    columns.back() -= top_offset * field(weight);
+    return sum_of_columns(columns);
+  };
+  std::array<std::int64_t, (2 * Limbs) - 1> spread{};
+  for (std::size_t k = 0; k < spread.size(); ++k) spread[k] = field(0) * field(4 + (4 * Limbs) + k);
+  for (std::size_t i = 0; i < Limbs; ++i) {
+    for (std::size_t j = 0; j < Limbs; ++j)
+      spread[i + j] -= field(4 + (4 * i)) * field(4 + (4 * j));
+  }
+  return {weighted(0), sum_of_columns(spread), {weighted(3), weighted(2), weighted(1)}};
 }
 
 CLESPAN_DECL std::array<double, 3> label_record_format::read_row(const std::uint32_t* record,
@@ -60,10 +86,17 @@ CLESPAN_DECL std::array<double, 3> label_record_format::read_row(const std::uint
   row.min_intensity = intensity_of(of_.bytes == 8 ? join(least, ~extreme[8]) : least);
   row.max_intensity = intensity_of(of_.bytes == 8 ? join(greatest, extreme[9]) : greatest);
 
-  constexpr std::uint64_t fits_64_bits = 1U << 15U;  // pixels of 16 bits: area * sum of squares
-  const std::array<double, 3> moments = limbs_ == 1 && row.area < fits_64_bits
-                                            ? read_sums<std::int64_t>(record, row)
-                                            : read_sums<wide_integer>(record, row);
+  constexpr std::uint64_t few_pixels = 1U << 14U;
+  const auto [sum, spread, moments] = row.area >= few_pixels ? sums_of_any(record)
+                                      : limbs_ == 1          ? sums_of_few<1>(record)
+                                      : limbs_ == 2          ? sums_of_few<2>(record)
+                                                             : sums_of_few<4>(record);
+  const auto count = static_cast<double>(row.area);
+  row.sum_intensity = sum;
+  row.mean_intensity = sum / count;
+  row.standard_deviation_intensity = std::sqrt(spread) / count;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    row.mass_center[axis] = sum == 0 ? nan : moments[axis] / sum;
   if (of_.is_real) undo_fixed_point(row, least, greatest, extreme[10] != 0);
   return moments;
 }
@@ -134,9 +167,13 @@ CLESPAN_DECL void label_record_format::undo_fixed_point(label_statistics<3>& row
     return;
   }
   const int shift = fixed_point_shift(least, greatest);
+  // In two factors, since the shift may exceed every exponent.
+  const auto power_of_two = [](int exponent) {
+    return std::bit_cast<double>(static_cast<std::uint64_t>(1023 + exponent) << 52U);
+  };
   for (double* value :
        {&row.sum_intensity, &row.mean_intensity, &row.standard_deviation_intensity}) {
-    *value = std::ldexp(*value, -shift);
+    *value = *value * power_of_two(-shift / 2) * power_of_two((shift / 2) - shift);
   }
 }
 

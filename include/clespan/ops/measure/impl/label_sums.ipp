@@ -28,12 +28,12 @@ class label_table {
   };
 
   label_table(const operation& op, const array_ref& labels, const array_ref& intensity,
-              std::size_t slots);
+              bool with_background, std::size_t slots);
 
   [[nodiscard]] bool is_surveyed() const { return format_.surveyed(); }
 
   /// One pass. Unless it `hashes`, each label is its own slot; else they are a power of two.
-  void fill(bool with_background, bool surveys, bool hashes) const;
+  void fill(bool surveys, bool hashes) const;
 
   [[nodiscard]] header read_header() const {
     return download_one<header>(op_->line(), box_of(table_, {0}, {header_words}, op_->name()));
@@ -58,13 +58,22 @@ class label_table {
   array_ref intensity_;
   label_record_format format_;
   std::size_t slots_;
+  bool with_background_;
+  array_ref foreground_;
   compiled_program* program_ = nullptr;
   array_ref table_;
 };
 
 CLESPAN_DECL label_table::label_table(const operation& op, const array_ref& labels,
-                                      const array_ref& intensity, std::size_t slots)
-    : op_(&op), labels_(labels), intensity_(intensity), format_(intensity.type), slots_(slots) {
+                                      const array_ref& intensity, bool with_background,
+                                      std::size_t slots)
+    : op_(&op),
+      labels_(labels),
+      intensity_(intensity),
+      format_(intensity.type),
+      slots_(slots),
+      with_background_(with_background),
+      foreground_(with_background ? array_ref() : notes_on(labels).foreground) {
   if (slots > std::size_t{1} << 31U) {
     fail<argument_error>({op.name(), ": there are more than 2147483647 objects"});
   }
@@ -73,29 +82,28 @@ CLESPAN_DECL label_table::label_table(const operation& op, const array_ref& labe
   definitions.set("LIMBS", format_.limbs()).set("SURVEYED", format_.surveyed());
   definitions.set("SUMS", format_.sums()).set("EXTREMES", format_.extremes());
   definitions.set("RECORD_WORDS", format_.words()).set("HEADER_WORDS", header_words);
-  definitions.set("NAMES_PER_GROUP", names_per_group);
-  definitions.set("ROWS_AT_ONCE",
-                  (std::max)(op.tuning().sum_limbs_at_once / format_.limbs(), std::size_t{1}));
+  definitions.set("NAMES_PER_GROUP", names_per_group)
+      .set("HAS_FOREGROUND", foreground_.memory != nullptr);
+  definitions.set("LOCAL_COPIES", format_.surveyed() ? op.tuning().sum_copies : 1);
+  definitions.set("ROWS_AT_ONCE", op.tuning().sum_rows_at_once);
   program_ = &op.build({&kernels::label_table_cl, &kernels::statistics_cl}, definitions);
   table_ = op.zeros(pixel_type::uint32, header_words + (slots * format_.words()));
 }
 
-CLESPAN_DECL void label_table::fill(bool with_background, bool surveys, bool hashes) const {
+CLESPAN_DECL void label_table::fill(bool surveys, bool hashes) const {
   const volume_extents size = op_->volume_of(labels_);
-  const array_ref foreground = with_background ? array_ref() : notes_on(labels_).foreground;
-  const bool has_foreground = foreground.size() > 0;
   op_->run(*program_, "sum_labels", measure_tiles::count(labels_.extents),
-           {reads(labels_), reads(intensity_), reads(has_foreground ? foreground : labels_),
-            cl_int{has_foreground}, size.width, size.height, size.depth, cl_int{with_background},
-            cl_int{surveys}, writes(table_), static_cast<cl_uint>(hashes ? slots_ : 0)});
+           {reads(labels_), reads(intensity_), reads(foreground_.memory ? foreground_ : labels_),
+            size.width, size.height, size.depth, cl_int{with_background_}, cl_int{surveys},
+            writes(table_), static_cast<cl_uint>(hashes ? slots_ : 0)});
 }
 
 CLESPAN_DECL label_table numbered_table(const operation& op, const array_ref& labels,
                                         std::size_t highest, const array_ref& intensity,
                                         bool with_background) {
-  label_table table(op, labels, intensity, highest + 1);
-  if (table.is_surveyed()) table.fill(with_background, true, false);
-  table.fill(with_background, false, false);
+  label_table table(op, labels, intensity, with_background, highest + 1);
+  if (table.is_surveyed()) table.fill(true, false);
+  table.fill(false, false);
   return table;
 }
 
@@ -122,13 +130,13 @@ CLESPAN_DECL array_ref sum_labels(const operation& op, const array_ref& labels,
   {
     // Guessing the table's size saves counting the objects; a wrong guess costs one pass.
     const label_table table(
-        op, labels, intensity,
+        op, labels, intensity, with_background,
         std::clamp<std::size_t>(std::bit_floor(labels.size() / 256), 256, 1U << 17U));
-    table.fill(with_background, table.is_surveyed(), true);
+    table.fill(table.is_surveyed(), true);
     const label_table::header found = table.read_header();
     if (found.has_invalid_label != 0) fail_invalid_label(op);
     if (found.highest_unplaced_label == 0) {
-      if (table.is_surveyed()) table.fill(with_background, false, true);
+      if (table.is_surveyed()) table.fill(false, true);
       return table.records(std::size_t{found.highest_slot} + 1);
     }
   }

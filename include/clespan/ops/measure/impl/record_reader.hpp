@@ -16,9 +16,11 @@ void for_each_record(const operation& op, const array_ref& records, std::size_t 
                      record_visitor visit);
 
 /// As above, on several threads if there are many. Meanwhile `make_room` is called with rising
-/// counts, each before that many records are visited.
+/// counts, each before that many records are visited. `cost` is that of a word, beside one of plain
+/// statistics.
 void for_records_in_parallel(const operation& op, const array_ref& records, std::size_t words,
-                             record_visitor visit, function_ref<void(std::size_t)> make_room);
+                             record_visitor visit, function_ref<void(std::size_t)> make_room,
+                             std::size_t cost = 1);
 
 }  // namespace clespan::detail
 

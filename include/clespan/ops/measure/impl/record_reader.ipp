@@ -36,9 +36,10 @@ CLESPAN_DECL void for_each_record(const operation& op, const array_ref& records,
 
 CLESPAN_DECL void for_records_in_parallel(const operation& op, const array_ref& records,
                                           std::size_t words, record_visitor visit,
-                                          function_ref<void(std::size_t)> make_room) {
+                                          function_ref<void(std::size_t)> make_room,
+                                          std::size_t cost) {
   const std::size_t count = records.size() / words;
-  const std::size_t per_task = op.tuning().record_task_words / words;
+  const std::size_t per_task = op.tuning().record_task_words / words / cost;
   const std::size_t tasks = divide_up(count, per_task);
   const std::size_t threads =
       std::clamp<std::size_t>((std::min)(tasks, op.tuning().record_threads), 1,

@@ -159,9 +159,9 @@ CLESPAN_DECL std::vector<extended_label_statistics<3>> measure_shapes(const oper
     row.voxel_volume = voxel_volume;
     shapes.write_frame(row, &frames[rank * shape_record_format::frame_words]);
   };
-  for_records_in_parallel(op, sum_by_rank(op, index, ranks, values, with_background),
-                          format.words(), begin_row,
-                          [&](std::size_t count) { rows.resize(count - first_rank); });
+  for_records_in_parallel(
+      op, sum_by_rank(op, index, ranks, values, with_background), format.words(), begin_row,
+      [&](std::size_t count) { rows.resize(count - first_rank); }, 2);
 
   const array_ref records =
       op.zeros(pixel_type::uint32, (index.count() + 1) * shape_record_format::words);
@@ -175,7 +175,7 @@ CLESPAN_DECL std::vector<extended_label_statistics<3>> measure_shapes(const oper
     shapes.read_distances(record, rows[rank - first_rank]);
     if (intensity != nullptr) shapes.read_axes(record, rows[rank - first_rank]);
   };
-  for_records_in_parallel(op, records, shape_record_format::words, end_row, [](std::size_t) {});
+  for_records_in_parallel(op, records, shape_record_format::words, end_row, [](std::size_t) {}, 3);
   return rows;
 }
 

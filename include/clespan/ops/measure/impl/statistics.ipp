@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
+#include <type_traits>
 #include <vector>
 
 #include <clespan/array/notes.hpp>
@@ -32,10 +32,16 @@ std::vector<Row> read_rows(const operation& op, array_ref records, pixel_type in
   prefer_huge_pages(places, rows.capacity() * sizeof(Row));
   std::atomic<bool> is_tidy = true;
   const auto read = [&](std::size_t slot, const std::uint32_t* record) {
-    label_statistics<3> row{.voxel_volume = voxel_volume};
-    if (label_record_format::area(record) > 0) format.read_row(record, row);
-    if (row.area == 0 || row.label != first + slot) is_tidy.store(false, std::memory_order_relaxed);
-    if (row.area > 0) places[slot] = narrow(row);
+    if (label_record_format::area(record) > 0) {
+      if constexpr (std::is_same_v<Row, label_statistics<3>>) {
+        format.read_row(record, places[slot]);
+      } else {
+        places[slot] = narrow(format.read(record));
+      }
+      places[slot].voxel_volume = voxel_volume;
+    }
+    if (label_record_format::area(record) == 0 || format.label(record) != first + slot)
+      is_tidy.store(false, std::memory_order_relaxed);
   };
   for_records_in_parallel(op, records, format.words(), read,
                           [&](std::size_t count) { rows.resize(count); });
