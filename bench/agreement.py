@@ -29,6 +29,15 @@ def nearly_same_objects(ours: Any, theirs: Any) -> bool:
     return bool(largest.sum() >= 0.995 * len(ours) and abs(len(largest) - span) <= 0.005 * span)
 
 
+def nearly_same_values(ours: Any, theirs: Any, row: str) -> bool:
+    """Whether 99.5% agree. A threshold's rounding decides a few pixels, and ties a few spots."""
+    if row in ("cell_peaks", "cell_blobs"):
+        return bool(abs(len(ours) - len(theirs)) <= 0.005 * len(ours))
+    theirs = (theirs if len(theirs) == len(ours) else theirs[::11]).astype("float32")
+    margin = 1e-3 * np.nanmax(np.abs(theirs))
+    return bool(np.isclose(ours, theirs, rtol=0, atol=margin, equal_nan=True).mean() >= 0.995)
+
+
 def agrees(row: str, saved: Path, result: Any, peer: Peer) -> bool:
     if row.startswith(("pipeline", "stats")):
         ours = np.fromfile(saved, "float64").reshape(-1, 2)
@@ -39,6 +48,8 @@ def agrees(row: str, saved: Path, result: Any, peer: Peer) -> bool:
     if row == "sum":
         return bool(np.allclose(np.fromfile(saved, "float64"), result, rtol=1e-4))
     theirs = np.asarray(peer.to_host(result)).ravel()
+    if row.startswith("cell_"):
+        return nearly_same_values(np.fromfile(saved, "float32"), theirs, row)
     if row.startswith("with_"):
         theirs = theirs[::11].astype("float32")
     if row in ("voronoi_otsu", "watershed"):  # near-ties in the blur move a few seeds

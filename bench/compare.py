@@ -67,6 +67,15 @@ def median_time(work: Work, finish: Work, seconds: float = 0.5) -> float:
     return 1000 * statistics.median(times)
 
 
+def attempt(work: Work, title: str) -> list[object]:
+    """The result, or nothing where a version of a peer lacks the function."""
+    try:
+        return [work()]
+    except (AttributeError, KeyError, NotImplementedError, TypeError) as failure:
+        print(f"{title}: did not run ({failure!r})", flush=True)
+        return []
+
+
 @dataclass
 class Contest:
     """What clespan_bench left for the peers, and the rows that they are to run."""
@@ -83,18 +92,20 @@ class Contest:
     def differing_rows(self, name: str) -> list[str]:
         peer = self.enter(name)
         print(f"{name}: {peer.version}", flush=True)
-        results = ((row, work()) for row, work in peer.rows.items())
-        return [
-            f"{row} in {name}"
-            for row, result in results
-            if (self.folder / row).exists() and not agrees(row, self.folder / row, result, peer)
-        ]
+        differing = []
+        for row, work in peer.rows.items():
+            saved = self.folder / row
+            for result in attempt(work, f"{row} in {name}"):
+                if saved.exists() and not agrees(row, saved, result, peer):
+                    differing.append(f"{row} in {name}")
+        return differing
 
     def times(self, name: str) -> dict[str, float]:
         peer = self.enter(name)
         times = {}
         for row, work in peer.rows.items():
-            work()
+            if not attempt(work, f"{row} in {name}"):
+                continue
             times[row] = median_time(work, peer.finish)
             print(f"{name} {row} {times[row]:.4g}", file=sys.stderr, flush=True)
         return times

@@ -9,6 +9,7 @@ from importlib import import_module, metadata
 from typing import Any
 
 import numpy as np
+from cell_rows import cell_rows
 from npp import median_5x5
 from parameter_rows import parameter_rows
 
@@ -236,6 +237,7 @@ def scikit_rows(
         "pipeline_small_frame": partial(pipeline, frames[1]),
         **host_rows(pipeline, inputs, push),
         **restoration_rows(package, push(inputs.slab), push(inputs.small_plane)),
+        **cell_rows(package, push(inputs.small_plane), push(inputs.slab)),
         "stats_extended": lambda: measure_objects(
             measure, labels, volume, "centroid_weighted", "inertia_tensor_eigvals"
         ),

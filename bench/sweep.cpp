@@ -18,9 +18,11 @@ namespace cle = clespan;
 namespace {
 
 constexpr std::size_t sample_step = 100'003;
+constexpr double patience_ms = 40;  // a curve ends at the first point that takes longer
 
+/// Returns the time.
 template <class Work>
-void answer(const Work& work) {
+double answer(const Work& work) {
   using clock = std::chrono::steady_clock;
   const auto result = cle::pull<float>(work());
   const cle::stream line = cle::default_device().default_stream();
@@ -35,6 +37,7 @@ void answer(const Work& work) {
   std::cout << times[times.size() / 2];
   for (std::size_t i = 0; i < result.size(); i += sample_step) std::cout << ' ' << result[i];
   std::cout << '\n' << std::flush;
+  return times[times.size() / 2];
 }
 
 template <class T>
@@ -48,13 +51,14 @@ void serve(const std::string& path, const cle::shape<3>& extents) {
   const auto mask = cle::copy<std::uint8_t>(image > 250);
   std::string family;
   std::string footprint;
-  for (double size = 0; std::cin >> family >> footprint >> size;) {
+  double time = 0;
+  for (double size = 0; time < patience_ms && std::cin >> family >> footprint >> size;) {
     const auto shape = footprint == "box" ? cle::connectivity::box : cle::connectivity::sphere;
-    if (family == "gaussian") answer([&] { return cle::gaussian_blur(image, size); });
-    if (family == "mean") answer([&] { return cle::mean_filter(image, size, shape); });
-    if (family == "maximum") answer([&] { return cle::maximum_filter(image, size, shape); });
-    if (family == "median") answer([&] { return cle::median(image, size, shape); });
-    if (family == "dilation") answer([&] { return cle::binary_dilate(mask, size, shape); });
+    if (family == "gaussian") time = answer([&] { return cle::gaussian_blur(image, size); });
+    if (family == "mean") time = answer([&] { return cle::mean_filter(image, size, shape); });
+    if (family == "maximum") time = answer([&] { return cle::maximum_filter(image, size, shape); });
+    if (family == "median") time = answer([&] { return cle::median(image, size, shape); });
+    if (family == "dilation") time = answer([&] { return cle::binary_dilate(mask, size, shape); });
   }
 }
 

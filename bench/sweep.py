@@ -103,7 +103,8 @@ def warm(curve: Curve, library: str) -> None:
 
 def judge(curve: Curve, peers: list[str]) -> tuple[float, float, list[str]]:
     """The least ratio, its size, and the faults."""
-    ours, theirs, sizes = curve.ours(), [curve.theirs(peer) for peer in peers], curve.sizes()
+    ours = curve.ours()
+    theirs, sizes = [curve.theirs(peer)[: len(ours)] for peer in peers], curve.sizes()[: len(ours)]
     times = [point[0] for point in ours]
     faults = [
         f"differs: {curve} {size}"

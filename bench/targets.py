@@ -72,6 +72,15 @@ GPU_TARGETS = {
     "deconvolve": Target(4),
 }
 
+WITH_CUCIM = (
+    "li li_float triangle isodata multiotsu local niblack sauvola hysteresis rolling_ball "
+    "flat_field adapthist match match_float gray stains outline hull moments median outline_3d "
+    "hull_3d peaks blobs"
+)
+ONLY_ON_THE_HOST = "texture pearson overlaps compact lines"
+GPU_TARGETS |= {f"cell_{name}": Target(5) for name in WITH_CUCIM.split()}
+GPU_TARGETS |= {f"cell_{name}": Target(50) for name in ONLY_ON_THE_HOST.split()}
+
 CPU_TARGETS = {"pipeline": Target(5, 30)}
 
 # The most that a worst case may take, as a multiple of its ordinary row.

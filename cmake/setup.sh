@@ -140,11 +140,11 @@ install_python_tools() {
   PATH=$venv/bin:$PATH
 }
 
-# The readers and writers that the file formats are tested against. Debian has no zarr-python 3.
+# What the file formats and the measurements are tested against. Debian has no zarr-python 3.
 install_oracles() {
   local stamp=$deps/tools/python/oracles
   local oracles=(tifffile imagecodecs pillow 'zarr>=3' nibabel pynrrd mrcfile pydicom pyjpegls
-    pylibjpeg pylibjpeg-openjpeg SimpleITK)
+    pylibjpeg pylibjpeg-openjpeg SimpleITK scikit-image mahotas pandas)
   if [[ -f $stamp && $(<"$stamp") == "${oracles[*]}" ]] || ! may_install; then return; fi
   say "installing into .deps with pip: ${oracles[*]}"
   (install_python_tools && pip install -q "${oracles[@]}" >&2 && echo "${oracles[*]}" >"$stamp") ||

@@ -81,17 +81,22 @@ inline void add_parameters(const inputs& in, const further_inputs& more) {
   row("clahe", [&] { return cle::clahe(more.plane, {64}); });
 }
 
-/// Of the results, only every eleventh pixel.
+/// Every eleventh pixel.
+template <class Image>
+std::vector<float> sample_of(const Image& result) {
+  const auto all = cle::pull(result);
+  std::vector<float> sample;
+  for (std::size_t i = 0; i < all.size(); i += 11)
+    sample.push_back(static_cast<float>(all.data()[i]));
+  return sample;
+}
+
 inline void save_parameters(const inputs& in, const further_inputs& more, const saver& save) {
   save("slab", cle::pull(more.slab));
   save("stack", cle::pull(more.stack));
   save("small_plane", cle::pull(more.plane));
-  for_parameter_rows(in, more, [&](const char* name, const auto& work) {
-    const auto all = cle::pull(work());
-    std::vector<float> sample;
-    for (std::size_t i = 0; i < all.size(); i += 11) sample.push_back(static_cast<float>(all[i]));
-    save(name, sample);
-  });
+  for_parameter_rows(in, more,
+                     [&](const char* name, const auto& work) { save(name, sample_of(work())); });
 }
 
 }  // namespace bench

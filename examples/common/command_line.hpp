@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
-#include <sstream>
 #include <string>
+#include <vector>
 
 #include "image_arguments.hpp"
 
@@ -32,17 +32,16 @@ void add_index(CLI::App& app, const char* name, Index& index, const char* help) 
 }
 
 /// A real number from 0 to `most`.
-inline void add_amount(CLI::App& app, const char* name, float& amount, const char* help,
-                       std::int64_t most = 1'000'000) {
+template <class Amount>
+CLI::Option* add_amount(CLI::App& app, const char* name, Amount& amount, const char* help,
+                        std::int64_t most = 1'000'000) {
   const auto store = [name, most, &amount](float value) {
     if (std::isnan(value) || value < 0 || value > static_cast<float>(most)) {
       throw CLI::ValidationError(name, "must be a number from 0 to " + std::to_string(most));
     }
     amount = value;
   };
-  app.add_option_function<float>(name, store, help)
-      ->check(given())
-      ->default_str((std::ostringstream() << amount).str());
+  return app.add_option_function<float>(name, store, help)->check(given());
 }
 
 inline void add_part_options(CLI::App& app, image_arguments& asked) {
@@ -64,12 +63,66 @@ inline void add_compression(CLI::App& app, clespan::image_compression& compressi
       ->check(CLI::IsMember(names));
 }
 
+inline void add_method_options(CLI::App& app, image_arguments& asked) {
+  add_amount(app, "--diameter", asked.diameter, "The width of a typical object, in pixels")
+      ->check(CLI::PositiveNumber.description(""));
+  add_amount(app, "--sigma", asked.sigma, "The blur before the threshold, in pixels");
+  add_amount(app, "--background", asked.background,
+             "Take away what is wider than twice this many pixels; 0 takes nothing");
+  app.add_flag("--dark", asked.dark, "The objects are darker than their background");
+
+  using enum clespan::threshold_method;
+  static const std::map<std::string, clespan::threshold_method> methods{
+      {"otsu", otsu}, {"li", li}, {"triangle", triangle}, {"isodata", isodata}, {"yen", yen}};
+  const auto store_threshold = [&asked](const std::string& word) {
+    double level = 0;
+    if (methods.contains(word)) {
+      asked.method = methods.at(word);
+    } else if (CLI::detail::lexical_cast(word, level) && std::isfinite(level)) {
+      asked.level_given = level;
+    } else {
+      throw CLI::ValidationError("--threshold",
+                                 "must be a number, otsu, li, triangle, isodata or yen");
+    }
+  };
+  app.add_option_function<std::string>("--threshold", store_threshold,
+                                       "An intensity, or otsu, li, triangle, isodata or yen")
+      ->check(given());
+
+  const auto store_properties = [&asked](const std::vector<std::string>& names) {
+    try {
+      for (const std::string& name : names)
+        asked.properties.push_back(clespan::property_named(name));
+    } catch (const clespan::argument_error& unknown) {
+      throw CLI::ValidationError("--properties", unknown.what());
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--properties", store_properties, "Further columns, as in solidity,median_intensity")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("LIST");
+}
+
 inline void add_image_options(CLI::App& app, image_arguments& asked) {
-  add_path(app, "image", asked.image,
-           "A file, a Zarr store or a folder of slices; without it, nuclei are generated");
+  const auto store = [&asked](const std::vector<std::string>& words) {
+    asked.images.assign(words.begin(), words.end());
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "images", store, "Files, Zarr stores or folders; without any, nuclei are generated")
+      ->type_name("FILE")
+      ->check(given());
+  CLI::Option* const stack = app.add_flag_callback(
+      "--stack", [&asked] { asked.folders = folder_meaning::stack; },
+      "A folder's files are the slices of one image");
+  app.add_flag_callback(
+         "--each", [&asked] { asked.folders = folder_meaning::separate; },
+         "A folder's files are separate images")
+      ->excludes(stack);
+  add_method_options(app, asked);
   add_index(app, "--channel", asked.channel,
             "The channel, counted from 0 [0, or the brightness of RGB]");
-  add_index(app, "--time", asked.time, "The time point, counted from 0");
+  add_index(app, "--time", asked.time, "The time point, counted from 0 [all]");
   add_part_options(app, asked);
   add_path(app, "--labels", asked.labels,
            "Write the objects' labels, in the format of the name's ending");
@@ -82,10 +135,9 @@ inline void add_image_options(CLI::App& app, image_arguments& asked) {
   app.final_callback([&asked] {
     const bool picks_a_part = asked.channel.value_or(0) > 0 || asked.time > 0 || asked.series > 0 ||
                               asked.level > 0 || !asked.axes.empty();
-    if (asked.image.empty() && picks_a_part) {
+    if (asked.images.empty() && picks_a_part) {
       throw CLI::ValidationError(
           "--channel, --time, --series, --level and --axes need an image file");
     }
-    if (asked.preview.empty()) asked.preview = asked.default_output("_preview.png");
   });
 }

@@ -1,17 +1,28 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <clespan/io/options.hpp>
+#include <clespan/ops/measure/property.hpp>
+#include <clespan/ops/threshold/histogram_methods.hpp>
 
-/// Which image to analyse, on which device, and where the results go. An empty path means none.
+/// What the files of a folder are.
+enum class folder_meaning : std::uint8_t { by_names, stack, separate };
+
+/// Which images to analyse, how, on which device, and where the results go. An empty path means
+/// none.
 struct image_arguments {
-  std::filesystem::path image;
+  std::vector<std::filesystem::path> images;  ///< As they were given.
+  folder_meaning folders = folder_meaning::by_names;
+  std::filesystem::path image;  ///< The one at hand.
+  bool is_one_of_many = false;  ///< Its rows then go into a table that they share.
   std::optional<std::size_t> channel;
-  std::size_t time = 0;
+  std::optional<std::size_t> time;  ///< Without it, all.
   std::size_t series = 0;
   std::size_t level = 0;
   std::string axes;
@@ -21,8 +32,17 @@ struct image_arguments {
   std::filesystem::path csv;
   std::filesystem::path preview;
 
+  // Lengths are in pixel widths.
+  std::optional<float> diameter;
+  std::optional<float> sigma;
+  std::optional<float> background;
+  bool dark = false;
+  std::optional<clespan::threshold_method> method;
+  std::optional<double> level_given;  ///< A threshold in place of a method.
+  std::vector<clespan::property> properties;
+
   [[nodiscard]] clespan::image_read_options part(std::size_t of_channel) const {
-    return {of_channel, time, series, level, axes};
+    return {of_channel, time.value_or(0), series, level, axes};
   }
 
   /// A file named after the image, beside the other results or else in the current folder.

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <numeric>
+#include <set>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -18,6 +21,63 @@ using colour = std::array<std::uint8_t, 3>;
 
 constexpr std::array<colour, 6> outline_colours{
     {{255, 200, 0}, {0, 210, 255}, {255, 80, 200}, {70, 230, 90}, {255, 110, 40}, {140, 140, 255}}};
+
+/// After the usual ones come hues a golden angle apart.
+colour colour_of(std::size_t number) {
+  if (number < outline_colours.size()) return outline_colours.at(number);
+  colour mixed{};
+  for (std::size_t part = 0; part < 3; ++part) {
+    mixed.at(part) =
+        static_cast<std::uint8_t>(150 + (105 * std::cos((2.4 * static_cast<double>(number)) +
+                                                        (2.094 * static_cast<double>(part)))));
+  }
+  return mixed;
+}
+
+/// For each object, the earlier ones within a few pixels of it.
+std::map<std::uint32_t, std::set<std::uint32_t>> earlier_neighbours(
+    const cle::host_array<std::uint32_t, 2>& labels) {
+  constexpr std::size_t near = 3;
+  const std::size_t height = labels.extent(0);
+  const std::size_t width = labels.extent(1);
+  std::map<std::uint32_t, std::set<std::uint32_t>> earlier;
+  for (std::size_t at = 0; at < labels.size(); ++at) {
+    const std::uint32_t own = labels[at];
+    if (own == 0) continue;
+    const std::size_t y = at / width;
+    const std::size_t x = at % width;
+    const bool is_inside = y > 0 && x > 0 && y + 1 < height && x + 1 < width &&
+                           labels[at - 1] == own && labels[at + 1] == own &&
+                           labels[at - width] == own && labels[at + width] == own;
+    if (is_inside) continue;
+    std::set<std::uint32_t>& others = earlier[own];
+    for (std::size_t row = y - std::min(y, near); row < std::min(y + near + 1, height); ++row) {
+      for (std::size_t column = x - std::min(x, near); column < std::min(x + near + 1, width);
+           ++column) {
+        if (const std::uint32_t other = labels(row, column); other != 0 && other < own)
+          others.insert(other);
+      }
+    }
+  }
+  return earlier;
+}
+
+/// Each object takes a colour that none of its neighbours has.
+std::unordered_map<std::uint32_t, std::size_t> colour_numbers(
+    const cle::host_array<std::uint32_t, 2>& labels) {
+  std::unordered_map<std::uint32_t, std::size_t> numbers;
+  for (const auto& [own, others] : earlier_neighbours(labels)) {
+    std::set<std::size_t> taken;
+    for (const std::uint32_t other : others) taken.insert(numbers.at(other));
+    const auto choice = [first = own](std::size_t turn) {
+      return turn < outline_colours.size() ? (first + turn) % outline_colours.size() : turn;
+    };
+    std::size_t turn = 0;
+    while (taken.contains(choice(turn))) ++turn;
+    numbers[own] = choice(turn);
+  }
+  return numbers;
+}
 
 /// The values for black and white. A few hot or dead pixels do not count.
 std::pair<double, double> display_range(const cle::host_array<double, 2>& picture) {
@@ -64,6 +124,7 @@ void write_picture(const std::filesystem::path& path, const cle::host_array<doub
   const std::size_t width = values.extent(1);
   const std::size_t grow = std::clamp<std::size_t>(1400 / std::max(height, width), 1, 8);
   const auto [black, white] = display_range(values);
+  const auto numbers = colour_numbers(objects);
   const double gain = 255 / (white - black);
   cle::host_array<std::uint8_t, 3> picture({height * grow, width * grow, 3});
   const std::size_t row_bytes = width * grow * 3;
@@ -79,7 +140,7 @@ void write_picture(const std::filesystem::path& path, const cle::host_array<doub
       std::copy_n(rows, row_bytes, rows + (down * row_bytes));
     for (std::size_t x = 0; x < width; ++x) {
       if (objects(y, x) == 0) continue;
-      const colour& own = outline_colours.at(objects(y, x) % outline_colours.size());
+      const colour own = colour_of(numbers.at(objects(y, x)));
       for (std::size_t down = 0; down < grow; ++down) {
         for (std::size_t across = 0; across < grow; ++across) {
           if (!on_outline(objects, y, x, down, across, grow)) continue;

@@ -5,48 +5,65 @@
 #include <iostream>
 #include <new>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <clespan/clespan.hpp>
 #include <clespan/io/csv.hpp>
 
+#include "common/batch.hpp"
 #include "common/gaps.hpp"
 #include "common/input.hpp"
 #include "common/outputs.hpp"
 #include "common/preview.hpp"
+#include "common/properties.hpp"
 #include "common/stopwatch.hpp"
 #include "nuclei.hpp"
+#include "signal.hpp"
 #include "tiled.hpp"
 
 namespace cle = clespan;
 
 namespace {
 
+template <class Real>
+cle::device_array<std::uint8_t, 3> foreground_of(const cle::device_array<Real, 3>& signal,
+                                                 const arguments& asked) {
+  if (asked.level_given) return cle::evaluate(signal > signal_level(asked, *asked.level_given));
+  if (asked.method) return cle::evaluate(signal > cle::threshold_value(signal, *asked.method));
+  return cle::threshold_otsu(signal);
+}
+
 template <class T>
 summary analyse(cle::device_array<T, 3> volume, const arguments& asked,
                 const cle::image_info& image, stopwatch& watch) {
-  const float sigma = asked.sigma;
   const cle::voxel_spacing spacing = measuring_spacing(image);
   watch.lap(asked.image.empty() ? "generate" : "load");
   const bool gaps = has_gaps(volume);
   if (gaps) volume = fill_narrow_gaps(volume);
-  auto blurred = gaps ? blur_around_gaps(volume, sigma) : cle::gaussian_blur(volume, sigma);
+  auto blurred = signal_of(volume, asked, gaps);
   watch.lap("blur");
-  auto mask = cle::threshold_otsu(blurred);
+  auto mask = foreground_of(blurred, asked);
   watch.lap("threshold");
   blurred = {};  // the labels take its memory
   auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
   watch.lap("label");
   auto objects = cle::labels_statistics(labels, volume, {.spacing = spacing});
+  cle::table rows = cle::as_table(objects, {.volume = has_physical_sizes(image)});
+  if (!asked.properties.empty()) {
+    const cle::voxel_spacing units = has_physical_sizes(image) ? spacing : cle::voxel_spacing();
+    add_new_columns(rows,
+                    cle::measure_objects(labels, volume, asked.properties, {.spacing = units}));
+  }
   watch.lap("measure");
 
   const std::size_t z = fullest_slice(mask);
-  if (!asked.csv.empty()) cle::write_csv(asked.csv, objects, {.volume = has_physical_sizes(image)});
+  if (!asked.csv.empty()) cle::write_csv(asked.csv, rows);
   if (!asked.labels.empty()) write_labels(asked, labels, image);
   watch.lap("write");
   write_preview(asked.preview, volume, labels, z);
   watch.lap("preview");
-  return {objects.size(), z};
+  return {std::move(rows), z};
 }
 
 summary analyse_whole(const arguments& asked, const cle::image_info& image, stopwatch& watch) {
@@ -69,7 +86,8 @@ cle::image_info describe_image(const arguments& asked) {
             << cle::name_of(info.type);
   if (!signal) std::cout << ", brightness of RGB";
   if (signal && info.channels > 1) std::cout << ", channel " << *signal << " of " << info.channels;
-  if (info.time_points > 1) std::cout << ", time " << asked.time << " of " << info.time_points;
+  if (info.time_points > 1)
+    std::cout << ", time " << asked.time.value_or(0) << " of " << info.time_points;
   if (info.series > 1) std::cout << ", series " << asked.series << " of " << info.series;
   if (info.levels > 1) std::cout << ", level " << asked.level << " of " << info.levels;
   std::cout << '\n';
@@ -93,7 +111,9 @@ std::optional<summary> try_whole(const arguments& asked, const cle::image_info& 
   }
   device.set_memory_budget(budget);
   try {
-    return analyse_whole(asked, image, watch);
+    summary found = analyse_whole(asked, image, watch);
+    device.set_memory_budget(own_budget);
+    return found;
   } catch (const cle::out_of_memory&) {
     device.set_memory_budget(own_budget);
   } catch (const std::bad_alloc&) {
@@ -104,7 +124,7 @@ std::optional<summary> try_whole(const arguments& asked, const cle::image_info& 
 }
 
 void report(const arguments& asked, const cle::image_info& image, const summary& found) {
-  std::cout << "objects: " << found.objects << '\n';
+  std::cout << "objects: " << found.rows.rows() << '\n';
   if (!asked.labels.empty()) std::cout << "labels: " << asked.labels.string() << '\n';
   if (!asked.csv.empty()) std::cout << "table: " << asked.csv.string() << '\n';
   std::cout << "preview: " << std::filesystem::absolute(asked.preview).string() << '\n';
@@ -113,7 +133,7 @@ void report(const arguments& asked, const cle::image_info& image, const summary&
 
 }  // namespace
 
-void count_objects(const arguments& asked, const cle::process_group& group) {
+int count_objects(const arguments& asked, const cle::process_group& group) {
   const bool alone = group.size() == 1;
   const std::vector<cle::device> devices =
       alone ? std::vector{asked.device.empty() ? cle::default_device()
@@ -125,12 +145,18 @@ void count_objects(const arguments& asked, const cle::process_group& group) {
   std::optional<cle::profiler> profiler;
   if (group.rank() == 0 && !asked.trace.empty()) profiler.emplace(device);
 
-  stopwatch watch(device);
-  const cle::image_info image = describe_image(asked);
-  if (group.rank() == 0) check_outputs(asked, image, {{"--trace", asked.trace}});
-  const std::optional<summary> whole =
-      alone ? try_whole(asked, image, device, watch) : std::nullopt;
-  report(asked, image, whole ? *whole : analyse_in_tiles(asked, image, devices, group, watch));
+  const auto count_one = [&](const image_arguments& image_at_hand) {
+    arguments one = asked;
+    static_cast<image_arguments&>(one) = image_at_hand;
+    stopwatch watch(device);
+    const cle::image_info image = describe_image(one);
+    if (group.rank() == 0) check_outputs(one, image, {{"--trace", one.trace}});
+    std::optional<summary> found = alone ? try_whole(one, image, device, watch) : std::nullopt;
+    if (!found) found = analyse_in_tiles(one, image, devices, group, watch);
+    report(one, image, *found);
+    return std::move(found->rows);
+  };
+  const int status = analyse_all("count_objects", asked, "objects.csv", count_one, group);
 
   if (device.programs().compiled > 0) {
     std::cout << "The times include compiling kernels, which later runs take from a cache.\n";
@@ -139,4 +165,5 @@ void count_objects(const arguments& asked, const cle::process_group& group) {
     profiler->write_trace(asked.trace);
     std::cout << '\n' << *profiler << "trace: " << asked.trace.string() << '\n';
   }
+  return status;
 }

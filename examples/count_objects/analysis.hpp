@@ -4,5 +4,6 @@
 
 #include "arguments.hpp"
 
-/// Does all that the arguments ask for. In a group, the first process writes the files.
-void count_objects(const arguments& asked, const clespan::process_group& group = {});
+/// Does all that the arguments ask for, and returns the exit status. In a group, the first process
+/// writes the files.
+int count_objects(const arguments& asked, const clespan::process_group& group = {});

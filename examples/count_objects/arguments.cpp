@@ -6,15 +6,14 @@
 
 std::variant<arguments, int> parse_arguments(int count, const char* const* words) {
   arguments asked;
-  bool profile = false;
   CLI::App app("Counts and measures the bright objects in a 2D or 3D image.", "count_objects");
-  add_amount(app, "--sigma", asked.sigma, "The blur before the threshold, in pixels");
   add_image_options(app, asked);
   app.add_option("--memory", asked.memory, "The most device memory to use, such as 512K, 8M or 2G")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->check(CLI::Range(std::size_t{1}, SIZE_MAX / 2).description(""))
       ->type_name("SIZE");
-  app.add_flag("--profile", profile, "Print the time of each kernel, and write a Perfetto trace");
+  app.add_flag("--profile", asked.profile,
+               "Print the time of each kernel, and write a Perfetto trace");
   add_path(app, "--trace", asked.trace, "Profile, and put the trace here [IMAGE_trace.json]");
 
   try {
@@ -22,6 +21,10 @@ std::variant<arguments, int> parse_arguments(int count, const char* const* words
   } catch (const CLI::ParseError& problem) {
     return app.exit(problem) == 0 ? 0 : 2;
   }
-  if (profile && asked.trace.empty()) asked.trace = asked.default_output("_trace.json");
+  if (asked.profile && asked.trace.empty()) {
+    arguments first = asked;
+    if (!asked.images.empty()) first.image = asked.images.front();
+    asked.trace = first.default_output("_trace.json");
+  }
   return asked;
 }

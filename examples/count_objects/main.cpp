@@ -9,8 +9,7 @@ int main(int argc, char** argv) {
   try {
     const auto parsed = parse_arguments(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;
-    count_objects(std::get<arguments>(parsed));
-    return 0;
+    return count_objects(std::get<arguments>(parsed));
   } catch (const std::exception& failure) {
     return report_failure("count_objects", failure);
   }

@@ -16,7 +16,6 @@ int main(int argc, char** argv) {
     }
     const auto parsed = parse_arguments(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;
-    count_objects(std::get<arguments>(parsed), world);
-    return 0;
+    return count_objects(std::get<arguments>(parsed), world);
   });
 }

@@ -7,6 +7,7 @@
 #include <iostream>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include <clespan/clespan.hpp>
 #include <clespan/io/csv.hpp>
@@ -15,9 +16,10 @@
 #include "common/gaps.hpp"
 #include "common/input.hpp"
 #include "common/preview.hpp"
+#include "common/progress_bar.hpp"
 #include "label_sink.hpp"
 #include "nuclei.hpp"
-#include "progress_bar.hpp"
+#include "signal.hpp"
 
 namespace cle = clespan;
 
@@ -51,11 +53,10 @@ template <class T>
 summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
                 const cle::image_info& image, const cle::process_group& group, stages& watch) {
   const bool writes = group.rank() == 0;
-  const float sigma = asked.sigma;
   const cle::voxel_spacing spacing = measuring_spacing(image);
   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it changes if T is real
   cle::tiled_volume<T, 3> volume = stored;
-  auto blurred = volume.map([sigma](const auto& tile) { return cle::gaussian_blur(tile, sigma); });
+  auto blurred = volume.map([&asked](const auto& tile) { return signal_of(tile, asked, false); });
 
   // Labelling takes the most memory, so this refuses a small budget before the first pass.
   const auto any_mask = [](const auto& tile) { return tile > 0.5F; };
@@ -63,7 +64,7 @@ summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
   if constexpr (std::is_floating_point_v<T>) {
     if (cle::maximum_of_all_pixels(volume.map(is_missing<T>)) != 0) {
       volume = volume.map(fill_narrow_gaps<T>);
-      blurred = volume.map([sigma](const auto& tile) { return blur_around_gaps(tile, sigma); });
+      blurred = volume.map([&asked](const auto& tile) { return signal_of(tile, asked, true); });
       plan = cle::plan_labeling(blurred.map(any_mask));
     }
   }
@@ -71,15 +72,17 @@ summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
             << plan.peak_bytes << " bytes of device memory\n";
   watch.lap("plan");
 
-  const auto mask = cle::threshold_otsu(blurred);
+  const auto above_given = [level = signal_level(asked, asked.level_given.value_or(0))](
+                               const auto& tile) { return tile > level; };
+  const auto mask = asked.level_given ? blurred.map(above_given) : cle::threshold_otsu(blurred);
   watch.lap("threshold");
   const auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
   watch.lap("label");
   const auto objects = cle::labels_statistics(labels, volume, {.spacing = spacing});
   watch.lap("measure");
 
-  if (writes && !asked.csv.empty())
-    cle::write_csv(asked.csv, objects, {.volume = has_physical_sizes(image)});
+  cle::table rows = cle::as_table(objects, {.volume = has_physical_sizes(image)});
+  if (writes && !asked.csv.empty()) cle::write_csv(asked.csv, rows);
   if (!asked.labels.empty()) cle::pull(labels, label_sink(asked, image, group));
   watch.lap("write");
 
@@ -93,7 +96,7 @@ summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
   cle::pull(labels, outlines, {z, 0, 0});
   if (writes) write_picture(asked.preview, values.picture(), outlines.picture());
   watch.lap("preview");
-  return {objects.size(), z};
+  return {std::move(rows), z};
 }
 
 }  // namespace
@@ -101,6 +104,12 @@ summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
 summary analyse_in_tiles(const arguments& asked, const cle::image_info& image,
                          const std::vector<cle::device>& devices, const cle::process_group& group,
                          stopwatch& watch) {
+  if (!asked.properties.empty() ||
+      asked.method.value_or(cle::threshold_method::otsu) != cle::threshold_method::otsu) {
+    throw cle::argument_error(
+        "the image has to go into tiles, which take no --properties, and only otsu or a number as "
+        "--threshold");
+  }
   cancel_on(SIGINT);
   cancel_on(SIGTERM);
 #ifdef SIGHUP

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include <clespan/base/table.hpp>
 #include <clespan/io/options.hpp>
 #include <clespan/tiles/whole/process_group.hpp>
 
@@ -11,7 +12,7 @@
 
 /// What is left to tell once the files are written.
 struct summary {
-  std::size_t objects = 0;
+  clespan::table rows;
   std::size_t preview_slice = 0;
 };
 

@@ -9,11 +9,11 @@
 /// What the command line asks for. Lengths are in pixel widths, whatever the spacing.
 struct arguments : image_arguments {
   std::optional<std::size_t> measure;
-  float sigma = 2;
-  float waist = 1;
-  float min_size = 50;
+  std::optional<float> waist;
+  std::optional<float> min_size;
   float reach = 25;
   float z_step = 0;  ///< 0 takes the file's.
+  bool keep_edges = false;
   bool keep_z_edges = false;
 };
 

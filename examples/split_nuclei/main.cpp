@@ -2,22 +2,24 @@
 // docs/split-nuclei.md.
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <iostream>
 #include <utility>
+#include <vector>
 
 #include <clespan/clespan.hpp>
 #include <clespan/io/csv.hpp>
 
 #include "arguments.hpp"
+#include "common/batch.hpp"
 #include "common/gaps.hpp"
 #include "common/input.hpp"
 #include "common/outputs.hpp"
 #include "common/preview.hpp"
+#include "common/properties.hpp"
 #include "scene.hpp"
 
 namespace cle = clespan;
@@ -54,51 +56,52 @@ scene read_scene(const arguments& asked) {
           info};
 }
 
-/// A blur in pixel widths, as pixels along each axis. Slices that seem thinner than a pixel is wide
-/// are blurred no further: in most such files the spacing is wrong.
-std::array<double, 3> along_axes(double length, const cle::voxel_spacing& spacing) {
-  return {length * (std::min)(spacing[2] / spacing[0], 1.0), length * spacing[2] / spacing[1],
-          length};
+label_image find_nuclei(const scene& image, const arguments& asked,
+                        const cle::voxel_spacing& spacing) {
+  // Slices that seem thinner than a pixel is wide count as that wide: in most such files the
+  // spacing is wrong.
+  cle::nuclei_options options{
+      .diameter = asked.diameter,
+      .spacing = {std::max(spacing[0] / spacing[2], 1.0), spacing[1] / spacing[2], 1},
+      .dark = asked.dark,
+      .sigma = asked.sigma,
+      .background = asked.background,
+      .method = asked.method.value_or(cle::threshold_method::li),
+      .threshold = asked.level_given,
+      .waist = asked.waist,
+      .min_size = asked.min_size};
+  if (!options.diameter) options.diameter = cle::estimate_nucleus_diameter(image.stain, options);
+  std::cout << "diameter: " << std::round(*options.diameter * 10) / 10 << " pixels\n";
+  return cle::segment_nuclei(image.stain, options);
 }
 
-cle::device_array<std::uint8_t, 3> find_foreground(const cle::device_array<float, 3>& stain,
-                                                   const std::array<double, 3>& sigma) {
-  auto mask = cle::threshold_otsu(has_gaps(stain) ? blur_around_gaps(stain, sigma)
-                                                  : cle::gaussian_blur(stain, sigma));
-  cle::binary_fill_holes(mask, mask);
-  return mask;
+/// Pairs of channels are the nuclei's and the measured one.
+void add_properties(cle::table& rows, const label_image& labels, const scene& image,
+                    const arguments& asked, const cle::voxel_spacing& spacing) {
+  std::vector<cle::property> own = asked.properties;
+  const auto of_pairs = std::ranges::stable_partition(
+      own, [](cle::property which) { return which < cle::property::pearson; });
+  add_new_columns(rows, cle::measure_objects(labels, image.signal, {own.begin(), of_pairs.begin()},
+                                             {.spacing = spacing}));
+  add_new_columns(
+      rows, cle::measure_objects(labels, {{"nuclei", image.stain}, {"measured", image.signal}},
+                                 {of_pairs.begin(), of_pairs.end()}));
 }
 
-/// Each nucleus is a hill in the distance to the background. Cutting `h` off each hill leaves one
-/// flat top for all the bumps that no deeper valley parts, even for two of the same height. The
-/// background is bottomless, so that a hill lower than `h` keeps its top.
-label_image split(const cle::device_array<std::uint8_t, 3>& mask, const cle::voxel_spacing& spacing,
-                  double h) {
-  const auto distance = cle::distance_transform(mask, {.spacing = spacing});
-  const auto smooth = cle::gaussian_blur(distance, along_axes(1, spacing));
-  const auto hills = cle::evaluate(cle::where(mask, smooth, -INFINITY));
-  const auto tops = cle::local_maxima(cle::reconstruction(hills - h, hills));
-  const auto markers = cle::connected_component_labeling(tops);
-  return cle::watershed(-hills, markers, {.mask = mask});
-}
-
-void run(const arguments& asked) {
-  const cle::device device =
-      asked.device.empty() ? cle::default_device() : cle::select_device(asked.device);
-  std::cout << "device: " << device << '\n';
+cle::table analyse(const arguments& asked) {
   const scene image = asked.image.empty() ? generate_scene() : read_scene(asked);
   if (asked.image.empty()) check_outputs(asked, image.info);
   print_spacing(image.info);
   const cle::voxel_spacing spacing = measuring_spacing(image.info);
 
-  const auto mask = find_foreground(image.stain, along_axes(asked.sigma, spacing));
-  const auto all =
-      cle::remove_small_labels(split(mask, spacing, asked.waist * spacing[2]), asked.min_size);
+  const auto all = find_nuclei(image, asked, spacing);
   // A nucleus that the edge cuts cannot be measured, but is still a neighbour of the others.
   const auto graph = cle::touching_neighbors(
       cle::expand_labels(all, asked.reach * spacing[2], {.spacing = spacing}));
+  const bool drops_edges = !asked.keep_edges;
   const auto whole = cle::remove_labels_on_edges(
-      all, {.axes = {!asked.keep_z_edges, true, true}, .ids = cle::label_ids::keep});
+      all, {.axes = {drops_edges && !asked.keep_z_edges, drops_edges, drops_edges},
+            .ids = cle::label_ids::keep});
 
   auto rows = cle::labels_statistics(whole, image.signal, {.spacing = spacing});
   cle::csv_column neighbours{"neighbors", {}};
@@ -110,7 +113,10 @@ void run(const arguments& asked) {
 
   // Without any spacing, the volume counts pixels.
   const bool with_volume = has_physical_sizes(image.info) || image.info.unit.empty();
-  cle::write_csv(asked.csv, rows, {.volume = with_volume, .columns = {neighbours}});
+  cle::table measured = cle::as_table(rows, {.volume = with_volume, .columns = {neighbours}});
+  if (!asked.properties.empty())
+    add_properties(measured, labels, image, asked, with_volume ? spacing : cle::voxel_spacing());
+  if (!asked.csv.empty()) cle::write_csv(asked.csv, measured);
   if (!asked.labels.empty()) write_labels(asked, labels, image.info);
   const std::size_t z = fullest_slice(cle::evaluate(labels != 0));
   write_preview(asked.preview, image.stain, labels, z);
@@ -121,6 +127,21 @@ void run(const arguments& asked) {
   std::cout << "table: " << asked.csv.string() << '\n';
   std::cout << "preview: " << asked.preview.string() << '\n';
   if (labels.extent(0) > 1) std::cout << "  (the slice at z = " << z << ")\n";
+  return measured;
+}
+
+int run(const arguments& asked) {
+  const cle::device device =
+      asked.device.empty() ? cle::default_device() : cle::select_device(asked.device);
+  std::cout << "device: " << device << '\n';
+  return analyse_all("split_nuclei", asked, "nuclei.csv",
+                     [&](const image_arguments& image_at_hand) {
+                       arguments one = asked;
+                       static_cast<image_arguments&>(one) = image_at_hand;
+                       if (one.csv.empty() && !one.is_one_of_many)
+                         one.csv = one.default_output("_nuclei.csv");
+                       return analyse(one);
+                     });
 }
 
 }  // namespace
@@ -129,8 +150,7 @@ int main(int argc, char** argv) {
   try {
     const auto parsed = parse_arguments(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;
-    run(std::get<arguments>(parsed));
-    return 0;
+    return run(std::get<arguments>(parsed));
   } catch (const std::exception& failure) {
     return report_failure("split_nuclei", failure);
   }

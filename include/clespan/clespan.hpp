@@ -16,6 +16,7 @@
 #include <clespan/ops/neighbours.hpp>
 #include <clespan/ops/pointwise.hpp>
 #include <clespan/ops/projection.hpp>
+#include <clespan/ops/recipes.hpp>
 #include <clespan/ops/reduce.hpp>
 #include <clespan/ops/threshold.hpp>
 #include <clespan/ops/transform.hpp>

@@ -20,7 +20,7 @@ KERNEL total_blocks(global uint* totals, ulong count EXPR_PARAMETERS) {
 }
 
 // Writes the sum before each value and then the total; or if `numbering`, the sum up to each value
-// that is not 0, and 0 for the others.
+// that is not 0, and 0 for the others; or if that is 2, the 64-bit place of each such value.
 KERNEL scan_blocks(global const uint* totals, global uint* dst, ulong count,
                    int numbering EXPR_PARAMETERS) {
   local uint values[PADDED(SCAN_BLOCK)];
@@ -44,6 +44,10 @@ KERNEL scan_blocks(global const uint* totals, global uint* dst, ulong count,
   }
   SYNC_GROUP();
 
-  FOR_ITEMS(i, length) dst[first + i] = values[PADDED(i)];
+  FOR_ITEMS(i, length) {
+    const uint value = values[PADDED(i)];
+    if (numbering < 2) dst[first + i] = value;
+    if (numbering == 2 && value != 0) ((global ulong*)dst)[value - 1] = first + i;
+  }
   if (!numbering && ITEM == GROUP - 1 && first + length == count) dst[count] = sum;
 }

@@ -1,1 +1,2 @@
 clespan_add_test(base)
+clespan_add_test(table)

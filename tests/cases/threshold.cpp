@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include <clespan/ops/threshold.hpp>
 
+#include "neighborhood.hpp"
 #include "row.hpp"
 
 namespace cases {
@@ -47,6 +49,81 @@ double level(const image& a, double (*criterion)(const moments&, const moments&)
     }
   }
   return best;
+}
+
+/// Of the pixels up to a threshold, and of those above it.
+std::array<double, 2> class_means(const image& a, double threshold) {
+  std::array<numbers, 2> classes;
+  for (const double value : a.pixels) classes.at(value > threshold ? 1 : 0).push_back(value);
+  return {mean(classes[0]), mean(classes[1])};
+}
+
+double li(const image& a) {
+  const double lowest = least(a.pixels);
+  double now = mean(a.pixels);
+  for (double before = -infinity; std::abs(now - before) > 0.5;) {
+    const auto [low, high] = class_means(a, before = now);
+    now = lowest + ((high - low) / std::log((high - lowest) / (low - lowest)));
+  }
+  return now;
+}
+
+double isodata(const image& a) {
+  double threshold = least(a.pixels);
+  while (std::floor((class_means(a, threshold)[0] + class_means(a, threshold)[1]) / 2) != threshold)
+    ++threshold;
+  return threshold;
+}
+
+/// The value farthest below the line from the histogram's peak to the end of its longer tail.
+double triangle(const image& a) {
+  tally counts;
+  for (const double value : a.pixels) ++counts[value];
+  const auto [peak, height] = *std::ranges::max_element(counts, {}, &tally::value_type::second);
+  const double low = least(a.pixels);
+  const double high = greatest(a.pixels);
+  const double end = peak - low < high - peak ? high : low;
+  const auto depth = [&, width = peak - end, top = height](double value) {
+    return (top * (value - end) / width) - counts[value];
+  };
+  double best = end;
+  for (int step = 1; step < std::abs(peak - end); ++step) {
+    const double value = end + std::copysign(step, peak - end);
+    if (depth(value) > depth(best)) best = value;
+  }
+  return best;
+}
+
+/// Tries all pairs of thresholds.
+numbers three_classes(const image& a) {
+  tally counts;
+  for (const double value : a.pixels) ++counts[value];
+  numbers best;
+  double highest = 0;
+  for (const auto& first : counts) {
+    for (const auto& second : counts) {
+      std::array<moments, 3> classes;
+      for (const auto& [value, count] : counts) {
+        moments& own = classes.at(value <= first.first ? 0 : value <= second.first ? 1 : 2);
+        own = {own.count + count, own.sum + (count * value)};
+      }
+      double spread = 0;  // NaN if a class is empty
+      for (const moments& each : classes) spread += each.sum * each.sum / each.count;
+      if (spread > highest) {
+        highest = spread;
+        best = {first.first, second.first};
+      }
+    }
+  }
+  return best;
+}
+
+image chosen(const image& a, const image& inside) {
+  numbers kept;
+  for (const point& p : a.points()) {
+    if (inside[p] != 0) kept.push_back(a[p]);
+  }
+  return kept;
 }
 
 /// Each pixel at the nearest of 256 centres.
@@ -107,9 +184,104 @@ image chan_vese(const image& a, int steps, double inside_weight) {
 
 /// Only for these is the very best split promised.
 constexpr auto whole_nuclei = nuclei.as<std::uint16_t>();
-constexpr cle::otsu_options their_bins{cle::otsu_binning::clesperanto};
+constexpr auto their_bins = cle::otsu_binning::clesperanto;
+
+void add_histogram_methods() {
+  const auto gives_mask = [](row added) {
+    return added.returns<std::uint8_t>().whole_image().holds(flat_gives_zero | ignores_offset |
+                                                             commutes);
+  };
+  const auto gives_level = [](row added) {
+    return added.tolerance(1e-12).whole_image().holds(keeps_flat | follows_offset | commutes);
+  };
+  gives_mask(ROW("threshold_li", (whole_nuclei), cle::threshold_li(a, dst...)))
+      .REFERENCE(above(a, li(a)))
+      .python("a > skimage.filters.threshold_li(a)");
+  gives_level(ROW("threshold_li_value", (whole_nuclei), cle::threshold_li_value(a)))
+      .REFERENCE(li(a))
+      .python("skimage.filters.threshold_li(a)", 1e-6);
+  gives_mask(ROW("threshold_triangle", (whole_nuclei), cle::threshold_triangle(a, dst...)))
+      .REFERENCE(above(a, triangle(a)))
+      .python("a > skimage.filters.threshold_triangle(a)");
+  gives_level(ROW("threshold_triangle_value", (whole_nuclei), cle::threshold_triangle_value(a)))
+      .REFERENCE(triangle(a))
+      .python("skimage.filters.threshold_triangle(a)");
+  gives_mask(ROW("threshold_isodata", (whole_nuclei), cle::threshold_isodata(a, dst...)))
+      .REFERENCE(above(a, isodata(a)))
+      .python("a > skimage.filters.threshold_isodata(a)");
+  gives_level(ROW("threshold_isodata_value", (whole_nuclei), cle::threshold_isodata_value(a)))
+      .REFERENCE(isodata(a))
+      .python("skimage.filters.threshold_isodata(a)");
+  gives_level(ROW("threshold_value", (whole_nuclei, cells),
+                  cle::threshold_value(a, cle::threshold_method::otsu, {.mask = b})))
+      .REFERENCE(level(chosen(a, b), otsu))
+      .python("skimage.filters.threshold_otsu(a[b != 0])");
+  ROW("threshold_multiotsu", (whole_nuclei), cle::threshold_multiotsu(a, dst...))
+      .REFERENCE(
+          each_pixel(above(a, three_classes(a)[0]), above(a, three_classes(a)[1]), std::plus<>()))
+      .returns<std::uint8_t>()
+      .whole_image()
+      .holds(ignores_offset | ignores_scale | commutes)
+      .python("np.digitize(a, skimage.filters.threshold_multiotsu(a), right=True)");
+  ROW("threshold_multiotsu_values", (whole_nuclei), cle::threshold_multiotsu_values(a))
+      .REFERENCE(three_classes(a))
+      .whole_image()
+      .holds(follows_offset | follows_scale | commutes)
+      .python("skimage.filters.threshold_multiotsu(a)");
+}
+
+/// Whether each pixel is above what `rule` makes of its window.
+image above_window(const image& a, const point& radius, edge::kind beyond,
+                   double (*rule)(const numbers&)) {
+  return each_pixel(a, filtered(a, box(a, radius), rule, {beyond}), std::greater<>());
+}
+
+double niblack(const numbers& seen) { return mean(seen) - (0.2 * std::sqrt(variance(seen))); }
+double sauvola(const numbers& seen) {
+  return mean(seen) * (1 + (0.3 * ((std::sqrt(variance(seen)) / 50) - 1)));
+}
+
+image hysteresis(const image& a, double low, double high) {
+  const image parts = components(above(a, low), ball(a, {1, 1, 1}));
+  const numbers strong = chosen(parts, above(a, high)).pixels;
+  return each_pixel(parts, [&](double id) { return std::ranges::count(strong, id) > 0; });
+}
+
+void add_local_methods() {
+  ROW("threshold_local", (nuclei), cle::threshold_local(a, dst..., zyx(7, 7, 13), {.offset = -3}))
+      .REFERENCE(above(each_pixel(a, gaussian(a, {1, 1, 2}, {edge::reflect}), std::minus<>()), 3))
+      .returns<std::uint8_t>()
+      .holds(flat_gives_zero | ignores_offset | commutes)
+      .stays_within(8)
+      .python("a > skimage.filters.threshold_local(a, zyx(7, 7, 13), offset=-3)");
+  ROW("threshold_local:box", (nuclei),
+      cle::threshold_local(a, dst..., zyx(3, 5, 9), {cle::local_mean::box, 0.321}))
+      .REFERENCE(above_window(a, {1, 2, 4}, edge::reflect,
+                              [](const numbers& seen) { return mean(seen) - 0.321; }))
+      .python("a > skimage.filters.threshold_local(a, zyx(3, 5, 9), 'mean', 0.321)");
+  ROW("threshold_niblack", (nuclei), cle::threshold_niblack(a, dst..., zyx(3, 5, 9)))
+      .REFERENCE(above_window(a, {1, 2, 4}, edge::mirror, niblack))
+      .returns<std::uint8_t>()
+      .holds(flat_gives_zero | ignores_offset | ignores_scale | commutes)
+      .stays_within(4)
+      .python("a > skimage.filters.threshold_niblack(a.astype(float), zyx(3, 5, 9))");
+  ROW("threshold_sauvola", (nuclei), cle::threshold_sauvola(a, dst..., zyx(3, 5, 9), {0.3, 50}))
+      .REFERENCE(above_window(a, {1, 2, 4}, edge::mirror, sauvola))
+      .returns<std::uint8_t>()
+      .holds(commutes)
+      .stays_within(4)
+      .python("a > skimage.filters.threshold_sauvola(a.astype(float), zyx(3, 5, 9), 0.3, 50)");
+  ROW("apply_hysteresis_threshold", (nuclei), cle::apply_hysteresis_threshold(a, dst..., 21, 100))
+      .REFERENCE(hysteresis(a, 21, 100))
+      .returns<std::uint8_t>()
+      .whole_image()
+      .holds(flat_gives_zero | commutes)
+      .python("skimage.filters.apply_hysteresis_threshold(a, 21, 100)");
+}
 
 FAMILY(threshold) {
+  add_histogram_methods();
+  add_local_methods();
   constexpr unsigned is_a_mask = flat_gives_zero | ignores_offset | ignores_scale | commutes;
   constexpr unsigned is_a_level = keeps_flat | follows_offset | follows_scale | commutes;
   ROW("threshold_mean", (nuclei), cle::threshold_mean(a, dst...))
@@ -127,7 +299,7 @@ FAMILY(threshold) {
       .python("a > skimage.filters.threshold_otsu(a)")
       .differs("Bins of a threshold")
       .timed_against("cle.threshold_otsu(a)");
-  ROW("threshold_otsu:clesperanto", (nuclei), cle::threshold_otsu(a, dst..., their_bins))
+  ROW("threshold_otsu:clesperanto", (nuclei), cle::threshold_otsu(a, dst..., {their_bins}))
       .REFERENCE(above(a, level(binned(a), otsu)))
       .whole_image()
       .python("cle.threshold_otsu(a)");
@@ -145,7 +317,7 @@ FAMILY(threshold) {
       .python("a > skimage.filters.threshold_yen(a)")
       .differs("Bins of a threshold")
       .timed_against("cle.threshold_yen(a)");
-  ROW("threshold_yen:clesperanto", (nuclei), cle::threshold_yen(a, dst..., their_bins))
+  ROW("threshold_yen:clesperanto", (nuclei), cle::threshold_yen(a, dst..., {their_bins}))
       .REFERENCE(above(a, level(binned(a), yen)))
       .whole_image()
       .python("cle.threshold_yen(a)");

@@ -23,6 +23,14 @@ if(TARGET split_nuclei)
   set_tests_properties(examples/split_nuclei PROPERTIES DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
 endif()
 
+if(TARGET split_nuclei AND clespan_oracle_python)
+  add_test(NAME examples/nuclei_score
+           COMMAND "${clespan_oracle_python}" -B "${CMAKE_CURRENT_SOURCE_DIR}/nuclei_score.py"
+                   $<TARGET_FILE:split_nuclei>)
+  set_tests_properties(examples/nuclei_score PROPERTIES LABELS no_sanitizer
+                       SKIP_REGULAR_EXPRESSION "ModuleNotFoundError;no annotated nuclei")
+endif()
+
 if(TARGET convert_image AND formats_complete AND clespan_oracle_python)
   add_test(NAME examples/formats
            COMMAND "${clespan_oracle_python}" -B "${CMAKE_CURRENT_SOURCE_DIR}/formats.py"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import csv
+import itertools
 import json
 import math
 import os
@@ -138,7 +139,7 @@ class Case(unittest.TestCase):
         self.assertEqual(after, before)
 
     def table(self) -> list[dict[str, str]]:
-        return list(csv.DictReader((self.folder / "out.csv").read_text().splitlines()))
+        return list(csv.DictReader((self.folder / "out.csv").read_text("utf-8-sig").splitlines()))
 
     def results(self, *arguments: str, tiled: bool) -> list[object]:
         """The count, the slice of the preview, and the bytes of each file."""
@@ -184,7 +185,7 @@ class CountObjects(Case):
     def test_channels_and_time_points(self) -> None:
         for axis, option in (("channels", "--channel"), ("frames", "--time")):
             self.image.write_bytes(tiff([SCENE, paint([90])], axis=axis))
-            self.assertIn("(1, 23, 37)", self.counts(3, "in.tif", "--sigma", "1"))
+            self.assertIn("(1, 23, 37)", self.counts(3, "in.tif", "--sigma", "1", option, "0"))
             self.counts(1, "in.tif", "--sigma", "1", option, "1")
             self.refuses("the last is 1", "in.tif", option, "2")
 
@@ -246,6 +247,33 @@ class CountObjects(Case):
             self.assertGreater(len(edge), 1)
             self.assertEqual(inside, {255 * (value - 5) // 115})
 
+    def test_neighbours_differ_in_colour(self) -> None:
+        dots = [9 * (at // WIDTH % 2) * (at % WIDTH % 2) for at in range(HEIGHT * WIDTH)]
+        self.image.write_bytes(tiff([dots]))
+        self.counts(11 * 18, "in.tif", "--sigma", "0", "--preview", "out.png")
+        rows = read_png(self.folder / "out.png")
+        zoom = len(rows) // HEIGHT
+        colours = [[row[3 * x * zoom :][:3] for x in range(1, WIDTH, 2)] for row in rows[zoom :: 2 * zoom]]
+        for line in [*colours, *zip(*colours, strict=True)]:
+            self.assertTrue(all(a != b for a, b in itertools.pairwise(line)))
+
+    def test_thresholds_backgrounds_and_dark_objects(self) -> None:
+        sharp = ("in.tif", "--sigma", "0", "--csv", "out.csv")
+        for method in ("li", "triangle", "isodata", "yen", "otsu"):
+            self.counts(3, *sharp, "--threshold", method)
+        self.counts(2, *sharp, "--threshold", "105")
+        self.image.write_bytes(tiff([[200 - value for value in SCENE]]))
+        self.counts(3, *sharp, "--dark")
+        self.assertEqual([row["mean_intensity"] for row in self.table()], ["100", "90", "80"])
+        self.counts(1, *sharp, "--dark", "--threshold", "85")
+        self.image.write_bytes(tiff([[v + 9 * (at % WIDTH) for at, v in enumerate(SCENE)]]))
+        self.counts(3, *sharp, "--background", "4")
+
+    def test_further_properties(self) -> None:
+        self.counts(3, "in.tif", "--sigma", "0", "--csv", "out.csv", "--properties", "perimeter,median_intensity")
+        found = [(float(row["perimeter"]), int(row["median_intensity"])) for row in self.table()]
+        self.assertEqual(found, [(2 * (h + w) - 4, value) for _, _, h, w, value in BOXES])
+
     def test_profile(self) -> None:
         (self.folder / "results").mkdir()
         output = self.counts(3, "in.tif", "--profile", "--csv", "results/out.csv")
@@ -266,7 +294,9 @@ class CountObjects(Case):
             self.refuses("--channel", "in.tif", "--channel", channel)
         self.refuses("need an image", "--channel", "1")
         self.refuses("--sgima", "in.tif", "--sgima", "2")
-        self.refuses("other.tif", "in.tif", "other.tif")
+        self.refuses("--threshold", "in.tif", "--threshold", "best", status=2)
+        self.refuses("--diameter", "in.tif", "--diameter", "0", status=2)
+        self.refuses("perimeter_crofton", "in.tif", "--properties", "area,perimter", status=2)
         self.refuses("is empty", "")
         self.refuses("--csv", "in.tif", "--csv")
         self.refuses("no device matches", "in.tif", "--device", "no such device")
@@ -303,6 +333,42 @@ class CountObjects(Case):
         self.command = ("sh", "-c", 'ulimit -f 1 && exec "$0" "$@"', PROGRAM)
         for option in ("--labels", "--csv", "--preview"):
             self.refuses("File too large", "in.tif", "--sigma", "0", option, "o.tif", status=1)
+
+
+class ManyImages(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.plate = self.folder / "plate"
+        self.plate.mkdir()
+        (self.plate / "well 10, ä.tif").write_bytes(tiff([SCENE, paint([90])], axis="frames"))
+        (self.plate / "well 2.tif").write_bytes(tiff([paint([90, 90])]))
+
+    def rows(self) -> list[tuple[str, str, str]]:
+        return [(Path(row["file"]).stem, row["time"], row["label"]) for row in self.table()]
+
+    def test_a_folder_and_its_time_points_go_into_one_table(self) -> None:
+        self.counts(6, "plate", "--sigma", "0", "--csv", "out.csv", "--labels", "labels")
+        film = [("well 10, ä", time, label) for time, label in ("01", "02", "03", "11")]
+        self.assertEqual(self.rows(), [("well 2", "0", "1"), ("well 2", "0", "2"), *film])
+        self.assertEqual(read_labels(self.folder / "labels/well 10, ä_t1.tif"), paint([1]))
+
+    def test_a_bad_file_is_reported_and_the_rest_go_on(self) -> None:
+        (self.plate / "well 3.tif").write_bytes(tiff([SCENE])[:-9])
+        result = self.start("absent.tif", "plate", "in.tif", "--sigma", "0", "--csv", "out.csv")
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stderr, r"(?s)absent.tif.*well 3.tif.*truncated.*2 of 6 images")
+        self.assertEqual(len(self.rows()), 9)
+
+    def test_numbered_slices_are_one_image_unless_told_otherwise(self) -> None:
+        (self.folder / "stack").mkdir()
+        for z in range(3):
+            (self.folder / f"stack/z{z}.tif").write_bytes(tiff([SCENE]))
+        self.assertIn("(3, 23, 37)", self.counts(3, "stack", "--sigma", "0"))
+        self.counts(9, "stack", "--sigma", "0", "--each")
+
+    def test_no_image_is_overwritten(self) -> None:
+        self.refuses("would overwrite the image", "plate", "--labels", "plate")
+        self.refuses("would overwrite the image", "plate", "in.tif", "--csv", "in.tif")
 
 
 class InTiles(Case):

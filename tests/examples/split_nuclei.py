@@ -100,6 +100,13 @@ class SplitNuclei(Case):
         self.counts(0, "in.tif")
         self.assertEqual(len((self.folder / "in_nuclei.csv").read_text().splitlines()), 1)
 
+    def test_several_images_with_further_properties(self) -> None:
+        self.image.write_bytes(tiff([PAIR]))
+        (self.folder / "one.tif").write_bytes(tiff([discs((11, 18, 8, 100))]))
+        self.counts(3, "in.tif", "one.tif", "--csv", "out.csv", "--properties", "circularity")
+        self.assertEqual([row["file"] for row in self.table()], ["in.tif", "in.tif", "one.tif"])
+        self.assertAlmostEqual(self.column("circularity")[2], 1, delta=0.1)
+
     def test_bad_arguments(self) -> None:
         for option in ("--waist", "--reach", "--min-size", "--measure", "--z-step"):
             self.refuses(option, "in.tif", option, "-1")

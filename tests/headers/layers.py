@@ -28,7 +28,7 @@ LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 # Within `ops`, likewise.
 FAMILIES = [
     *("pointwise", "layout", "generate", "reduce", "matrix", "transform", "filter", "morphology"),
-    *("projection", "threshold", "distance", "label", "flood", "measure", "neighbors"),
+    *("projection", "threshold", "distance", "label", "flood", "measure", "neighbors", "recipes"),
 ]
 
 INCLUDES = {

@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 #endif
 
+#include <cmath>
 #include <csignal>
 #include <limits>
 #include <locale>
@@ -124,6 +125,25 @@ TEST_CASE("a column's name stays text, and a column of another length leaves the
   REQUIRE_FAILS(cle::write_csv(path, std::vector<cle::csv_column>()), cle::argument_error,
                 "no columns");
   REQUIRE(cle::detail::read_file(path) == written);
+}
+
+TEST_CASE("a table's text stays text, and other letters get the mark that spreadsheets need") {
+  const support::scratch_folder folder;
+  const auto path = folder / "table.csv";
+  cle::write_csv(path,
+                 cle::table().add_text("file", {"a,b", "=A1", "007"}).add("area", {1, 0.5, NAN}));
+  CHECK(cle::detail::read_file(path) == "file,area\n\"a,b\",1\n\"'=A1\",0.5\n\"007\",nan\n");
+  cle::write_csv(path, cle::table().add_text("unit", {"\xc2\xb5m"}));
+  CHECK(cle::detail::read_file(path) == "\xef\xbb\xbfunit\n\"\xc2\xb5m\"\n");
+}
+
+TEST_CASE("a table of frames starts with the frame") {
+  const support::scratch_folder folder;
+  std::vector<cle::frame_statistics<2>> objects(1);
+  objects[0].frame = 4;
+  cle::write_csv(folder / "table.csv", objects);
+  CHECK(cle::detail::read_file(folder / "table.csv")
+            .starts_with("frame," + std::string(header) + "4,0,"));
 }
 
 TEST_CASE("require_writable refuses what a write would, and leaves no trace") {

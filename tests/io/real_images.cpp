@@ -44,7 +44,7 @@ void check_row(const row& expected) {
   const auto image = cle::push(cle::read_tiff<T, Rank>(
       support::data_file(expected.at("file")), {.channel = std::stoul(expected.at("channel"))}));
   const auto blurred = cle::gaussian_blur(image, std::stof(expected.at("sigma")));
-  constexpr cle::otsu_options bins{cle::otsu_binning::clesperanto};
+  const cle::otsu_options bins{cle::otsu_binning::clesperanto};
   CHECK_THAT(cle::threshold_otsu_value(blurred, bins),
              WithinAbs(std::stod(expected.at("threshold")), 1e-3));
   const auto labels =

@@ -10,6 +10,7 @@
 #include <clespan/runtime/device_state.hpp>
 
 #include "cases/harness/trial.hpp"
+#include "every_kernel/cells.hpp"
 #include "every_kernel/distance.hpp"
 #include "every_kernel/flood.hpp"
 #include "every_kernel/geometry.hpp"
@@ -126,6 +127,7 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_distances();
   run_flood();
   run_measure();
+  run_cells();
   run_neighbors();
   run_whole_volumes();
   geometry::run_geometry();

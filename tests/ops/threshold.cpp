@@ -209,8 +209,8 @@ TEST_CASE("thresholds separate any two values, and find nothing in a flat image"
 }
 
 TEST_CASE("the bins of clEsperanto and of scikit-image can be chosen") {
-  constexpr cle::otsu_options scikit{cle::otsu_binning::scikit_image};
-  constexpr cle::otsu_options clesperanto{cle::otsu_binning::clesperanto};
+  const cle::otsu_options scikit{cle::otsu_binning::scikit_image};
+  const cle::otsu_options clesperanto{cle::otsu_binning::clesperanto};
   const auto whole = row_of<std::int32_t>({0, 1, 9, 1000, 1001});
   CHECK(cle::threshold_otsu_value(whole, scikit) == 9);
   CHECK(cle::threshold_otsu_value(whole, clesperanto) == 2 * 1001.0 / 255);

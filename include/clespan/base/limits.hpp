@@ -17,6 +17,8 @@ inline constexpr std::uint64_t window_pixels = std::uint64_t{1} << 22U;
 inline constexpr std::uint32_t tiled_plateau = 128;
 inline constexpr std::uint32_t tiled_zero_plateau = 8;
 inline constexpr std::uint64_t histogram_bins = std::uint64_t{1} << 24U;
+/// Of an object in a volume, from its first pixel, so that its convex hull is exact.
+inline constexpr std::int64_t hull_span = 250'000;
 /// Of the spacing in a measurement, which is also at least the inverse of this.
 inline constexpr double measured_spacing = 1e30;
 

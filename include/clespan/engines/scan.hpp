@@ -19,15 +19,18 @@ class prefix_sums {
   [[nodiscard]] std::uint32_t total() const;
 
   /// Writes the sum before each value, and then the total, to the start of a plain uint32 buffer.
-  void write_offsets(const array_ref& dst) const { write(dst, false); }
+  void write_offsets(const array_ref& dst) const { write(dst, 0); }
 
   /// For values of 0 and 1: numbers the ones from 1 on, into a plain uint32 buffer of their size.
-  void write_numbers(const array_ref& dst) const { write(dst, true); }
+  void write_numbers(const array_ref& dst) const { write(dst, 1); }
+
+  /// Likewise lists their raster indices, in a plain int64 buffer of total().
+  void write_places(const array_ref& dst) const { write(dst, 2); }
 
  private:
   static constexpr std::size_t block = 4096;
 
-  void write(const array_ref& dst, bool numbering) const;
+  void write(const array_ref& dst, cl_int numbering) const;
 
   const operation* op_;
   fused_input input_;

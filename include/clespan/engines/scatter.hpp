@@ -23,6 +23,9 @@ array_ref counting(const operation& op, std::size_t first, std::size_t count);
 void spread_by_id(call& call, const label_index& index, const array_ref& by_rank,
                   std::size_t first_id, const scalar& absent);
 
+/// Sets the entries of a uint32 vector that the values of `indices` name to 1, but for entry 0.
+void flag_entries(const operation& op, const term& indices, const array_ref& flags);
+
 }  // namespace clespan::detail
 
 #if CLESPAN_WITH_BODIES

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/engines/binning.hpp>
 #include <clespan/engines/pixel_grid.hpp>
 
 namespace clespan::detail {
@@ -42,8 +43,14 @@ struct threshold_level {
 
 threshold_level level_at_key(pixel_type type, std::uint64_t key);
 
+/// A level that splits pixels of a type as `value` does, even once it is rounded to a real type.
+scalar greatest_pixel_up_to(pixel_type type, double value);
+
 /// In the order of otsu_binning.
 enum class threshold_bins : std::uint8_t { adaptive, clesperanto, scikit_image };
+
+/// Those of clEsperanto or scikit-image.
+binning fixed_bins(const counted_image& image, threshold_bins bins);
 
 /// The centre of the bin that `split` chooses among those of clEsperanto or scikit-image.
 threshold_level level_in_fixed_bins(const counted_image& image, threshold_bins bins,

@@ -6,6 +6,9 @@
 
 namespace clespan {
 
+/// For an optional_input whose rank the operation checks when it runs.
+inline constexpr std::size_t any_rank = 0;
+
 /// An array, view or expression of any pixel type that an operation can do without. It keeps the
 /// memory alive, and copies nothing.
 template <std::size_t Rank>
@@ -15,7 +18,7 @@ class optional_input {
 
   template <readable_or_frames Src>
   optional_input(const Src& src) : state_(detail::term_of(src)) {
-    static_assert(Src::rank() == Rank, "clespan: the arrays differ in rank");
+    static_assert(Rank == any_rank || Src::rank() == Rank, "clespan: the arrays differ in rank");
   }
 
   [[nodiscard]] bool has_value() const { return !state_.is_scalar(); }

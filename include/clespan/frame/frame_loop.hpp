@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -25,9 +26,8 @@ struct stack_axis_values {
 
 /// Turns the arguments that a user gave for frames into those of one call of a body.
 ///
-/// A call for all frames gets at least two planes, none with an axis of extent 1. Its values for
-/// each axis start with 0 or false, and arrays that all frames share start with an axis of
-/// extent 1.
+/// In a call for all frames, values for each axis start with 0 or false, and arrays that all frames
+/// share start with an axis of extent 1.
 struct frame_choice {
   std::string_view name;  // of the operation
   std::size_t frames;
@@ -49,10 +49,13 @@ struct frame_choice {
   }
 };
 
+/// `one_for_planes` is one call for at least two planes that have no axis of extent 1.
+enum class frame_calls : std::uint8_t { one_for_each, one_for_planes, one };
+
 struct frame_loop {
   std::string_view name;
   term src;
-  bool takes_all_frames;
+  frame_calls calls;
   /// Calls the body with an output, or with null, and returns its output.
   function_ref<array_ref(const frame_choice&, const array_ref*)> run;
 

@@ -33,13 +33,16 @@ array_ref run_body(std::string_view name, std::initializer_list<const term*> inp
 /// The pixel type of the array that an operation returns, and its rank if that is not the input's.
 template <class T, std::size_t Rank>
 struct result_tag {
-  bool takes_all_frames = false;
+  frame_calls calls = frame_calls::one_for_each;
 };
 template <class T, std::size_t Rank = 0>
 inline constexpr result_tag<T, Rank> returns{};
 /// As `returns`, of a body that can take many planes at once, as frames. See frame_choice.
 template <class T>
-inline constexpr result_tag<T, 0> batched{true};
+inline constexpr result_tag<T, 0> batched{frame_calls::one_for_planes};
+/// Likewise, of a body that sees to frames of any shape itself.
+template <class T>
+inline constexpr result_tag<T, 0> whole_stack{frame_calls::one};
 
 /// An argument as a body takes it: an array as a term, and anything for each axis as a span.
 template <class Argument>
@@ -100,7 +103,7 @@ auto run_operation(std::string_view name, const Dst& dst, result_tag<T, Rank> re
       return run_erased(name, out, pixel_type_of<T>, body, which.of(term_of(src)),
                         which.of(erased(name, arguments))...);
     };
-    const frame_loop loop{name, term_of(src), result.takes_all_frames, run};
+    const frame_loop loop{name, term_of(src), result.calls, run};
     if constexpr (std::is_same_v<Dst, new_array>) {
       return access::make<frame_stack<T, rank>>(loop.into_new(pixel_type_of<T>, rank));
     } else {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <clespan/base/error.hpp>
+#include <clespan/base/table.hpp>
 #include <clespan/ops/measure/label_statistics.hpp>
 
 namespace clespan {
@@ -55,7 +56,17 @@ template <detail::extended_row Row>
 void write_csv(const std::filesystem::path& path, const std::vector<Row>& objects,
                const csv_options& options = {});
 
-/// As above, for columns alone. Throws argument_error if there is none.
+/// As above, for a table. Its text is always in quotes, and an apostrophe goes before what a
+/// spreadsheet would take for a formula. Throws argument_error if it has no columns.
+template <std::same_as<table> Table>
+void write_csv(const std::filesystem::path& path, const Table& rows);
+
+/// The columns that write_csv() gives the result of labels_statistics(), as a table.
+template <std::size_t Rank>
+[[nodiscard]] table as_table(const std::vector<label_statistics<Rank>>& objects,
+                             const csv_options& options = {});
+
+/// As write_csv() above, for columns alone. Throws argument_error if there is none.
 inline void write_csv(const std::filesystem::path& path, const std::vector<csv_column>& columns);
 
 }  // namespace clespan

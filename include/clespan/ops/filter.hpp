@@ -7,8 +7,10 @@
 #include <clespan/ops/filter/clahe.hpp>
 #include <clespan/ops/filter/convolve.hpp>
 #include <clespan/ops/filter/derivatives.hpp>
+#include <clespan/ops/filter/exposure.hpp>
 #include <clespan/ops/filter/gaussian.hpp>
 #include <clespan/ops/filter/gaussian_derivative.hpp>
+#include <clespan/ops/filter/illumination.hpp>
 #include <clespan/ops/filter/local_statistics.hpp>
 #include <clespan/ops/filter/rank.hpp>
 #include <clespan/ops/filter/ridges.hpp>

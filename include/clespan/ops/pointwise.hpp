@@ -5,6 +5,7 @@
 
 #include <clespan/expr/functions.hpp>
 #include <clespan/ops/pointwise/arithmetic.hpp>
+#include <clespan/ops/pointwise/color.hpp>
 #include <clespan/ops/pointwise/comparison.hpp>
 #include <clespan/ops/pointwise/contrast.hpp>
 #include <clespan/ops/pointwise/copy.hpp>

@@ -47,6 +47,10 @@ struct kernel_tuning {
   std::size_t histogram_words = local_bytes >= 16384 ? 4096 : 256;  // of local memory
   std::size_t histogram_copies = for_cpu ? 4 : 32;  // in local memory, against contention
 
+  // Sorting
+  std::size_t sort_digit_bits = for_cpu ? 8 : 4;
+  std::size_t sort_share = for_cpu ? 16384 : 8;  // keys for an item
+
   // Thresholds
   std::size_t threshold_groups = 16 * compute_units;  // each adds its own counts to the device's
   std::size_t otsu_words = local_bytes >= 32768 ? 8192 : 4096;  // of local memory
@@ -68,6 +72,7 @@ struct kernel_tuning {
 
   // Separable filters
   std::size_t separable_span = for_cpu ? 8 : 16;  // outputs along the filtered axis for an item
+  std::size_t short_separable_span = for_cpu ? 8 : 4;      // compiles sooner, and fills the device
   std::size_t separable_stretch = for_cpu ? 1024 : group;  // pixels along x for a group
   std::size_t plane_tile_width = 128;
   std::size_t plane_tile_height = 32;
@@ -117,9 +122,10 @@ struct kernel_tuning {
 
   // Measurements
   std::size_t record_task_words = 98304;  // that a thread of the host turns into rows at a time
+  std::uint32_t texture_piece = 16384;    // the most pixels of an object that one group pairs up
   std::size_t record_threads = 12;
   std::size_t sum_copies = for_cpu || local_bytes < 32768 ? 1 : 2;  // of a long record
-  std::size_t sum_rows_at_once = for_cpu ? 1 : 4;
+  std::size_t sum_rows_at_once = for_cpu ? 1 : 2;
 
   // Neighbours
   std::size_t neighbor_list_block = for_cpu ? 256 : group;

@@ -22,10 +22,10 @@ CLESPAN_DECL std::uint32_t prefix_sums::total() const {
   return download<std::uint32_t>(op_->line(), box_of(totals_, {blocks_}, {1}, op_->name()))[0];
 }
 
-CLESPAN_DECL void prefix_sums::write(const array_ref& dst, bool numbering) const {
-  op_->run(*program_, "scan_blocks", blocks_,
-           input_.arguments({reads(totals_), writes(dst), std::uint64_t{input_.size()},
-                             static_cast<cl_int>(numbering)}));
+CLESPAN_DECL void prefix_sums::write(const array_ref& dst, cl_int numbering) const {
+  op_->run(
+      *program_, "scan_blocks", blocks_,
+      input_.arguments({reads(totals_), writes(dst), std::uint64_t{input_.size()}, numbering}));
 }
 
 }  // namespace clespan::detail

@@ -52,4 +52,12 @@ CLESPAN_DECL void spread_by_id(call& call, const label_index& index, const array
   store(op, value, dst, rounding::toward_zero);
 }
 
+CLESPAN_DECL void flag_entries(const operation& op, const term& indices, const array_ref& flags) {
+  const fused_input input(op, convert(indices, pixel_type::uint32), indices.extents());
+  const std::size_t block = op.tuning().survey_block;
+  op.run(input.build({&kernels::flag_entries_cl}, macros().set("FLAG_BLOCK", block)),
+         "flag_entries", divide_up(input.size(), block),
+         input.arguments({writes(flags), std::uint64_t{input.size()}}));
+}
+
 }  // namespace clespan::detail

@@ -62,7 +62,9 @@ CLESPAN_DECL separable_filter::separable_filter(const operation& op, const array
       options_(options),
       real_(real),
       size_(op.volume_of(src)),
-      span_(op.tuning().separable_span),
+      span_(src.size() < op.tuning().specialised_pixels && weights.values.size() < 100
+                ? op.tuning().short_separable_span
+                : op.tuning().separable_span),
       stretch_(op.tuning().separable_stretch),
       tile_width_(op.tuning().plane_tile_width),
       tile_height_(op.tuning().plane_tile_height) {}

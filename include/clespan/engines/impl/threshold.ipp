@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include <clespan/base/limits.hpp>
@@ -58,6 +60,13 @@ CLESPAN_DECL pixel_counts count_values(const counted_image& image) {
 CLESPAN_DECL threshold_level level_at_key(pixel_type type, std::uint64_t key) {
   const scalar pixel = value_of_key(type, key);
   return {pixel.real, pixel};
+}
+
+CLESPAN_DECL scalar greatest_pixel_up_to(pixel_type type, double value) {
+  if (type != pixel_type::float32) return value;
+  const auto nearest = static_cast<float>(value);
+  return nearest > value ? std::nextafter(nearest, -std::numeric_limits<float>::infinity())
+                         : nearest;
 }
 
 CLESPAN_DECL binning fixed_bins(const counted_image& image, threshold_bins bins) {

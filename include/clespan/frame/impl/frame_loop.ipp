@@ -30,8 +30,8 @@ CLESPAN_DECL term frame_choice::of(const term& input) const {
 
 CLESPAN_DECL bool frame_loop::is_one_call() const {
   const dims& extents = src.extents();
-  return takes_all_frames && extents.size() == 3 && extents[0] > 1 && extents[1] > 1 &&
-         extents[2] > 1;
+  const bool has_planes = extents.size() == 3 && extents[0] > 1 && extents[1] > 1 && extents[2] > 1;
+  return calls == frame_calls::one || (calls == frame_calls::one_for_planes && has_planes);
 }
 
 CLESPAN_DECL void frame_loop::fill(const array_ref& stack, std::size_t first) const {

@@ -15,11 +15,16 @@ template <std::size_t Rank>
 struct watershed_options {
   optional_input<Rank> mask{};  ///< Only its non-zero pixels are flooded, or count as markers.
   clespan::connectivity connectivity = clespan::connectivity::sphere;
+  /// Adds so much to a pixel's height for each pixel of its distance from the marker, which makes
+  /// the basins rounder and more alike in size.
+  double compactness = 0;
+  bool watershed_line = false;  ///< Parts the basins by lines of 0. Markers stay whole.
 };
 
 namespace detail {
 
-void watershed(call& call, const term& markers, const term& mask, connectivity neighbors);
+void watershed(call& call, const term& markers, const term& mask, connectivity neighbors,
+               double compactness, bool with_lines);
 
 template <class Markers>
 const Markers& as_markers(const Markers& markers) {
@@ -38,7 +43,8 @@ const Markers& as_markers(const Markers& markers) {
 CLESPAN_OPERATION(watershed, (const Src& image, const readable_or_frames auto& markers),
                   (const watershed_options<Src::rank()>& options = {}), returns<std::uint32_t>,
                   detail::watershed, spatial(image), as_markers(of_rank_of<Src>(markers)),
-                  access::state(options.mask), options.connectivity);
+                  access::state(options.mask), options.connectivity, options.compactness,
+                  options.watershed_line);
 
 }  // namespace clespan
 

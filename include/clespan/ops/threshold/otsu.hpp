@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <clespan/frame/declare.hpp>
+#include <clespan/ops/threshold/options.hpp>
 
 namespace clespan {
 
@@ -21,17 +22,19 @@ enum class otsu_binning : std::uint8_t {
 /// The choices of threshold_otsu() and threshold_yen().
 struct otsu_options {
   otsu_binning binning = otsu_binning::adaptive;
+  optional_input<any_rank> mask{};  ///< As in threshold_options.
 };
 
 namespace detail {
-std::vector<double> threshold_otsu_values(call& call, const otsu_options& options);
-void threshold_otsu(call& call, const otsu_options& options);
+std::vector<double> threshold_otsu_values(call& call, const term& mask, otsu_binning binning);
+void threshold_otsu(call& call, const term& mask, otsu_binning binning);
 }  // namespace detail
 
 /// The threshold that threshold_otsu() applies. For a flat image it is the image's value.
 template <readable Src>
 [[nodiscard]] double threshold_otsu_value(const Src& src, const otsu_options& options = {}) {
-  return detail::run_for_answer("threshold_otsu_value", detail::threshold_otsu_values, src, options)
+  return detail::run_for_answer("threshold_otsu_value", detail::threshold_otsu_values, src,
+                                detail::access::state(options.mask), options.binning)
       .front();
 }
 
@@ -40,7 +43,7 @@ template <class T, std::size_t Rank>
 [[nodiscard]] std::vector<double> threshold_otsu_value(const frame_stack<T, Rank>& src,
                                                        const otsu_options& options = {}) {
   return detail::run_for_answer("threshold_otsu_value", detail::threshold_otsu_values, src,
-                                options);
+                                detail::access::state(options.mask), options.binning);
 }
 CLESPAN_EXPLAIN_MISTAKES(threshold_otsu_value);
 
@@ -48,7 +51,8 @@ CLESPAN_EXPLAIN_MISTAKES(threshold_otsu_value);
 /// its classes (Otsu, 1979), else 0. A flat image gives all 0, and so does a NaN pixel. Throws
 /// shape_error if the shapes differ.
 CLESPAN_OPERATION(threshold_otsu, (const Src& src), (const otsu_options& options = {}),
-                  batched<std::uint8_t>, detail::threshold_otsu, src, options);
+                  whole_stack<std::uint8_t>, detail::threshold_otsu, src,
+                  detail::access::state(options.mask), options.binning);
 
 }  // namespace clespan
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
 #include <clespan/engines/reduction.hpp>
 #include <clespan/engines/relax.hpp>
 #include <clespan/frame/call.hpp>
+#include <clespan/ops/flood/impl/basins.hpp>
 #include <clespan/ops/flood/impl/levels.hpp>
 #include <clespan/ops/flood/watershed.hpp>
 
@@ -49,22 +51,14 @@ CLESPAN_DECL void link_pixels(const operation& op, const array_ref& levels,
 
 /// A flood from a priority queue, as three fixed points: the level at which the water reaches each
 /// pixel, the steps that it has then gone at that level, and the label that it brings.
-CLESPAN_DECL void watershed(call& call, const term& markers, const term& mask,
-                            connectivity neighbors) {
-  call.needs_whole_image();
-  const operation& op = call.op;
-  const term& image = call.values();
-  require_shape(op.name(), "markers", markers.extents(), image.extents());
-  const array_ref& dst = call.dst();
-  if (!mask.is_scalar()) require_shape(op.name(), "mask", mask.extents(), image.extents());
-  if (dst.size() == 0) return;
-  require_markers_fit(op, markers, dst.type);
-
-  const term inside = mask.is_scalar() ? mask : mask != 0;
+CLESPAN_DECL void flood_basins(const operation& op, const term& image, const term& markers,
+                               const term& inside, connectivity neighbors, bool with_lines,
+                               const array_ref& dst) {
   const array_ref distances = stored(
       op,
       formula(pixel_type::uint32, "!a ? UINT_MAX : b != 0 ? 0 : UINT_MAX - 1", {inside, markers}));
   array_ref links;
+  array_ref levels;
   {
     const level_code code(image.type(), false);
     array_ref floors = stored(op, choose(inside, code.encode(image), code.top()));
@@ -72,7 +66,7 @@ CLESPAN_DECL void watershed(call& call, const term& markers, const term& mask,
     const term start = is_real(image.type())
                            ? choose(floors == code.top(), constant_term(code.type(), 0), floors)
                            : floors;
-    const array_ref levels = stored(op, choose(distances, code.top(), start));
+    levels = stored(op, choose(distances, code.top(), start));
     relax(op, levels, floors, relaxation::to_floor, neighbors);
     floors = {};
 
@@ -81,15 +75,49 @@ CLESPAN_DECL void watershed(call& call, const term& markers, const term& mask,
     relax(op, distances, links, relaxation::step_along_links, neighbors);
     link_pixels(op, levels, distances, links, neighbors, true);
   }
+  if (!with_lines) levels = {};
 
   const term unknown = constant_term(markers.type(), highest_whole(markers.type()).low);
   const term first_labels = formula(markers.type(), "a == 0 ? b : a < UINT_MAX - 1 ? c : 0",
                                     {distances, markers, unknown});
-  const auto spread = [&](const array_ref& labels) {
+  const auto spread = [&](const array_ref& out) {
+    const array_ref labels = with_lines ? op.temporary(out.type, out.extents) : out;
     store(op, first_labels, labels);
     relax(op, labels, links, relaxation::along_links, neighbors);
+    if (with_lines) draw_lines(op, labels, levels, distances, neighbors, out);
   };
   write_result(op, dst, markers.type(), rounding::toward_zero, spread);
+}
+
+CLESPAN_DECL void watershed(call& call, const term& markers, const term& mask,
+                            connectivity neighbors, double compactness, bool with_lines) {
+  call.needs_whole_image();
+  const operation& op = call.op;
+  const term& image = call.values();
+  require_shape(op.name(), "markers", markers.extents(), image.extents());
+  const array_ref& dst = call.dst();
+  if (!mask.is_scalar()) require_shape(op.name(), "mask", mask.extents(), image.extents());
+  if (!std::isfinite(compactness) || compactness < 0) {
+    fail<argument_error>(
+        {op.name(), ": compactness is ", compactness, ", but must be finite and not negative"});
+  }
+  if (dst.size() == 0) return;
+  require_markers_fit(op, markers, dst.type);
+
+  const term inside = mask.is_scalar() ? mask : mask != 0;
+  if (compactness == 0) {
+    flood_basins(op, image, markers, inside, neighbors, with_lines, dst);
+    return;
+  }
+  const compact_flood flood = flood_compactly(op, image, markers, inside, compactness, neighbors);
+  if (!with_lines) {
+    store(op, flood.labels, dst);
+    return;
+  }
+  const array_ref is_flooded = stored(op, formula(pixel_type::uint32, "a == 0", {markers}));
+  write_result(op, dst, markers.type(), rounding::toward_zero, [&](const array_ref& out) {
+    draw_lines(op, flood.labels, flood.costs, is_flooded, neighbors, out);
+  });
 }
 
 }  // namespace clespan::detail

@@ -7,7 +7,7 @@
 #include <clespan/engines/pixel_keys.hpp>
 #include <clespan/engines/range.hpp>
 #include <clespan/engines/reduction.hpp>
-#include <clespan/frame/call.hpp>
+#include <clespan/ops/threshold/impl/global.hpp>
 #include <clespan/ops/threshold/mean.hpp>
 
 namespace clespan::detail {
@@ -39,16 +39,16 @@ CLESPAN_DECL scalar mean_level(const operation& op, const term& src) {
   }
   const double mean =
       is_real(type) ? finite_mean(op, src) : reduction(op, src, statistic::mean).real_number();
-  if (type != pixel_type::float32) return mean;
-  const auto nearest = static_cast<float>(mean);
-  return nearest > mean ? std::nextafter(nearest, -std::numeric_limits<float>::infinity())
-                        : nearest;
+  return greatest_pixel_up_to(type, mean);
 }
 
-CLESPAN_DECL void threshold_mean(call& call) {
+CLESPAN_DECL void threshold_mean(call& call, const term& mask) {
   call.needs_whole_image();
   if (call.dst().size() == 0) return;
-  store(call.op, call.values() > mean_level(call.op, call.values()), call.dst());
+  apply_threshold(call, mask, [](const operation& op, const array_ref& src) {
+    const scalar level = src.size() == 0 ? scalar(0) : mean_level(op, src);
+    return threshold_level{level.real, level};
+  });
 }
 
 }  // namespace clespan::detail

@@ -11,7 +11,7 @@
 
 #include <clespan/engines/pixel_keys.hpp>
 #include <clespan/engines/threshold.hpp>
-#include <clespan/frame/call.hpp>
+#include <clespan/ops/threshold/impl/global.hpp>
 #include <clespan/ops/threshold/yen.hpp>
 
 namespace clespan::detail {
@@ -150,26 +150,31 @@ CLESPAN_DECL std::uint64_t refined_yen_key(const operation& op, const array_ref&
   }
 }
 
-CLESPAN_DECL threshold_level yen_level(call& call, const otsu_options& options) {
-  const counted_image image = counted(call.op, call.src());
-  const auto bins = static_cast<threshold_bins>(options.binning);
+CLESPAN_DECL threshold_level yen_level(const operation& op, const array_ref& src,
+                                       otsu_binning binning) {
+  const counted_image image = counted(op, src);
+  const auto bins = static_cast<threshold_bins>(binning);
   if (image.is_flat()) return {image.finite_range.least.real, image.finite_range.least};
   if (bins != threshold_bins::clesperanto && image.has_few_values()) {
     return level_at_key(image.type, exact_yen_key(image));
   }
   if (bins != threshold_bins::adaptive) return level_in_fixed_bins(image, bins, yen_split);
-  return level_at_key(image.type, refined_yen_key(call.op, call.src(), image));
+  return level_at_key(image.type, refined_yen_key(op, src, image));
 }
 
-CLESPAN_DECL double threshold_yen_value(call& call, const otsu_options& options) {
+CLESPAN_DECL double threshold_yen_value(call& call, const term& mask, otsu_binning binning) {
   call.needs_whole_image();
-  return yen_level(call, options).value;
+  return threshold_values(
+             call, mask,
+             [&](const operation& op, const array_ref& src) { return yen_level(op, src, binning); })
+      .front();
 }
 
-CLESPAN_DECL void threshold_yen(call& call, const otsu_options& options) {
+CLESPAN_DECL void threshold_yen(call& call, const term& mask, otsu_binning binning) {
   call.needs_whole_image();
-  const array_ref& dst = call.dst();
-  store(call.op, term(call.src()) > yen_level(call, options).pixel, dst);
+  apply_threshold(call, mask, [&](const operation& op, const array_ref& src) {
+    return yen_level(op, src, binning);
+  });
 }
 
 }  // namespace clespan::detail

@@ -81,6 +81,8 @@ CLESPAN_DECL std::vector<std::uint64_t> histogram_of_volume(const volume_state& 
 
 CLESPAN_DECL threshold_level otsu_in_tiles(std::string_view name, const volume_state& volume,
                                            const otsu_options& options) {
+  if (options.mask.has_value())
+    fail<argument_error>({name, ": a volume in tiles takes no mask; make the other pixels NaN"});
   std::size_t begun = 1;
   volume_passes passes(name, volume, 2);
   const auto count = [&](std::size_t size, pixel_counter counter) {
