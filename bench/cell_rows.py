@@ -54,7 +54,7 @@ def column_rows(package: str, image: Any, frame: Any, slab: Any) -> Rows:
 
     return {
         "cell_outline": column(labels, image, "perimeter_crofton", "perimeter", "euler_number"),
-        "cell_hull": column(labels, image, "solidity", "feret_diameter_max"),
+        "cell_hull": column(measure.label(frame > 1000), frame, "solidity", "feret_diameter_max"),
         "cell_moments": column(labels, image, "eccentricity", "orientation", "moments_hu"),
         "cell_median": column(labels, image, "intensity_median"),
         "cell_outline_3d": column(slab_labels, slab, "euler_number"),

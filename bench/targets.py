@@ -84,7 +84,11 @@ GPU_TARGETS |= {f"cell_{name}": Target(50) for name in ONLY_ON_THE_HOST.split()}
 CPU_TARGETS = {"pipeline": Target(5, 30)}
 
 # The most that a worst case may take, as a multiple of its ordinary row.
-WORST_CASES = {"label_noise": ("label", 10), "stats_one_object": ("stats", 3), "split_nuclei": ("pipeline", 8)}
+WORST_CASES = {
+    "label_noise": ("label", 10),
+    "stats_one_object": ("stats", 3),
+    "split_nuclei": ("pipeline", 8),
+}
 
 # The most that another shape, type or size may cost for each byte or tap.
 GENERAL_LIMIT = 1.5

@@ -84,7 +84,7 @@ void for_cell_columns(const cell_inputs& in, const Visit& visit) {
     });
   };
   measure("cell_outline", in.labels, in.image, {perimeter_crofton, perimeter, euler_number});
-  measure("cell_hull", in.labels, in.image, {solidity, feret_diameter_max});
+  measure("cell_hull", in.frame_labels, in.frame, {solidity, feret_diameter_max});
   measure("cell_moments", in.labels, in.image, {eccentricity, orientation, moments_hu});
   measure("cell_median", in.labels, in.image, {median_intensity});
   measure("cell_texture", in.frame_labels, in.frame, {haralick});

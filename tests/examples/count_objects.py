@@ -253,7 +253,9 @@ class CountObjects(Case):
         self.counts(11 * 18, "in.tif", "--sigma", "0", "--preview", "out.png")
         rows = read_png(self.folder / "out.png")
         zoom = len(rows) // HEIGHT
-        colours = [[row[3 * x * zoom :][:3] for x in range(1, WIDTH, 2)] for row in rows[zoom :: 2 * zoom]]
+        colours = [
+            [row[3 * x * zoom :][:3] for x in range(1, WIDTH, 2)] for row in rows[zoom :: 2 * zoom]
+        ]
         for line in [*colours, *zip(*colours, strict=True)]:
             self.assertTrue(all(a != b for a, b in itertools.pairwise(line)))
 
@@ -270,7 +272,16 @@ class CountObjects(Case):
         self.counts(3, *sharp, "--background", "4")
 
     def test_further_properties(self) -> None:
-        self.counts(3, "in.tif", "--sigma", "0", "--csv", "out.csv", "--properties", "perimeter,median_intensity")
+        self.counts(
+            3,
+            "in.tif",
+            "--sigma",
+            "0",
+            "--csv",
+            "out.csv",
+            "--properties",
+            "perimeter,median_intensity",
+        )
         found = [(float(row["perimeter"]), int(row["median_intensity"])) for row in self.table()]
         self.assertEqual(found, [(2 * (h + w) - 4, value) for _, _, h, w, value in BOXES])
 

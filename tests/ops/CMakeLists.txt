@@ -11,7 +11,6 @@ foreach(name pointwise expressions named_pointwise projection transform filter s
              distance objects)
   set_property(TEST ops/${name}:gpu_kernels APPEND PROPERTY LABELS full_only)
 endforeach()
-target_link_libraries(test_ops_every_kernel PRIVATE clespan_test_rows)
 clespan_add_test(large)
 if(TARGET clespan_test_vkfft)
   clespan_add_test(frequency clespan_test_vkfft)

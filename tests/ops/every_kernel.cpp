@@ -9,7 +9,6 @@
 #include <clespan/kernels/registry.hpp>
 #include <clespan/runtime/device_state.hpp>
 
-#include "cases/harness/trial.hpp"
 #include "every_kernel/cells.hpp"
 #include "every_kernel/distance.hpp"
 #include "every_kernel/flood.hpp"
@@ -133,16 +132,8 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   geometry::run_geometry();
   growth::run_growth();
 
-  // Any other kernel is left to the case rows: first those that are named like it.
   for (const std::string& name : expected_kernels()) {
     INFO(name);
-    auto rows = cases::all_rows();
-    std::ranges::partition(rows, [&](const auto* row) { return row->operation() == name; });
-    for (const cases::description* row : rows) {
-      if (has_launched(profile, name)) break;
-      if (row->operation().ends_with("fft")) continue;  // VkFFT's kernels are not ours to watch
-      static_cast<void>(cases::trial(*row, cases::small_scene(row->rank), row->sampled).run());
-    }
     CHECK(has_launched(profile, name));
   }
 }

@@ -208,6 +208,17 @@ TEST_CASE("each global threshold parts two levels, ignores a hot pixel, and keep
   CHECK(errors(cle::threshold_multiotsu(glaring, 2, {.mask = left})) == 0);
 }
 
+TEST_CASE(
+    "a wide window's deviation is that of floats, also far from 0, and nothing where it is flat") {
+  auto image =
+      cle::push(support::random_pixels<std::int16_t>(cle::shape{37, 71}, 2, -32768, -32765));
+  cle::set(image.region({0, 0}, {37, 30}), 32767);
+  const auto deviations = cle::standard_deviation(image, {6, 9});
+  const auto of_floats = cle::standard_deviation(cle::copy<float>(image), {6, 9});
+  CHECK(cle::maximum_of_all_pixels(cle::abs(deviations - of_floats) / (of_floats + 1)) < 2e-3);
+  CHECK(cle::maximum_of_all_pixels(deviations.region({0, 0}, {37, 21})) == 0);
+}
+
 TEST_CASE("a ball passes under a narrow spot, and a flat field is divided out") {
   const cle::shape<3> extents{1, 41, 53};
   const auto spot = drawn<float>(extents, [](double, double y, double x) {

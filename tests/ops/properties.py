@@ -82,7 +82,9 @@ class Shapes(unittest.TestCase):
     def test_orientation(self):
         for labels, _ in scenes(PLANE):
             regions = measure.regionprops(labels)
-            turn = measured(labels, ["orientation"])["orientation"] - [r.orientation for r in regions]
+            turn = measured(labels, ["orientation"])["orientation"] - [
+                r.orientation for r in regions
+            ]
             assert_allclose(np.sin(turn)[[r.eccentricity > 1e-3 for r in regions]], 0, atol=1e-6)
 
     def test_volumes(self):

@@ -123,6 +123,41 @@ CLESPAN_DECL void merge_summaries(const filter_call& call, local_statistic stati
   call.write_as(program.result, selects ? rounding::toward_zero : rounding::to_nearest, fill);
 }
 
+/// The variance or deviation of short integers in a wide box, from exact running sums.
+CLESPAN_DECL bool try_running_spread(const filter_call& call, local_statistic statistic,
+                                     const footprint& area, const filter_options& options) {
+  const operation& op = call.op;
+  const triple extents = xyz_of(call.src.extents);
+  double pixels = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (static_cast<std::size_t>(area.radii[axis]) >= extents[axis]) return false;
+    pixels *= static_cast<double>(area.side(axis));
+  }
+  const bool is_exact = call.src.pixel_bytes() <= 2 && op.device().info.supports_double &&
+                        pixels <= 0x1p18 && options.border != border::constant;
+  if (!area.is_box || !is_exact || area.side(0) + area.side(1) + area.side(2) < 20) return false;
+  const term count = convert(pixels, pixel_type::float64);
+  const auto sums_of = [&](const array_ref& values) {
+    const array_ref means = op.temporary(pixel_type::float64, values.extents);
+    filter_box(op, values, means, box_statistic::mean, area.radii, options);
+    return formula(pixel_type::int64, "(long)rint(a * b)", {means, count});
+  };
+  const term sum = sums_of(call.src);
+  const term squares =
+      sums_of(stored(op, formula(pixel_type::uint32, "(uint)a * (uint)a", {call.src})));
+  // About the whole number nearest to the mean, nothing cancels.
+  const term centre = formula(pixel_type::int64, "(long)rint(a / b)", {sum, count});
+  const term shift = formula(pixel_type::float64, "(a - b * c) / c", {sum, centre, count});
+  const term spread = formula(pixel_type::float64, "(a - c * (2 * b - c * (long)d)) / d",
+                              {squares, sum, centre, count});
+  store(op,
+        formula(pixel_type::float64,
+                statistic == local_statistic::variance ? "a - b * b" : "sqrt(a - b * b)",
+                {spread, shift}),
+        call.dst);
+  return true;
+}
+
 CLESPAN_DECL void filter_summaries(const filter_call& call, local_statistic statistic,
                                    const footprint& area, const filter_options& options) {
   if (area.is_box && statistic <= local_statistic::mean) {
@@ -136,6 +171,8 @@ CLESPAN_DECL void filter_summaries(const filter_call& call, local_statistic stat
       try_ball_extreme(call, statistic == local_statistic::maximum, area, options)) {
     return;
   }
+  if (statistic > local_statistic::mean && try_running_spread(call, statistic, area, options))
+    return;
   if (statistic == local_statistic::mean && skips_nan(call.src, options)) {
     const auto average = [&](const array_ref& from, const array_ref& into,
                              const filter_options& edge) {

@@ -1,0 +1,7 @@
+if(TARGET example_common)
+  add_executable(recipes main.cpp)
+  target_link_libraries(recipes PRIVATE example_common)
+  target_compile_options(recipes PRIVATE ${clespan_light_optimization})
+  add_test(NAME examples/recipes COMMAND recipes pictures)
+  set_tests_properties(examples/recipes PROPERTIES LABELS "example;no_sanitizer")
+endif()
