@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <utility>
 #include <vector>
 
 #include "measure.hpp"
@@ -80,7 +79,8 @@ void for_cell_columns(const cell_inputs& in, const Visit& visit) {
                            const std::vector<cle::property>& properties) {
     visit(name, [&labels, &image, properties] {
       const cle::table rows = cle::measure_objects(labels, image, properties);
-      return std::move(rows).numbers(rows.names().at(1));
+      const auto first = rows.numbers(rows.names().at(1));
+      return std::vector(first.begin(), first.end());
     });
   };
   measure("cell_outline", in.labels, in.image, {perimeter_crofton, perimeter, euler_number});

@@ -33,6 +33,7 @@ class film {
     const std::size_t batch = crops_.size() > (std::size_t{1} << 25U) ? 4 : 20;
     std::vector<table> found(count_ / batch);
     std::vector<std::future<void>> lanes;
+    lanes.reserve(lines_.size());
     for (std::size_t lane = 0; lane < lines_.size(); ++lane) {
       lanes.push_back(std::async(std::launch::async, [&, lane] {
         for (std::size_t next = lane; next < found.size(); next += lines_.size()) {

@@ -76,6 +76,7 @@ numbers predecessors(const image& ids) {
                     [&](const point& p) { return z < 0 ? 0 : ids[{z, p[1], p[2]}]; });
   };
   std::vector<numbers> all;
+  all.reserve(static_cast<std::size_t>(ids.extents[0]));
   for (std::ptrdiff_t z = 0; z < ids.extents[0]; ++z)
     all.push_back(each_object(plane(z), plane(z - 1), commonest));
   return joined(all);

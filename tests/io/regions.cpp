@@ -224,8 +224,8 @@ TEST_CASE_METHOD(in_folder, "a strip that many boxes share is not decoded for ea
     REQUIRE(read(source, {{last, 0, 0}, {1, extents[1], extents[2]}}).back() ==
             value(last, extents[1] - 1));
     for (std::size_t step = 0; step < 32; ++step) {
-      // From here on, decoding the first strip again would fail.
-      if (step == 4) std::fstream(path, std::ios::in | std::ios::out).seekp(8) << "junk";
+      // In any order of threads the cache has settled by now. Another decoding would fail.
+      if (step == 12) std::fstream(path, std::ios::in | std::ios::out).seekp(8) << "junk";
       const std::size_t y = step * extents[1] / 32;
       std::vector<word> expected;
       for (std::size_t z = 0; z < extents[0]; ++z) expected.insert(expected.end(), 3, value(z, y));

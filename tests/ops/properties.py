@@ -1,4 +1,4 @@
-"""Compares measure_tool, whose path is the first argument, with scikit-image, SimpleITK and mahotas."""
+"""properties.py MEASURE_TOOL: compares it with scikit-image, SimpleITK and mahotas."""
 
 import json
 import os

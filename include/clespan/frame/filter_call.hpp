@@ -42,7 +42,7 @@ struct filter_call {
 
   /// Whether `src` has an axis, counted from x, along which pixels have neighbours.
   [[nodiscard]] bool spans(std::size_t axis) const {
-    return xyz_of(src.extents)[axis] > 1 && !(axis == 2 && user != nullptr && user->has_frames());
+    return xyz_of(src.extents)[axis] > 1 && (axis != 2 || user == nullptr || !user->has_frames());
   }
 };
 

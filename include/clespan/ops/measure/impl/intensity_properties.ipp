@@ -41,18 +41,24 @@ CLESPAN_DECL void intensity_properties::add(property which, const measure_option
   };
   switch (which) {
     case min_intensity:
-      return add(&row::min_intensity);
+      add(&row::min_intensity);
+      break;
     case max_intensity:
-      return add(&row::max_intensity);
+      add(&row::max_intensity);
+      break;
     case sum_intensity:
-      return add(&row::sum_intensity);
+      add(&row::sum_intensity);
+      break;
     case mean_intensity:
-      return add(&row::mean_intensity);
+      add(&row::mean_intensity);
+      break;
     case standard_deviation_intensity:
-      return add(&row::standard_deviation_intensity);
+      add(&row::standard_deviation_intensity);
+      break;
     case mass_center:
-      return columns_.add_for_axes(
-          "mass_center_", [&](size_t i, size_t axis) { return rows()[i].mass_center.at(axis); });
+      columns_.add_for_axes("mass_center_",
+                            [&](size_t i, size_t axis) { return rows()[i].mass_center.at(axis); });
+      break;
     case distance_to_mass_center: {
       const auto all =
           measure_shapes(objects_->op, objects_->index, &values_, objects_->pixel, false);
@@ -60,17 +66,20 @@ CLESPAN_DECL void intensity_properties::add(property which, const measure_option
                    [&](size_t i) { return all[i].sum_distance_to_mass_center; });
       columns_.add("mean_distance_to_mass_center",
                    [&](size_t i) { return all[i].mean_distance_to_mass_center; });
-      return columns_.add("max_distance_to_mass_center",
-                          [&](size_t i) { return all[i].max_distance_to_mass_center; });
+      columns_.add("max_distance_to_mass_center",
+                   [&](size_t i) { return all[i].max_distance_to_mass_center; });
+      break;
     }
     case median_intensity:
-      return columns_.add_all(name_of(which), sorted().quantile(0.5));
+      columns_.add_all(name_of(which), sorted().quantile(0.5));
+      break;
     case mad_intensity:
-      return columns_.add_all(name_of(which), sorted().median_deviation());
+      columns_.add_all(name_of(which), sorted().median_deviation());
+      break;
     case quantile_intensity:
       for (const double share : options.quantiles)
         columns_.add_all(text({"quantile_intensity_", share}), sorted().quantile(share));
-      return;
+      break;
     default:
       const auto& [levels, distance, range] = options.texture;
       const std::vector<float> features =

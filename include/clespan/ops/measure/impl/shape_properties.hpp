@@ -25,7 +25,7 @@ class shape_properties {
   [[nodiscard]] bool wants(property which) const;
 
   const object_values& pixels();
-  const std::vector<label_statistics<3>>& boxes();
+  const label_statistics<3>& box_of(std::size_t object);
   const std::vector<extended_label_statistics<3>>& moments();
   const object_outlines& outlines();
   const object_hulls& hulls();

@@ -24,8 +24,11 @@ CLESPAN_DECL const object_values& shape_properties::pixels() {
   });
 }
 
-CLESPAN_DECL const std::vector<label_statistics<3>>& shape_properties::boxes() {
-  return made_once(boxes_, [&] { return objects_->statistics(objects_->ranks); });
+CLESPAN_DECL const label_statistics<3>& shape_properties::box_of(std::size_t object) {
+  using enum property;
+  if (moments_ || (!boxes_ && (wants(eccentricity) || wants(orientation) || wants(axis_lengths))))
+    return moments()[object];
+  return made_once(boxes_, [&] { return objects_->statistics(objects_->ranks); })[object];
 }
 
 CLESPAN_DECL const std::vector<extended_label_statistics<3>>& shape_properties::moments() {
@@ -137,77 +140,96 @@ CLESPAN_DECL void shape_properties::add(property which) {
   const size_t dimensions = objects_->dimensions();
   switch (which) {
     case num_pixels:
-      return add_all(pixels());
+      add_all(pixels());
+      break;
     case area:
-      return add([&](size_t i) { return size_of(i); });
+      add([&](size_t i) { return size_of(i); });
+      break;
     case centroid:
-      return columns_.add_for_axes(
-          "centroid_", [&](size_t i, size_t axis) { return boxes()[i].centroid.at(axis); });
+      columns_.add_for_axes("centroid_",
+                            [&](size_t i, size_t axis) { return box_of(i).centroid.at(axis); });
+      break;
     case bbox:
       columns_.add_for_axes("bbox_min_", [&](size_t i, size_t axis) {
-        return static_cast<double>(boxes()[i].bbox_min.at(axis));
+        return static_cast<double>(box_of(i).bbox_min.at(axis));
       });
-      return columns_.add_for_axes("bbox_max_", [&](size_t i, size_t axis) {
-        return static_cast<double>(boxes()[i].bbox_max.at(axis));
+      columns_.add_for_axes("bbox_max_", [&](size_t i, size_t axis) {
+        return static_cast<double>(box_of(i).bbox_max.at(axis));
       });
+      break;
     case distance_to_centroid:
       columns_.add("sum_distance_to_centroid",
                    [&](size_t i) { return moments()[i].sum_distance_to_centroid; });
       columns_.add("mean_distance_to_centroid",
                    [&](size_t i) { return moments()[i].mean_distance_to_centroid; });
-      return columns_.add("max_distance_to_centroid",
-                          [&](size_t i) { return moments()[i].max_distance_to_centroid; });
+      columns_.add("max_distance_to_centroid",
+                   [&](size_t i) { return moments()[i].max_distance_to_centroid; });
+      break;
     case equivalent_diameter:
-      return add([&](size_t i) {
+      add([&](size_t i) {
         return dimensions == 3   ? std::cbrt(6 * size_of(i) / pi)
                : dimensions == 2 ? std::sqrt(4 * size_of(i) / pi)
                                  : size_of(i);
       });
+      break;
     case extent:
-      return add([&](size_t i) {
-        const auto [depth, height, width] = boxes()[i].bbox_extents();
+      add([&](size_t i) {
+        const auto [depth, height, width] = box_of(i).bbox_extents();
         return pixels()[i] / static_cast<double>(depth * height * width);
       });
+      break;
     case eccentricity:
-      return add([&](size_t i) {
+      add([&](size_t i) {
         const double* const lengths = &moments()[i].axis_lengths.at(3 - objects_->pixel.rank);
         return lengths[0] > 0 ? std::sqrt(1 - std::pow(lengths[dimensions - 1] / lengths[0], 2))
                               : 0;
       });
+      break;
     case orientation:
-      return add([&, x = objects_->row_axis(0), y = objects_->row_axis(1)](size_t i) {
+      add([&, x = objects_->row_axis(0), y = objects_->row_axis(1)](size_t i) {
         const auto& spread = moments()[i].covariance;
         const double excess = spread.at(y).at(y) - spread.at(x).at(x);
         return excess != 0              ? std::atan2(2 * spread.at(x).at(y), excess) / 2
                : spread.at(x).at(y) > 0 ? pi / 4
                                         : -pi / 4;
       });
+      break;
     case moments_hu:
-      return add_hu_moments();
+      add_hu_moments();
+      break;
     case euler_number:
-      return add_all(outlines().euler_number);
+      add_all(outlines().euler_number);
+      break;
     case perimeter:
-      return add_all(outlines().path);
+      add_all(outlines().path);
+      break;
     case perimeter_crofton:
     case surface_area:
-      return add_all(outlines().crofton);
+      add_all(outlines().crofton);
+      break;
     case circularity:
-      return add(
-          [&](size_t i) { return 4 * pi * size_of(i) / std::pow(outlines().crofton[i], 2); });
+      add([&](size_t i) { return 4 * pi * size_of(i) / std::pow(outlines().crofton[i], 2); });
+      break;
     case sphericity:
-      return add([&](size_t i) {
+      add([&](size_t i) {
         return std::cbrt(36 * pi * std::pow(size_of(i), 2)) / outlines().crofton[i];
       });
+      break;
     case area_convex:
-      return add([&](size_t i) { return hulls().pixels[i] * objects_->pixel.volume(); });
+      add([&](size_t i) { return hulls().pixels[i] * objects_->pixel.volume(); });
+      break;
     case solidity:
-      return add([&](size_t i) { return pixels()[i] / hulls().pixels[i]; });
+      add([&](size_t i) { return pixels()[i] / hulls().pixels[i]; });
+      break;
     case feret_diameter_max:
-      return add_all(hulls().widest);
+      add_all(hulls().widest);
+      break;
     case feret_diameter_min:
-      return add_all(hulls().narrowest);
+      add_all(hulls().narrowest);
+      break;
     default:
-      return add_axes(which);
+      add_axes(which);
+      break;
   }
 }
 

@@ -36,6 +36,7 @@ CLESPAN_DECL std::vector<term> colors_of(call& call, std::size_t axis, std::size
                            {divided_index(index_term(), stride * results, false),
                             stride * src.extents[axis], divided_index(index_term(), stride, true)});
   std::vector<term> colors;
+  colors.reserve(3);
   for (std::uint64_t color = 0; color < 3; ++color)
     colors.push_back(formula(real, "a[b + c]", {table_term(src), red, color * stride}));
   return colors;

@@ -9,6 +9,7 @@
 #include <clespan/base/limits.hpp>
 #include <clespan/engines/components.hpp>
 #include <clespan/engines/gaussian.hpp>
+#include <clespan/engines/reduction.hpp>
 #include <clespan/engines/scatter.hpp>
 #include <clespan/engines/summaries.hpp>
 #include <clespan/ops/threshold/local.hpp>
@@ -66,7 +67,10 @@ CLESPAN_DECL void threshold_local(const filter_call& call, window_sizes window,
   }
   const array_ref means =
       call.op.temporary(call.op.working_real(call.src.type, call.src.type), call.src.extents);
-  filter_separably(call.op, call.src, means, along, {.border = options.border, .skip_nan = true});
+  // Looking for NaN costs far less than leaving it out.
+  const bool has_gaps = is_real(call.src.type) && real_sum(call.op, term(call.src) != call.src) > 0;
+  filter_separably(call.op, call.src, means, along,
+                   {.border = options.border, .skip_nan = has_gaps});
   store(call.op, term(call.src) > term(means) - options.offset, call.dst);
 }
 
