@@ -78,14 +78,14 @@ label_image find_nuclei(const scene& image, const arguments& asked,
 /// Pairs of channels are the nuclei's and the measured one.
 void add_properties(cle::table& rows, const label_image& labels, const scene& image,
                     const arguments& asked, const cle::voxel_spacing& spacing) {
-  std::vector<cle::property> own = asked.properties;
-  const auto of_pairs = std::ranges::stable_partition(
-      own, [](cle::property which) { return which < cle::property::pearson; });
-  add_new_columns(rows, cle::measure_objects(labels, image.signal, {own.begin(), of_pairs.begin()},
-                                             {.spacing = spacing}));
+  std::vector<cle::property> own;
+  std::vector<cle::property> of_pairs;
+  for (const cle::property which : asked.properties)
+    (which < cle::property::pearson ? own : of_pairs).push_back(which);
+  add_new_columns(rows, cle::measure_objects(labels, image.signal, own, {.spacing = spacing}));
   add_new_columns(
       rows, cle::measure_objects(labels, {{"nuclei", image.stain}, {"measured", image.signal}},
-                                 {of_pairs.begin(), of_pairs.end()}));
+                                 of_pairs));
 }
 
 cle::table analyse(const arguments& asked) {

@@ -91,8 +91,9 @@ CLESPAN_DECL void thin_spots(
 }
 
 CLESPAN_DECL void sort_by_height(std::vector<found_spot>& spots) {
-  std::stable_sort(spots.begin(), spots.end(),
-                   [](const found_spot& a, const found_spot& b) { return a.height > b.height; });
+  std::sort(spots.begin(), spots.end(), [](const found_spot& a, const found_spot& b) {
+    return a.height != b.height ? a.height > b.height : a.pixel < b.pixel;
+  });
 }
 
 CLESPAN_DECL table positions_of(const std::vector<found_spot>& spots, std::size_t rank,
