@@ -173,7 +173,7 @@ def host_rows(
         frames = [plane[y : y + side, x : x + side].copy() for y, x in starts]
 
         def run() -> tuple[Any, ...]:
-            tables = [pipeline(push(frames[i % 40])) for i in range(1000 * edge // 512)]
+            tables = [pipeline(push(frames[i % 40])) for i in range(20 * (50 * edge // 512))]
             return tuple(np.concatenate(column) for column in zip(*tables, strict=True))
 
         return run

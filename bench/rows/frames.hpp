@@ -21,7 +21,7 @@ class film {
   using table = std::vector<cle::frame_statistics<2>>;
 
   film(const cle::device_array<std::uint16_t, 3>& plane, std::size_t side)
-      : count_(1000 * plane.extent(2) / 4096), crops_(cle::shape{crops, side, side}) {
+      : count_(20 * (50 * plane.extent(2) / 4096)), crops_(cle::shape{crops, side, side}) {
     const std::size_t room = plane.extent(2) - side;
     for (std::size_t i = 0; i < crops; ++i) {
       cle::pull(plane.region({0, i * 67 % room, i * 131 % room}, {1, side, side}), part(i, 1));
