@@ -1,6 +1,6 @@
 if(TARGET count_objects)
   add_test(NAME examples/count_objects
-           COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/count_objects.py"
+           COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/count_objects.py"
                    $<TARGET_FILE:count_objects>)
   set_tests_properties(examples/count_objects PROPERTIES
                        DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
@@ -8,7 +8,7 @@ endif()
 
 if(TARGET count_objects_mpi AND MPIEXEC_EXECUTABLE)
   add_test(NAME examples/count_objects_mpi
-           COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/count_objects.py"
+           COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/count_objects.py"
                    $<TARGET_FILE:count_objects> OnRanks)
   set(programs "MPIEXEC=${MPIEXEC_EXECUTABLE}" MPI_PROGRAM=$<TARGET_FILE:count_objects_mpi>)
   set_tests_properties(examples/count_objects_mpi PROPERTIES

@@ -7,7 +7,7 @@ import os
 import unittest
 from pathlib import Path
 
-from count_objects import HEIGHT, WIDTH, Case, read_labels, read_png, tiff
+from programs import HEIGHT, WIDTH, Case, read_labels, read_png, tiff
 
 SHARP = ("in.tif", "--sigma", "0", "--csv", "out.csv")
 
