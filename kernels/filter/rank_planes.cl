@@ -76,7 +76,7 @@ KERNEL cut_into_planes(STENCIL_PARAMETERS, int4 radius, global uint* restrict pl
 // Planes are loaded AT_ONCE at a time.
 constant uint segments[WORDS * SLOTS][4] = {SEGMENTS};
 
-#if IN_REGISTERS
+#if ALIVE_IN_REGISTERS
 #define FOR_WORDS(w) UNROLL for (int w = 0; w < WORDS; ++w)
 #else
 #define FOR_WORDS(w) _Pragma("unroll 1") for (int w = 0; w < WORDS; ++w)
@@ -102,6 +102,46 @@ INLINE void gather(uint* fields, global const uint* corner, int x, int4 padded, 
   }
 }
 
+INLINE uint members_of(int w) {
+  uint members = 0;
+  FOR_SLOTS(s, w) members |= segments[w * SLOTS + s][3] << (s * FIELD);
+  return members;
+}
+
+#if !IN_REGISTERS
+// Two bits at a time, in one walk through the candidates, for want of room for the planes. They catch
+// up with the last two bits, those of the planes from `stale` on, as they are counted for the next.
+INLINE void choose_two_bits(uint alive[ACROSS][WORDS], uint* ranks, KEY* keys, int4 padded, int x,
+                            global const uint* corner, int lowest, int stale) {
+  uint counts[ACROSS][3] = {0};
+  FOR_WORDS(w) {
+    uint old[2];
+    uint now[2];
+    FOR_SLOTS(s, w) {
+      gather(now, corner + lowest, x, padded, w, s);
+      if (stale < BITS) gather(old, corner + stale, x, padded, w, s);
+    }
+    FOR_PIXELS(j) {
+      uint left = members_of(w) << j;
+      if (stale < BITS) {
+        const uint chosen = keys[j] >> (stale - lowest - 2);
+        left = alive[j][w] & (old[0] ^ ((chosen & 1) - 1)) & (old[1] ^ ((chosen >> 1 & 1) - 1));
+      }
+      alive[j][w] = left;
+      counts[j][0] += popcount(left & ~now[1] & ~now[0]);
+      counts[j][1] += popcount(left & ~now[1]);
+      counts[j][2] += popcount(left & ~(now[1] & now[0]));
+    }
+  }
+  FOR_PIXELS(j) {
+    uint below = 0;
+    keys[j] *= 4;
+    UNROLL for (int k = 0; k < 3; ++k) if (ranks[j] >= counts[j][k]) below = counts[j][k], ++keys[j];
+    ranks[j] -= below;
+  }
+}
+#endif
+
 KERNEL rank_by_planes(STENCIL_PARAMETERS, global const uint* restrict planes, int4 padded,
                       global const uint* restrict seen, uint wanted) {
   KEY ones = seen[0];
@@ -113,11 +153,11 @@ KERNEL rank_by_planes(STENCIL_PARAMETERS, global const uint* restrict planes, in
   FOR_CELLS(in, at) {
     at.x *= ACROSS;
     uint alive[ACROSS][WORDS];
-    FOR_WORDS(w) {
-      uint members = 0;
-      FOR_SLOTS(s, w) members |= segments[w * SLOTS + s][3] << (s * FIELD);
-      FOR_PIXELS(j) alive[j][w] = members << j;
-    }
+#if IN_REGISTERS
+    FOR_WORDS(w) FOR_PIXELS(j) alive[j][w] = members_of(w) << j;
+#else
+    int stale = BITS;
+#endif
     uint ranks[ACROSS];
     KEY keys[ACROSS];
     FOR_PIXELS(j) ranks[j] = wanted, keys[j] = 0;
@@ -127,6 +167,7 @@ KERNEL rank_by_planes(STENCIL_PARAMETERS, global const uint* restrict planes, in
         FOR_PIXELS(j) keys[j] = keys[j] << AT_ONCE | (ones >> lowest) % (1 << AT_ONCE);
         continue;
       }
+#if IN_REGISTERS
       global const uint* const corner = planes + word_at(padded, at.z, at.y, 0) + lowest;
       uint fields[WORDS][AT_ONCE];
       FOR_WORDS(w) FOR_SLOTS(s, w) gather(fields[w], corner, at.x, padded, w, s);
@@ -141,6 +182,10 @@ KERNEL rank_by_planes(STENCIL_PARAMETERS, global const uint* restrict planes, in
           FOR_WORDS(w) alive[j][w] &= fields[w][b] ^ flip;
         }
       }
+#else
+      choose_two_bits(alive, ranks, keys, padded, at.x, planes + word_at(padded, at.z, at.y, 0), lowest, stale);
+      stale = lowest;
+#endif
     }
     global DST* const out = dst + offset_of(in, at);
     FOR_PIXELS(j) if (at.x + j < size.x) out[j] = PIXEL_OF_SHORT(keys[j]);

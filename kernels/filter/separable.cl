@@ -108,12 +108,13 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
 #ifdef WITH_filter_columns
 // Along an axis of `length` whose neighbours lie `step` pixels apart. A block is SPAN indices of a
 // stretch of columns. Blocks that share inputs are numbered in a row, to meet in the cache.
+// Only `spans` spans after the first `skipped` indices are filled.
 KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst, int length,
                       ulong step, uint stretches, global const REAL* restrict weights,
                       int first_weight, int radius, REAL fill,
-                      global const SRC* restrict originals, int slack, int always) {
-  const uint spans = (length - 1) / SPAN + 1;
-  const int first = BLOCK % spans * SPAN;
+                      global const SRC* restrict originals, int slack, int always, int skipped,
+                      uint spans) {
+  const int first = skipped + BLOCK % spans * SPAN;
   const ulong begin = (ulong)(BLOCK / spans % stretches) * STRETCH;
   const ulong origin = (ulong)(BLOCK / spans / stretches) * length * step + begin;
   const int columns = (int)min(step - begin, (ulong)STRETCH);

@@ -101,7 +101,7 @@ std::set<std::string> expected_kernels() {
     return (tuning.for_cpu &&
             (name == "filter_plane" || name == "filter_row_tiles" || name == "box_rows")) ||
            (tuning.group < 64 &&
-            (name == "sweep" || name == "convolve_tile" || name == "ball_extreme"));
+            (name == "sweep" || name == "convolve_tile" || name == "ball_tile"));
   });
   return names;
 }

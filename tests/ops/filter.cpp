@@ -236,6 +236,35 @@ TEST_CASE("a flat image stays flat to the bit") {
   });
 }
 
+TEST_CASE("a wide blur is within a hundred thousandth of the range, with any border") {
+  const cle::shape<3> extents{2, 611, 3};
+  auto pixels = support::random_pixels<std::uint8_t>(extents, 3, 0, 20);
+  for (std::size_t i = 0; i < 900; ++i) pixels[i] += 230;
+  const auto src = cle::push(pixels);
+  const auto exact = cle::copy<double>(src);
+  const auto turned = cle::transpose_xy(src);
+  for (const double sigma : {64.0, 101.3, 190.0}) {
+    for (const cle::border mode : {cle::border::nearest, cle::border::constant}) {
+      if (mode == cle::border::constant && sigma > 64 && !support::full()) continue;
+      CAPTURE(sigma, mode);
+      const cle::filter_options edge{mode, 40};
+      const auto expected = pulled(cle::gaussian_blur(exact, {0.6, sigma, 0}, edge));
+      CHECK(first_difference(pulled(cle::gaussian_blur(src, {0.6, sigma, 0}, edge)), expected,
+                             2.5e-3) == -1);
+      const auto across = cle::gaussian_blur(turned, {0.6, 0, sigma}, edge);
+      CHECK(first_difference(pulled(cle::transpose_xy(across)), expected, 2.5e-3) == -1);
+    }
+  }
+}
+
+TEST_CASE("a wide blur of a part is that part of the blur, to the bit") {
+  const auto line = cle::push(support::random_pixels<float>(cle::shape{3, 1500}, 4));
+  const auto whole = cle::gaussian_blur(line, {0, 70});
+  const auto part = cle::gaussian_blur(line.region({1, 203}, {2, 901}), {0, 70});
+  CHECK(pulled(cle::copy(part.region({0, 330}, {2, 241}))) ==
+        pulled(cle::copy(whole.region({1, 533}, {2, 241}))));
+}
+
 TEST_CASE("a blurred plateau has no rim, and so one peak") {
   cle::host_array<float, 3> ball(cle::shape{37, 37, 37});
   const grid space(ball.shape());

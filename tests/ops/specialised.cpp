@@ -110,7 +110,7 @@ void check_extremes(const setting& at) {
                [&] { return values_of(cle::minimum_filter(src, at.radius, box, at.edge)); });
   }
   if (at.radius[2] < 2) return;
-  check_same("ball_extreme",
+  check_same("ball_tile",
              [&] { return values_of(cle::maximum_filter(src, at.radius, sphere, at.edge)); });
 }
 
@@ -124,6 +124,10 @@ void check_sums(const setting& at) {
     return values_of(
         cle::gaussian_blur(src, {quarter(0), quarter(1), quarter(2)}, {at.edge.border}));
   });
+  if (std::is_integral_v<T> && at.radius[2] > 1) {
+    check_same("ball_tile",
+               [&] { return values_of(cle::mean_filter(src, at.radius, sphere, at.edge)); });
+  }
   const auto weights = cle::push(support::random_pixels<float>(
       cle::shape{part(0) + 1, (2 * part(1)) + 1, part(2) + 2}, 6, -1, 1));
   check_same("convolve_tile", [&] { return values_of(cle::convolve(src, weights, at.edge)); });
@@ -141,6 +145,18 @@ TEST_CASE("ranks by planes of bits or by sorting are those by counting") {
     check_ranks<std::uint8_t>(at);
     check_ranks<std::int64_t>(at);
   }
+}
+
+TEST_CASE("ranks are the same when their candidates outgrow the registers") {
+  support::skip_if_sparing();
+  const std::size_t usual = std::exchange(tuning().rank_registers, 0);
+  check_ranks<float>(settings(1).front());
+  // Some bits in the middle are the same everywhere.
+  const auto gapped = cle::copy<std::uint16_t>(scattered<std::uint8_t>({5, 31, 45}) / 16 * 257);
+  check_same("rank_by_planes", [&] { return values_of(cle::median(gapped, {1, 2, 3})); });
+  tuning().rank_registers = 12;
+  check_same("rank_by_planes", [&] { return values_of(cle::median(gapped, {1, 3, 3})); });
+  tuning().rank_registers = usual;
 }
 
 TEST_CASE("extremes in tiles are those by lines") {

@@ -4,15 +4,12 @@
 #include <span>
 #include <vector>
 
-#include <clespan/engines/separable.hpp>
+#include <clespan/engines/gaussian_cascade.hpp>
 
 namespace clespan::detail {
 
 /// Throws argument_error unless it is from 0 to limit::sigma.
 double checked_sigma(const operation& op, double sigma);
-
-/// A Gaussian out to `radius`, scaled to sum to 1.
-axis_weights gaussian_weights(double sigma, std::size_t radius);
 
 /// How far blur() reaches with each of these. Throws as checked_sigma() does.
 std::vector<double> blur_radii(const operation& op, std::span<const double> sigmas);

@@ -23,6 +23,8 @@ class rank_planes {
   void run(const array_ref& dst, std::uint64_t rank, const filter_options& options) const;
 
  private:
+  static constexpr std::size_t most_segments = 4000;  // fit the least constant memory
+
   /// How the rows are cut into segments, and those packed into words.
   struct layout {
     std::size_t length = 0;  // of the longest segment

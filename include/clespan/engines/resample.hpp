@@ -29,9 +29,6 @@ struct sampling {
   vector3 lean{};              // for oblique planes: see sample_volume in the kernel
 };
 
-void require_finite_values(std::string_view operation, std::string_view name,
-                           std::span<const double> values);
-
 /// The pixels that cover `length`: to nearest, with halves going up despite rounding errors, and at
 /// least one unless it is 0.
 std::size_t covering_extent(std::string_view operation, double length);

@@ -51,6 +51,10 @@ class separable_filter {
   /// Fills a plain buffer of the real type.
   void run(const array_ref& dst);
 
+  /// As above, from a source of the real type, with only the weights along y. It may leave out
+  /// so many rows at either end.
+  void run_along_y(const array_ref& dst, std::size_t margin);
+
  private:
   void launch(std::string_view kernel, work size, std::initializer_list<argument> arguments) const;
 
@@ -78,8 +82,8 @@ class separable_filter {
 
   void filter_rows(const array_ref& dst, cl_int slack) const;
 
-  void filter_columns(const array_ref& src, const array_ref& dst, std::size_t axis,
-                      cl_int slack) const;
+  void filter_columns(const array_ref& src, const array_ref& dst, std::size_t axis, cl_int slack,
+                      std::size_t margin = 0) const;
 
   const operation* op_;
   const array_ref* src_;

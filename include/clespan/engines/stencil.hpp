@@ -18,12 +18,12 @@ namespace clespan::detail {
 argument neighbors_in(const filter_call& call, connectivity neighbors);
 
 /// What a program of the stencil engine is made of. `kernels` follows stencil.cl, and `helpers`
-/// goes between them.
+/// go between them.
 struct stencil_program {
   const kernel_source* kernels;
   pixel_type result;
   pixel_type work = pixel_type::float32;
-  const kernel_source* helpers = nullptr;
+  std::array<const kernel_source*, 2> helpers{};
   macros definitions = {};
 };
 
@@ -48,7 +48,10 @@ class stencil {
   static constexpr std::size_t tile_width = 64;
   static std::size_t tile_height(const operation& op) { return op.tuning().group / 4; }
 
-  /// Whether run_in_tiles() suits the device and the image, if a tile takes so much local memory.
+  /// Whether run_in_tiles() can run, if a tile takes so much local memory.
+  static bool has_tiles(const operation& op, const array_ref& src, std::size_t local_bytes);
+
+  /// Whether it also suits the image.
   static bool gains_by_tiles(const operation& op, const array_ref& src, std::size_t local_bytes);
 
   /// For a kernel whose work-groups each take one tile. `cost` is for one pixel.

@@ -63,8 +63,8 @@ struct kernel_tuning {
   std::uint64_t one_pass_box = 27;        // the most pixels of a box that is not taken axis by axis
   std::uint64_t one_pass_ball = 125;      // and of the box around a ball that is not taken by rows
   std::uint64_t most_sorted_pixels = 21;  // of a footprint whose rank is found by sorting
-  std::size_t rank_registers = item_registers * 2 / 3;  // for the candidates of a rank
-  std::size_t most_rank_words = 256;                    // of those, in private memory
+  std::size_t rank_registers = item_registers * 3 / 4;  // for the candidates of a rank
+  std::size_t most_rank_words = 1200;                   // of those, in private memory
   std::size_t bit_block = for_cpu ? 1024 : group;       // words of a mask for a group
   std::size_t clahe_counter_bytes = local_bytes >= 49152 ? 32768 : local_bytes / 2;
   std::size_t eigenvalue_block = 1024;

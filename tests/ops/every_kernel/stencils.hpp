@@ -76,6 +76,9 @@ inline void run_specialised() {
   }
   CHECK(agree(cle::maximum_filter(src, {0, 2, 3}, sphere),
               local::filter(in, local::footprint({0, 2, 3}, sphere), local::greatest)));
+  const auto line = support::random_pixels<std::uint8_t>(cle::shape{1, 1, 300}, 3);
+  CHECK(agree(cle::gaussian_blur(cle::push(line), 64),
+              gaussian(as_doubles(line), line.shape(), {0, 0, 64}), 2e-3));
   const auto cube = support::random_pixels<std::uint8_t>(cle::shape{5, 6, 7}, 3);
   CHECK(agree(cle::gaussian_blur(cle::push(cube), 0.5),
               gaussian(as_doubles(cube), cube.shape(), {0.5, 0.5, 0.5}), 2e-4));

@@ -8,6 +8,7 @@
 
 #include <clespan/base/limits.hpp>
 #include <clespan/engines/gaussian.hpp>
+#include <clespan/engines/missing.hpp>
 
 namespace clespan::detail {
 
@@ -18,33 +19,50 @@ CLESPAN_DECL double checked_sigma(const operation& op, double sigma) {
   return sigma;
 }
 
-CLESPAN_DECL axis_weights gaussian_weights(double sigma, std::size_t radius) {
-  axis_weights weights((2 * radius) + 1, 1.0);
-  double total = 1;
-  for (std::size_t k = 1; k <= radius; ++k) {
-    const double distance = static_cast<double>(k) / sigma;
-    weights[radius - k] = weights[radius + k] = std::exp(-0.5 * distance * distance);
-    total += 2 * weights[radius + k];
-  }
-  for (double& weight : weights) weight /= total;
-  return weights;
-}
-
 CLESPAN_DECL std::vector<double> blur_radii(const operation& op, std::span<const double> sigmas) {
   std::vector<double> radii;
-  for (const double sigma : sigmas) radii.push_back(4 * checked_sigma(op, sigma));
+  for (const double sigma : sigmas) {
+    radii.push_back(checked_sigma(op, sigma) < gaussian_cascade::least_sigma
+                        ? 4 * sigma
+                        : static_cast<double>(gaussian_cascade(sigma).reach()));
+  }
   return radii;
 }
 
 CLESPAN_DECL void blur(const operation& op, const array_ref& src, const array_ref& dst,
                        std::span<const double> sigmas, const filter_options& options) {
-  std::array<axis_weights, 3> along;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double sigma =
-        axis < sigmas.size() ? checked_sigma(op, sigmas[sigmas.size() - 1 - axis]) : 0;
-    along[axis] = gaussian_weights(sigma, static_cast<std::size_t>(4 * sigma));
+  const pixel_type real = op.working_real(src.type, dst.type);
+  std::array<axis_weights, 3> along{{{1}, {1}, {1}}};
+  dims wide_axes;
+  for (std::size_t axis = sigmas.size(); axis-- > 0;) {
+    const double sigma = checked_sigma(op, sigmas[axis]);
+    if (sigma >= gaussian_cascade::least_sigma && real == pixel_type::float32 && src.size() > 0 &&
+        gaussian_cascade(sigma).pays(src.extents[axis])) {
+      wide_axes.push_back(axis);
+    } else {
+      along.at(sigmas.size() - 1 - axis) =
+          gaussian_weights(sigma, static_cast<std::size_t>(4 * sigma));
+    }
   }
-  filter_separably(op, src, dst, along, options);
+  if (wide_axes.empty()) {
+    filter_separably(op, src, dst, along, options);
+    return;
+  }
+  const auto filter = [&](array_ref from, const array_ref& into, const filter_options& edge) {
+    for (const std::size_t axis : wide_axes)
+      from = gaussian_cascade(sigmas[axis]).run(op, from, axis, edge);
+    if (along[0].size() * along[1].size() * along[2].size() == 1) {
+      store(op, from, into);
+    } else {
+      filter_separably(op, from, into, along, edge);
+    }
+  };
+  if (skips_nan(src, options)) {
+    constexpr cl_int slack = 128;
+    store(op, average_without_nan(op, src, real, options, slack, filter), dst);
+  } else {
+    filter(src, dst, options);
+  }
 }
 
 }  // namespace clespan::detail

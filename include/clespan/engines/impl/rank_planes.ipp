@@ -23,8 +23,7 @@ CLESPAN_DECL rank_planes::rank_planes(const operation& op, const array_ref& src,
   if (plane_pixels > (8.0 * static_cast<double>(src.size())) + 1e6 ||
       plane_pixels * static_cast<double>(src.pixel_bytes()) >
           static_cast<double>(op.device().info.max_buffer_bytes) ||
-      rows.size() > 32 * tuning.most_rank_words ||
-      src.size() * rows.size() < tuning.specialised_pixels) {
+      rows.size() > most_segments || src.size() * rows.size() < tuning.specialised_pixels) {
     return;
   }
   std::size_t least = SIZE_MAX;
@@ -34,8 +33,12 @@ CLESPAN_DECL rank_planes::rank_planes(const operation& op, const array_ref& src,
       for (const int4& row : rows)
         plan.segments += divide_up((2 * static_cast<std::size_t>(row[0])) + 1, length);
       plan.words = divide_up(plan.segments, plan.slots());
-      const std::size_t steps = plan.steps() * (fits_registers(plan, 1) ? 1 : 4);
-      if (steps >= least || plan.words * (across + 1) > 2 * tuning.most_rank_words) continue;
+      const std::size_t steps = plan.steps() * (fits_registers(plan, 1)   ? 1
+                                                : fits_registers(plan, 0) ? 2
+                                                                          : 6);
+      if (steps >= least || plan.words * plan.slots() > most_segments ||
+          plan.words * across > tuning.most_rank_words)
+        continue;
       least = steps;
       layout_ = plan;
     }
@@ -73,8 +76,8 @@ CLESPAN_DECL void rank_planes::run(const array_ref& dst, std::uint64_t rank,
   const array_ref seen = op_->zeros(pixel_type::uint32, 4);
   const int4 padded{static_cast<cl_int>(padded_[0]), static_cast<cl_int>(padded_[1]),
                     static_cast<cl_int>(padded_[2]), 1};
-  stencil_program program{&kernels::rank_planes_cl, src_->type, pixel_type::float32,
-                          &kernels::order_keys_cl};
+  stencil_program program{
+      &kernels::rank_planes_cl, src_->type, pixel_type::float32, {&kernels::order_keys_cl}};
   stencil(*op_, *src_, program, options)
       .run_over(padded, "cut_into_planes", dst, 512,
                 {vector_argument(radius_), writes(planes), writes(seen)});
@@ -83,8 +86,11 @@ CLESPAN_DECL void rank_planes::run(const array_ref& dst, std::uint64_t rank,
       .set("WORDS", layout_.words)
       .set("SLOTS", layout_.slots());
   program.definitions.set("FIELD", layout_.field()).set("ACROSS", layout_.across);
+  program.definitions.set("ALIVE_IN_REGISTERS", fits_registers(layout_, 0));
   program.definitions.set("IN_REGISTERS", fits_registers(layout_, 1));
-  program.definitions.set("AT_ONCE_BYTES", fits_registers(layout_, 4) ? 16 : 4);
+  program.definitions.set("AT_ONCE_BYTES", !fits_registers(layout_, 1)  ? 8
+                                           : fits_registers(layout_, 4) ? 16
+                                                                        : 4);
   stencil(*op_, *src_, program, options)
       .run("rank_by_planes", dst, 256 + (bits * layout_.across * layout_.steps() / 4),
            {reads(planes), vector_argument(padded), reads(seen), static_cast<cl_uint>(rank)},

@@ -17,15 +17,6 @@
 
 namespace clespan::detail {
 
-CLESPAN_DECL void require_finite_values(std::string_view operation, std::string_view name,
-                                        std::span<const double> values) {
-  for (const double value : values) {
-    if (!std::isfinite(value)) {
-      fail<argument_error>({operation, ": ", name, " holds ", value, ", but must be finite"});
-    }
-  }
-}
-
 CLESPAN_DECL std::size_t covering_extent(std::string_view operation, double length) {
   if (std::isnan(length) || length > 2e9) {
     fail<shape_error>({operation, ": the result would be ", length, " pixels long"});

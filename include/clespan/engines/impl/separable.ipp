@@ -97,6 +97,11 @@ CLESPAN_DECL void separable_filter::run(const array_ref& dst) {
   if (along_z) filter_columns(*filled, *next, 2, slack);
 }
 
+CLESPAN_DECL void separable_filter::run_along_y(const array_ref& dst, std::size_t margin) {
+  table_ = upload_reals(*op_, real_, weights_->values);
+  filter_columns(*src_, dst, 1, weights_->flat_slack(), margin);
+}
+
 CLESPAN_DECL void separable_filter::launch(std::string_view kernel, work size,
                                            std::initializer_list<argument> arguments) const {
   macros definitions = border_macros(options_.border);
@@ -181,17 +186,19 @@ CLESPAN_DECL void separable_filter::filter_rows(const array_ref& dst, cl_int sla
 }
 
 CLESPAN_DECL void separable_filter::filter_columns(const array_ref& src, const array_ref& dst,
-                                                   std::size_t axis, cl_int slack) const {
+                                                   std::size_t axis, cl_int slack,
+                                                   std::size_t margin) const {
   const triple xyz = xyz_of(dst.extents);
   const std::uint64_t step = axis == 1 ? xyz[0] : xyz[0] * xyz[1];
   const std::size_t stretches = divide_up(step, stretch_);
+  const std::size_t spans = divide_up(xyz[axis] - (2 * margin), span_);
   launch("filter_columns",
-         {divide_up(xyz[axis], span_) * stretches * (axis == 1 ? xyz[2] : 1),
-          span_ * stretch_ * weights_->taps(axis)},
+         {spans * stretches * (axis == 1 ? xyz[2] : 1), span_ * stretch_ * weights_->taps(axis)},
          {reads(src), writes(dst), static_cast<cl_int>(xyz[axis]), step,
           static_cast<cl_uint>(stretches), reads(table_), weights_->first[axis],
           weights_->radius[axis], fill_before(axis), reads(*src_), slack,
-          cl_int{sweep_of(true).is_possible()}});
+          cl_int{sweep_of(true).is_possible()}, static_cast<cl_int>(margin),
+          static_cast<cl_uint>(spans)});
 }
 
 CLESPAN_DECL void filter_separably(const operation& op, const array_ref& src, const array_ref& dst,

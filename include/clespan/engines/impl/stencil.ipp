@@ -40,13 +40,19 @@ CLESPAN_DECL void stencil::run_over(const int4& cells, std::string_view kernel,
   launch(cells, tile_shifts(cells, cost), kernel, dst, cost, parameters);
 }
 
+CLESPAN_DECL bool stencil::has_tiles(const operation& op, const array_ref& src,
+                                     std::size_t local_bytes) {
+  const triple xyz = xyz_of(src.extents);
+  return op.tuning().group >= 64 && local_bytes <= op.tuning().tile_room &&
+         xyz[0] * xyz[1] <= INT32_MAX;
+}
+
 CLESPAN_DECL bool stencil::gains_by_tiles(const operation& op, const array_ref& src,
                                           std::size_t local_bytes) {
   const triple xyz = xyz_of(src.extents);
   const std::size_t tiled =
       divide_up(xyz[0], tile_width) * divide_up(xyz[1], 64) * xyz[2] * tile_width * 64;
-  return op.tuning().group >= 64 && local_bytes <= op.tuning().tile_room &&
-         src.size() >= op.tuning().specialised_pixels && xyz[0] * xyz[1] <= INT32_MAX &&
+  return has_tiles(op, src, local_bytes) && src.size() >= op.tuning().specialised_pixels &&
          tiled <= (8 * src.size()) + (std::size_t{1} << 16U);
 }
 
@@ -85,11 +91,12 @@ CLESPAN_DECL compiled_program& stencil::build(const stencil_program& program, bo
   macros definitions = program.definitions;
   definitions.set("BORDER", static_cast<int>(mode)).type("SRC", src_.type);
   definitions.type("DST", program.result).type("WORK", program.work);
-  if (program.helpers == nullptr) {
-    return op_->build({&kernels::border_cl, &kernels::stencil_cl, program.kernels}, definitions);
-  }
-  return op_->build({&kernels::border_cl, &kernels::stencil_cl, program.helpers, program.kernels},
-                    definitions);
+  const auto [first, second] = program.helpers;
+  const kernel_source* const borders = &kernels::border_cl;
+  const kernel_source* const engine = &kernels::stencil_cl;
+  if (first == nullptr) return op_->build({borders, engine, program.kernels}, definitions);
+  if (second == nullptr) return op_->build({borders, engine, first, program.kernels}, definitions);
+  return op_->build({borders, engine, first, second, program.kernels}, definitions);
 }
 
 // A tile is 32 cells wide and as flat as the image allows. Cheap cells come several to an item.

@@ -167,21 +167,18 @@ CLESPAN_DECL void filter_summaries(const filter_call& call, local_statistic stat
                options);
     return;
   }
-  if (statistic < local_statistic::mean &&
-      try_ball_extreme(call, statistic == local_statistic::maximum, area, options)) {
-    return;
-  }
   if (statistic > local_statistic::mean && try_running_spread(call, statistic, area, options))
     return;
   if (statistic == local_statistic::mean && skips_nan(call.src, options)) {
     const auto average = [&](const array_ref& from, const array_ref& into,
                              const filter_options& edge) {
-      merge_summaries({call.op, from, into}, statistic, area, edge);
+      filter_summaries({call.op, from, into}, statistic, area, edge);
     };
     store(call.op, average_without_nan(call.op, call.src, call.real_type(), options, 2, average),
           call.dst);
     return;
   }
+  if (statistic <= local_statistic::mean && try_ball_tiles(call, statistic, area, options)) return;
   merge_summaries(call, statistic, area, options);
 }
 

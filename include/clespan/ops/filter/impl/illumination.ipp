@@ -8,6 +8,7 @@
 #include <limits>
 #include <vector>
 
+#include <clespan/base/impl/finite.hpp>
 #include <clespan/base/limits.hpp>
 #include <clespan/engines/gaussian.hpp>
 #include <clespan/engines/reduction.hpp>
@@ -72,8 +73,7 @@ CLESPAN_DECL void correct_flat_field(call& call, const term& flat, const term& d
   if (dims joint = call.extents(); !broadcast(joint, flat.extents()) || joint != call.extents()) {
     require_shape(op.name(), "flat", flat.extents(), call.extents());
   }
-  if (!std::isfinite(offset))
-    fail<argument_error>({op.name(), ": offset is ", offset, ", but must be finite"});
+  require_finite(op.name(), "offset", offset);
   if (dst.size() == 0) return;
   const pixel_type real = op.working_real(call.values().type(), dst.type);
   const auto lit = [&](const term& pixels) {

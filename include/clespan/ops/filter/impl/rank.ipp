@@ -88,7 +88,7 @@ CLESPAN_DECL array_ref upload_runs(const operation& op, const std::vector<offset
 }
 
 CLESPAN_DECL stencil_program ranks_of(pixel_type type) {
-  return {&kernels::rank_cl, type, pixel_type::float32, &kernels::order_keys_cl};
+  return {&kernels::rank_cl, type, pixel_type::float32, {&kernels::order_keys_cl}};
 }
 
 /// Batcher's odd-even merge sort, as rank_sorting.cl takes it.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <clespan/base/impl/finite.hpp>
 #include <clespan/base/limits.hpp>
 #include <clespan/engines/components.hpp>
 #include <clespan/engines/gaussian.hpp>
@@ -28,11 +29,6 @@ CLESPAN_DECL std::vector<double> window_radii(const operation& op, window_sizes 
   return radii;
 }
 
-CLESPAN_DECL void require_finite(const operation& op, std::string_view name, double value) {
-  if (!std::isfinite(value))
-    fail<argument_error>({op.name(), ": ", name, " is ", value, ", but must be finite"});
-}
-
 /// A statistic of each pixel's window, without NaN.
 CLESPAN_DECL array_ref window_statistic(const filter_call& call, local_statistic statistic,
                                         const std::vector<double>& radii, border mode) {
@@ -46,7 +42,7 @@ CLESPAN_DECL array_ref window_statistic(const filter_call& call, local_statistic
 CLESPAN_DECL void threshold_local(const filter_call& call, window_sizes window,
                                   const local_threshold_options& options) {
   const std::vector<double> radii = window_radii(call.op, window);
-  require_finite(call.op, "offset", options.offset);
+  require_finite(call.op.name(), "offset", options.offset);
   if (options.method == local_mean::box) {
     call.user->reaches(radii, options.border);
     store(call.op,
@@ -82,7 +78,7 @@ CLESPAN_DECL void threshold_by_deviation(const filter_call& call, window_sizes w
   const pixel_facts& type = facts(call.src.type);
   const double r = options.r.value_or(
       type.is_real ? 1 : (std::ldexp(1, 8 * static_cast<int>(type.bytes)) - 1) / 2);
-  require_finite(call.op, "k", options.k);
+  require_finite(call.op.name(), "k", options.k);
   if (!std::isfinite(r) || r <= 0)
     fail<argument_error>({call.op.name(), ": r is ", r, ", but must be finite and above 0"});
   const term mean = window_statistic(call, local_statistic::mean, radii, border::mirror);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 
+#include <clespan/base/impl/finite.hpp>
 #include <clespan/engines/resample.hpp>
 #include <clespan/ops/transform/affine.hpp>
 
