@@ -12,6 +12,11 @@ target_link_libraries(clespan_bench_tiles PRIVATE clespan_development)
 add_executable(clespan_bench_files files.cpp)
 target_link_libraries(clespan_bench_files PRIVATE clespan_development clespan::io)
 
+if(TARGET clespan::mpi)
+  add_executable(clespan_bench_whole whole.cpp)
+  target_link_libraries(clespan_bench_whole PRIVATE clespan_development clespan::io clespan::mpi)
+endif()
+
 add_executable(clespan_bench_startup startup.cpp)
 target_link_libraries(clespan_bench_startup PRIVATE clespan_development)
 

@@ -6,6 +6,6 @@ if(NOT CLI11_FOUND OR NOT PNG IN_LIST formats)
   return()
 endif()
 
-add_library(example_common STATIC batch.cpp folders.cpp input.cpp outputs.cpp preview.cpp)
+add_library(example_common STATIC batch.cpp folders.cpp input.cpp outputs.cpp preview.cpp tiles.cpp)
 target_include_directories(example_common PUBLIC ..)
 target_link_libraries(example_common PUBLIC clespan_development clespan::io CLI11::CLI11)

@@ -132,6 +132,12 @@ inline void add_image_options(CLI::App& app, image_arguments& asked) {
   app.add_option("--device", asked.device, "Part of a device's name, its index, gpu or cpu")
       ->type_name("NAME")
       ->check(given());
+  app.add_option("--memory", asked.memory, "The most device memory to use, such as 512K, 8M or 2G")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::Range(std::size_t{1}, SIZE_MAX / 2).description(""))
+      ->type_name("SIZE");
+  add_path(app, "--scratch", asked.scratch,
+           "Where tiles keep their intermediate volumes [the temporary folder]");
   app.final_callback([&asked] {
     const bool picks_a_part = asked.channel.value_or(0) > 0 || asked.time > 0 || asked.series > 0 ||
                               asked.level > 0 || !asked.axes.empty();

@@ -27,6 +27,8 @@ struct image_arguments {
   std::size_t level = 0;
   std::string axes;
   std::string device;
+  std::size_t memory = 0;  ///< The most bytes on the device; 0 for no limit.
+  std::filesystem::path scratch;
   std::filesystem::path labels;
   clespan::image_compression compression = clespan::image_compression::usual;
   std::filesystem::path csv;

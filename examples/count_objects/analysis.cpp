@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <iostream>
-#include <new>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -16,8 +15,8 @@
 #include "common/input.hpp"
 #include "common/outputs.hpp"
 #include "common/preview.hpp"
-#include "common/properties.hpp"
 #include "common/stopwatch.hpp"
+#include "common/tiles.hpp"
 #include "nuclei.hpp"
 #include "signal.hpp"
 #include "tiled.hpp"
@@ -50,11 +49,7 @@ summary analyse(cle::device_array<T, 3> volume, const arguments& asked,
   watch.lap("label");
   auto objects = cle::labels_statistics(labels, volume, {.spacing = spacing});
   cle::table rows = cle::as_table(objects, {.volume = has_physical_sizes(image)});
-  if (!asked.properties.empty()) {
-    const cle::voxel_spacing units = has_physical_sizes(image) ? spacing : cle::voxel_spacing();
-    add_new_columns(rows,
-                    cle::measure_objects(labels, volume, asked.properties, {.spacing = units}));
-  }
+  add_properties(rows, labels, volume, asked, image);
   watch.lap("measure");
 
   const std::size_t z = fullest_slice(mask);
@@ -96,31 +91,16 @@ cle::image_info describe_image(const arguments& asked) {
   return info;
 }
 
-/// Nothing if the image does not fit the device or the budget. An estimate comes first, so that a
-/// huge image is not read in vain.
-std::optional<summary> try_whole(const arguments& asked, const cle::image_info& image,
-                                 const cle::device& device, stopwatch& watch) {
-  const std::size_t own_budget = device.memory().budget_bytes;
-  const std::size_t budget = asked.memory > 0 ? std::min(asked.memory, own_budget) : own_budget;
+/// Nothing if the image does not fit the device or the budget.
+std::optional<summary> analyse_if_it_fits(const arguments& asked, const cle::image_info& image,
+                                          stopwatch& watch) {
   const std::size_t pixel =
       cle::visit_pixel_type(image.type, [](auto zero) { return sizeof zero; });
   const std::size_t widest = std::max(pixel, sizeof(float));
   const std::size_t at_once = pixel + (2 * widest) + 2;  // the blur's two arrays, and some room
-  if (image.shape.size() > std::min(budget / at_once, device.info().max_buffer_bytes / widest)) {
-    return std::nullopt;
-  }
-  device.set_memory_budget(budget);
-  try {
-    summary found = analyse_whole(asked, image, watch);
-    device.set_memory_budget(own_budget);
-    return found;
-  } catch (const cle::out_of_memory&) {
-    device.set_memory_budget(own_budget);
-  } catch (const std::bad_alloc&) {
-    device.set_memory_budget(own_budget);
-  }
-  device.trim();
-  return std::nullopt;
+  std::optional<summary> found;
+  try_whole(asked, image, at_once, widest, [&] { found = analyse_whole(asked, image, watch); });
+  return found;
 }
 
 void report(const arguments& asked, const cle::image_info& image, const summary& found) {
@@ -134,14 +114,8 @@ void report(const arguments& asked, const cle::image_info& image, const summary&
 }  // namespace
 
 int count_objects(const arguments& asked, const cle::process_group& group) {
-  const bool alone = group.size() == 1;
-  const std::vector<cle::device> devices =
-      alone ? std::vector{asked.device.empty() ? cle::default_device()
-                                               : cle::find_device(asked.device)}
-            : group.own_devices(asked.device);
-  const cle::device device = cle::select_device(devices.front());
-  std::cout << "device: " << device << '\n';
-  if (!alone) std::cout << "ranks: " << group.size() << '\n';
+  const std::vector<cle::device> devices = choose_devices(asked, group);
+  const cle::device& device = devices.front();
   std::optional<cle::profiler> profiler;
   if (group.rank() == 0 && !asked.trace.empty()) profiler.emplace(device);
 
@@ -151,7 +125,8 @@ int count_objects(const arguments& asked, const cle::process_group& group) {
     stopwatch watch(device);
     const cle::image_info image = describe_image(one);
     if (group.rank() == 0) check_outputs(one, image, {{"--trace", one.trace}});
-    std::optional<summary> found = alone ? try_whole(one, image, device, watch) : std::nullopt;
+    std::optional<summary> found =
+        group.size() == 1 ? analyse_if_it_fits(one, image, watch) : std::nullopt;
     if (!found) found = analyse_in_tiles(one, image, devices, group, watch);
     report(one, image, *found);
     return std::move(found->rows);

@@ -1,17 +1,11 @@
 #include "arguments.hpp"
 
-#include <cstdint>
-
 #include "common/command_line.hpp"
 
 std::variant<arguments, int> parse_arguments(int count, const char* const* words) {
   arguments asked;
   CLI::App app("Counts and measures the bright objects in a 2D or 3D image.", "count_objects");
   add_image_options(app, asked);
-  app.add_option("--memory", asked.memory, "The most device memory to use, such as 512K, 8M or 2G")
-      ->transform(CLI::AsSizeValue(false).description(""))
-      ->check(CLI::Range(std::size_t{1}, SIZE_MAX / 2).description(""))
-      ->type_name("SIZE");
   app.add_flag("--profile", asked.profile,
                "Print the time of each kernel, and write a Perfetto trace");
   add_path(app, "--trace", asked.trace, "Profile, and put the trace here [IMAGE_trace.json]");

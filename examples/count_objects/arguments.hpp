@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <variant>
 
@@ -8,7 +7,6 @@
 
 /// What the command line asks for.
 struct arguments : image_arguments {
-  std::size_t memory = 0;       ///< The most bytes on the device; 0 for no limit.
   std::filesystem::path trace;  ///< Where the profile goes.
   bool profile = false;
 

@@ -1,11 +1,14 @@
 #pragma once
 
-// What is thresholded, for whole images and for tiles alike.
+// What is thresholded and measured, for whole images and for tiles alike.
 
 #include <clespan/clespan.hpp>
 
 #include "arguments.hpp"
 #include "common/gaps.hpp"
+#include "common/input.hpp"
+#include "common/outputs.hpp"
+#include "common/properties.hpp"
 
 /// The blurred image, in which objects are bright and the background is gone if that was asked for.
 template <class T>
@@ -15,6 +18,17 @@ auto signal_of(const clespan::device_array<T, 3>& image, const arguments& asked,
   if (asked.dark) signal = -signal;
   if (asked.opening() > 0) signal = clespan::top_hat(signal, asked.opening());
   return signal;
+}
+
+/// Adds the columns of `--properties`.
+template <class Labels, class Image>
+void add_properties(clespan::table& rows, const Labels& labels, const Image& pixels,
+                    const arguments& asked, const clespan::image_info& image) {
+  if (asked.properties.empty()) return;
+  const clespan::voxel_spacing units =
+      has_physical_sizes(image) ? measuring_spacing(image) : clespan::voxel_spacing();
+  add_new_columns(rows,
+                  clespan::measure_objects(labels, pixels, asked.properties, {.spacing = units}));
 }
 
 /// A threshold that was given as a number, for that signal.

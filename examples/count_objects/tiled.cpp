@@ -1,8 +1,6 @@
 #include "tiled.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <cstdint>
 #include <iostream>
 #include <string_view>
@@ -15,28 +13,15 @@
 
 #include "common/gaps.hpp"
 #include "common/input.hpp"
-#include "common/preview.hpp"
-#include "common/progress_bar.hpp"
-#include "label_sink.hpp"
+#include "common/label_sink.hpp"
+#include "common/tiled_outputs.hpp"
+#include "common/tiles.hpp"
 #include "nuclei.hpp"
 #include "signal.hpp"
 
 namespace cle = clespan;
 
 namespace {
-
-std::atomic<bool> interrupted{false};
-
-/// Cancelling removes the unfinished file of labels, which dying would leave behind.
-extern "C" void interrupt(int signal) {
-  interrupted = true;
-  static_cast<void>(std::signal(signal, SIG_DFL));
-}
-
-/// A signal that is ignored, as under nohup, stays so.
-void cancel_on(int signal) {
-  if (std::signal(signal, interrupt) == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
-}
 
 /// The stopwatch, with a progress bar for the stage that is running.
 struct stages {
@@ -48,6 +33,15 @@ struct stages {
     watch->lap(stage);
   }
 };
+
+template <class Real>
+cle::tiled_volume<std::uint8_t, 3> foreground_of(const cle::tiled_volume<Real, 3>& signal,
+                                                 const arguments& asked) {
+  if (!asked.level_given && !asked.method) return cle::threshold_otsu(signal);
+  const double level = asked.level_given ? signal_level(asked, *asked.level_given)
+                                         : cle::threshold_value(signal, *asked.method);
+  return signal.map([level](const auto& tile) { return tile > level; });
+}
 
 template <class T>
 summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
@@ -70,31 +64,26 @@ summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
   }
   std::cout << "tiles: " << plan.tile_count << " of " << plan.core_shape << ", in "
             << plan.peak_bytes << " bytes of device memory\n";
+  print_scratch(asked, image, sizeof(std::uint32_t) + 0.25);
   watch.lap("plan");
 
-  const auto above_given = [level = signal_level(asked, asked.level_given.value_or(0))](
-                               const auto& tile) { return tile > level; };
-  const auto mask = asked.level_given ? blurred.map(above_given) : cle::threshold_otsu(blurred);
+  const auto mask = foreground_of(blurred, asked);
   watch.lap("threshold");
   const auto labels = cle::connected_component_labeling(mask, cle::connectivity::box);
   watch.lap("label");
   const auto objects = cle::labels_statistics(labels, volume, {.spacing = spacing});
+  cle::table rows = cle::as_table(objects, {.volume = has_physical_sizes(image)});
+  add_properties(rows, labels, volume, asked, image);
   watch.lap("measure");
 
-  cle::table rows = cle::as_table(objects, {.volume = has_physical_sizes(image)});
   if (writes && !asked.csv.empty()) cle::write_csv(asked.csv, rows);
   if (!asked.labels.empty()) cle::pull(labels, label_sink(asked, image, group));
   watch.lap("write");
 
-  const cle::shape<3> extents = volume.shape();
   const std::vector<std::uint64_t>& areas = labels.slice_areas();
   const auto z =
       static_cast<std::size_t>(std::max_element(areas.begin(), areas.end()) - areas.begin());
-  picture_sink<T, double> values(extents[1], extents[2]);
-  outline_sink outlines(extents[1], extents[2]);
-  cle::pull(volume, values, {z, 0, 0});
-  cle::pull(labels, outlines, {z, 0, 0});
-  if (writes) write_picture(asked.preview, values.picture(), outlines.picture());
+  write_preview(asked.preview, volume, labels, z, group);
   watch.lap("preview");
   return {std::move(rows), z};
 }
@@ -104,23 +93,8 @@ summary analyse(const cle::tiled_volume<T, 3>& stored, const arguments& asked,
 summary analyse_in_tiles(const arguments& asked, const cle::image_info& image,
                          const std::vector<cle::device>& devices, const cle::process_group& group,
                          stopwatch& watch) {
-  if (!asked.properties.empty() ||
-      asked.method.value_or(cle::threshold_method::otsu) != cle::threshold_method::otsu) {
-    throw cle::argument_error(
-        "the image has to go into tiles, which take no --properties, and only otsu or a number as "
-        "--threshold");
-  }
-  cancel_on(SIGINT);
-  cancel_on(SIGTERM);
-#ifdef SIGHUP
-  cancel_on(SIGHUP);
-#endif
   stages shown{&watch};
-  const cle::tile_options options{
-      .memory_budget = asked.memory,
-      .devices = devices,
-      .progress = [&](const cle::tile_progress& now) { shown.bar.show(now.fraction()); },
-      .cancel = &interrupted};
+  const cle::tile_options options = options_for_tiles(asked, devices, shown.bar);
   const auto analyse_source = [&](auto source) {
     return analyse(cle::tiled_volume(source, options, group), asked, image, group, shown);
   };

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <cstddef>
 #include <random>
-
-#include <clespan/array/transfer.hpp>
+#include <utility>
 
 namespace {
 
+constexpr clespan::shape<3> extents{21, 136, 220};
 constexpr double slice_thickness = 2;  // in pixel widths, as are the nuclei
 
 struct nucleus {
@@ -33,8 +33,7 @@ constexpr std::array<nucleus, 9> nuclei{{{20, 24, 24, 13},
 
 }  // namespace
 
-scene generate_scene() {
-  const clespan::shape extents{21, 136, 220};
+scene<clespan::host_array<float, 3>> generate_scene() {
   clespan::host_array<float, 3> stain(extents);
   clespan::host_array<float, 3> signals(extents);
   std::mt19937 engine(1);
@@ -56,7 +55,9 @@ scene generate_scene() {
       }
     }
   }
-  return {clespan::push(stain),
-          clespan::push(signals),
-          {.shape = extents, .spacing = {slice_thickness / 2, 0.5, 0.5}, .unit = "um"}};
+  return {std::move(stain), std::move(signals)};
+}
+
+clespan::image_info generated_info() {
+  return {.shape = extents, .spacing = {slice_thickness / 2, 0.5, 0.5}, .unit = "um"};
 }

@@ -5,10 +5,14 @@
 /// of a program defines CLESPAN_FFT_IMPLEMENTATION before it includes this header; only that file
 /// compiles VkFFT. All work in float, or in double for double pixels.
 
+#include <cmath>
 #include <cstddef>
+#include <memory>
+#include <string_view>
 
 #include <clespan/base/border.hpp>
 #include <clespan/frame/declare.hpp>
+#include <clespan/tiles/whole/steps.hpp>
 
 namespace clespan {
 
@@ -39,6 +43,8 @@ struct deconvolution {
   array_ref normalization;
   array_ref first_estimate;
 };
+
+void require_valid(std::string_view name, const deconvolution& options);
 
 void fft(call& call);
 void ifft(call& call, const dims& size);
@@ -77,6 +83,38 @@ CLESPAN_OPERATION(deconvolve_fft, (const Src& src, const readable_or_frames auto
                   detail::deconvolve_fft, src, of_rank_of<Src>(psf),
                   deconvolution{options.iterations, options.regularization, options.z_spacing,
                                 ref_of(options.normalization), ref_of(options.first_estimate)});
+
+/// The options of deconvolve_fft() in tiles, as for an array.
+struct tiled_deconvolution_options {
+  int iterations = 100;
+  double regularization = 0;
+  double z_spacing = 3;
+  /// How far tiles overlap on each side, in extents of the point spread function.
+  double overlap = 1;
+};
+
+/// Deconvolves a whole volume now, in overlapping tiles, and stores the result. It differs from an
+/// array's near the seams; the manual says by how much.
+template <class T, std::size_t Rank, readable Psf>
+[[nodiscard]] auto deconvolve_fft(const tiled_volume<T, Rank>& src, const Psf& psf,
+                                  const tiled_deconvolution_options& options = {}) {
+  using namespace detail;
+  const deconvolve_fft_options<Rank> each{options.iterations, options.regularization,
+                                          options.z_spacing};
+  require_valid("deconvolve_fft", {each.iterations, each.regularization, each.z_spacing, {}, {}});
+  if (std::isnan(options.overlap) || options.overlap < 0 || options.overlap > 100)
+    fail<argument_error>(
+        {"deconvolve_fft: overlap is ", options.overlap, ", but must be from 0 to 100"});
+  dims margins;
+  for (const std::size_t extent : of_rank_of<tiled_volume<T, Rank>>(psf).shape())
+    margins.push_back(static_cast<std::size_t>(options.overlap *
+                                               static_cast<double>(extent - (extent > 0 ? 1 : 0))));
+  const auto weights = std::make_shared<const host_array<pixel_of<Psf>, Rank>>(clespan::pull(psf));
+  const auto restore = [weights, each](const device_array<T, Rank>& tile) {
+    return clespan::deconvolve_fft(tile, clespan::push(*weights, tile.stream()), each);
+  };
+  return keep_in_scratch(src.map(by_tile(restore), access::make<halo>(margins)));
+}
 
 }  // namespace clespan
 

@@ -28,7 +28,7 @@ typedef struct {
   global long* positions;
   global const SRC* src;
   global LABEL* labels;
-  int width;
+  int width;  // 0 if src holds the label of each site
   REAL unit;
 } pass_outputs;
 
@@ -123,7 +123,8 @@ INLINE void fill_band(const pixel_line* line, int first, COST limit, const pass_
     const bool found = cost <= limit;
     if (is_last_pass) {
       const long in_line = line->start + (uint)site * line->step;
-      write_result(out, pixel, found, cost, in_line + (long)offset.y * out->width + offset.x);
+      const long aside = out->width > 0 ? (long)offset.y * out->width + offset.x : 0;
+      write_result(out, pixel, found, cost, in_line + aside);
     } else {
       out->next[pixel] = found ? (OFFSET)(offset.x, (OFFSET_PART)(site - at)) : NO_FEATURE;
     }

@@ -61,7 +61,9 @@ INLINE void count_path(global const uint* restrict ranks, int3 size, int3 at, ui
   counts[PATH + 2] = is_diagonal ? 12 : is_bent ? 6 : 0;
 }
 
-KERNEL count_outlines(global const uint* restrict ranks, int4 extents, int with_path, global uint* counters) {
+// Only the pixels from `first` to before `end` count.
+KERNEL count_outlines(global const uint* restrict ranks, int4 extents, int4 first, int4 end, int with_path,
+                      global uint* counters) {
   local uint owners[LOCAL_SLOTS];
   local uint gathered[LOCAL_SLOTS * COUNTERS];
   FOR_ITEMS(i, LOCAL_SLOTS) owners[i] = 0;
@@ -75,7 +77,7 @@ KERNEL count_outlines(global const uint* restrict ranks, int4 extents, int with_
     const int3 at = (int3)(BLOCK % tiles_x * TILE_SIDE + task % TILE_SIDE,
                            (IS_DEEP ? strip / size.z : strip) * TILE_SIDE + task / TILE_SIDE % TILE_SIDE,
                            IS_DEEP ? strip % size.z : 0);
-    if (at.x >= size.x || at.y >= size.y) continue;
+    if (any(at < first.xyz || at >= end.xyz)) continue;
     const uint rank = ranks[((long)at.z * size.y + at.y) * size.x + at.x];
     if (rank == 0) continue;
     const uint own = own_around(ranks, size, at, rank, IS_DEEP);

@@ -68,15 +68,15 @@ INLINE bool add_to_tile(uint greater, uint lesser, int axis, local uint* tile) {
   return false;
 }
 
-// A tile has 2^bits pixels along each axis.
-KERNEL find_contacts(global const LABEL* restrict labels, int4 size, int4 bits,
+// A tile has 2^bits pixels along each axis. Faces count if their first pixel lies before `ends`.
+KERNEL find_contacts(global const LABEL* restrict labels, int4 size, int4 ends, int4 bits,
                      global contact* table, uint capacity, RANK_PARAMETERS) {
   local uint tile[5 * TILE_SLOTS];
   FOR_ITEMS(i, 5 * TILE_SLOTS) tile[i] = 0;
   SYNC_GROUP();
 
-  const uint across = ((size.x - 1) >> bits.x) + 1;
-  const uint down = ((size.y - 1) >> bits.y) + 1;
+  const uint across = ((ends.x - 1) >> bits.x) + 1;
+  const uint down = ((ends.y - 1) >> bits.y) + 1;
   const int left = BLOCK % across << bits.x;
   const int top = BLOCK / across % down << bits.y;
   const int front = BLOCK / across / down << bits.z;
@@ -85,7 +85,7 @@ KERNEL find_contacts(global const LABEL* restrict labels, int4 size, int4 bits,
     const int x = left + (i & ((1 << bits.x) - 1));
     const int y = top + (i >> bits.x & ((1 << bits.y) - 1));
     const int z = front + (i >> (bits.x + bits.y));
-    if (x >= size.x || y >= size.y || z >= size.z) continue;
+    if (x >= ends.x || y >= ends.y || z >= ends.z) continue;
     global const LABEL* const pixel = labels + z * plane + (size_t)y * size.x + x;
     const uint here = *pixel;
     const uint right = pixel[x + 1 < size.x ? 1 : 0];

@@ -81,6 +81,43 @@ image narrowed(const image& a) {
   });
 }
 
+template <std::size_t Rank>
+cle::shape<Rank> reshaped(cle::shape<Rank> extents) {
+  extents[Rank - 2] = (2 * extents[Rank - 2]) + 1;
+  extents[Rank - 1] = (extents[Rank - 1] / 3) + 1;
+  return extents;
+}
+
+/// To that shape, after a Gaussian along x. The image is mirrored about its outermost pixels.
+image resized(const image& a) {
+  const auto mirrored = [&](point p) {
+    for (std::size_t k = 1; k < 3; ++k) {
+      const std::ptrdiff_t period = std::max<std::ptrdiff_t>(2 * (a.extents[k] - 1), 1);
+      p[k] = std::min(std::abs(p[k]) % period, period - (std::abs(p[k]) % period));
+    }
+    return a[p];
+  };
+  const point extents{a.extents[0], (2 * a.extents[1]) + 1, (a.extents[2] / 3) + 1};
+  const auto step = [&](std::size_t k) {
+    return static_cast<double>(a.extents[k]) / static_cast<double>(extents[k]);
+  };
+  const double sigma = std::max((step(2) - 1) / 2, 1e-3);
+  const image smooth =
+      generate({a.extents[0], a.extents[1] + 2, a.extents[2]}, [&](const point& p) {
+        double total = 0;
+        double weights = 0;
+        for (std::ptrdiff_t k = -std::lround(4 * sigma); k <= std::lround(4 * sigma); ++k) {
+          const double weight = std::exp(-0.5 * std::pow(static_cast<double>(k) / sigma, 2));
+          total += weight * mirrored({p[0], p[1] - 1, p[2] + k});
+          weights += weight;
+        }
+        return total / weights;
+      });
+  return sampled(
+      smooth, extents, [&](place p) { return place{p[0], (p[1] * step(1)) + 1, p[2] * step(2)}; },
+      true);
+}
+
 /// Along y, at 35 degrees: from the feet of the perpendiculars on the two nearest planes.
 image deskewed(const image& a) {
   constexpr double step = 1.737;
@@ -144,6 +181,12 @@ FAMILY(transform) {
       .python("ndimage.zoom(a, (2, 3), order=1, mode='reflect', grid_mode=True)")
       .differs("Edges of a rescaled image")
       .timed_against("cle.scale(a, factor_x=3, factor_y=2, interpolate=True, resize=True)");
+  RESAMPLES(ROW("resize", (intensity), cle::resize(a, dst..., reshaped(a.shape()))))
+      .REFERENCE(resized(a))
+      .holds(keeps_flat | follows_offset)
+      .python(
+          "skimage.transform.resize(a, (*a.shape[:-2], 2 * a.shape[-2] + 1, a.shape[-1] // 3 + 1), "
+          "order=1, preserve_range=True, anti_aliasing=True)");
   RESAMPLES(ROW_3D("make_isotropic", (intensity), cle::make_isotropic(a, dst..., {1.5, 0.5, 0.5})))
       .REFERENCE(magnified(a, {3, 1, 1}))
       .holds(keeps_flat | follows_offset)

@@ -14,6 +14,12 @@ clespan_add_test_run(tiles/whole:threads test_tiles_whole ARGUMENTS [threads] LA
 clespan_add_test_run(tiles/whole:kinds test_tiles_whole ARGUMENTS [kinds]
                      ENVIRONMENT "POCL_DEVICES=pthread basic")
 
+clespan_add_test(floods)
+target_sources(test_tiles_floods PRIVATE answers.cpp objects.cpp scratch.cpp)
+set_tests_properties(tiles/floods PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
+clespan_add_test_run(tiles/floods:threads test_tiles_floods ARGUMENTS [threads] LABELS threads
+                     ENVIRONMENT "POCL_DEVICES=pthread pthread")
+
 if(TARGET clespan::mpi AND MPIEXEC_EXECUTABLE)
   add_executable(test_tiles_ranks ranks.cpp)
   target_link_libraries(test_tiles_ranks PRIVATE clespan_test_support clespan::mpi clespan::io)

@@ -207,7 +207,7 @@ TEST_CASE("the budget that a refusal names is enough for every pass") {
   CHECK(cle::connected_component_labeling(under_wide_halo(for_one_tile)).count() == labels.count());
 }
 
-TEST_CASE("a computed mask is labelled on devices of one kind", "[kinds]") {
+TEST_CASE("a flood computes its tiles on devices of one kind", "[kinds]") {
   const std::vector<cle::device> all = cle::devices();
   if (all.front().name() == all.back().name()) SKIP("all devices are alike");
   std::atomic<bool> strayed{false};
@@ -217,8 +217,7 @@ TEST_CASE("a computed mask is labelled on devices of one kind", "[kinds]") {
   };
   const auto mask = speckles({8, 9, 10}, 1, 20);
   const cle::tiled_volume volume(mask, {.devices = all, .largest_tile = {2, 9, 10}});
-  CHECK(values_of(cle::pull(cle::connected_component_labeling(volume.map(note)))) ==
-        reference::components(reference::as_doubles(mask), mask.shape(), true));
+  CHECK(values_of(cle::pull(cle::reconstruction(volume.map(note), volume))) == values_of(mask));
   CHECK_FALSE(strayed);
 }
 
@@ -328,27 +327,10 @@ TEST_CASE("steps chain, and an intensity may have steps of its own", "[threads]"
   source.pixels_read = 0;
   cle::pull(labels, part, {6, 3, 2});
   CHECK(values_of(part) == values_of(cle::pull(expected.region({6, 3, 2}, part.shape()))));
-  CHECK(source.pixels_read < source.pixels.size() / 4);
+  CHECK(source.pixels_read == 0);
   cle::host_array<float, 3> corner({7, 2, 13});
   cle::pull(twice, corner, {2, 18, 8});
   CHECK(values_of(corner) == values_of(cle::pull(smooth.region({2, 18, 8}, corner.shape()))));
-}
-
-TEST_CASE("a box of labels is computed from the very tiles that they were found in") {
-  const auto mask = speckles({3, 7, 9}, 11, 30);
-  std::vector<cle::shape<3>> seen;
-  const auto note = [&](const auto& tile) {
-    seen.push_back(tile.shape());
-    return tile.view();
-  };
-  const cle::tile_options options{
-      .largest_tile = {3, 5, 4}, .working_bytes_per_pixel = 16, .cache_budget = 0};
-  const auto labels =
-      cle::connected_component_labeling(cle::tiled_volume(mask, options).map(note, 1));
-  const auto surveyed = std::exchange(seen, {});
-  cle::host_array<std::uint32_t, 3> all(mask.shape());
-  cle::pull(labels, all, {0, 0, 0});
-  CHECK(seen == surveyed);
 }
 
 TEST_CASE("flat, thin and empty volumes") {
@@ -415,13 +397,9 @@ TEST_CASE("what cannot be done in tiles is refused") {
                 "intensity has shape");
   REQUIRE_FAILS(cle::labels_statistics(labels, {.spacing = {1, 2}}), cle::argument_error,
                 "spacing");
-  REQUIRE_FAILS(labels.map(same, 1), cle::argument_error, "pull() them");
-  REQUIRE_FAILS(cle::connected_component_labeling(labels), cle::argument_error, "pull() them");
   REQUIRE_FAILS(volume.map(same, {1, 1}), cle::shape_error, "2 axes");
   REQUIRE_FAILS(cle::pull(volume.map([](const auto& tile) { return tile.region({}, {1, 1, 1}); })),
                 cle::shape_error, "the step's result has shape");
-  std::ranges::fill(mask, 1);
-  REQUIRE_FAILS(cle::pull(labels), cle::argument_error, "the same pixels each time");
 }
 
 TEST_CASE("past 2^32 voxels, an object in the last slice is counted under a budget of 2 GiB",

@@ -6,7 +6,9 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
+#include <utility>
 
+#include <clespan/base/access.hpp>
 #include <clespan/base/shape.hpp>
 
 namespace clespan {
@@ -75,6 +77,10 @@ class halo {
   }
 
  private:
+  friend struct detail::access;
+
+  explicit halo(detail::dims pixels) : pixels_(std::move(pixels)) {}
+
   static halo scaled(std::string_view name, std::span<const double> values, double factor,
                      double rounding);
 

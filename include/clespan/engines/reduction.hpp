@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
 
 #include <clespan/base/statistic.hpp>
 #include <clespan/expr/expression.hpp>
@@ -12,6 +15,9 @@
 namespace clespan::detail {
 
 void require_pixels(const operation& op, const dims& extents);
+
+/// Throws argument_error unless it is less than the number of pixels.
+void require_ddof(std::string_view name, std::size_t ddof, std::size_t pixels);
 
 /// One statistic of the values of a term, along a run of neighbouring axes.
 class reduction {
@@ -72,6 +78,15 @@ class reduction {
 
 /// The sum of any values, as a real number.
 double real_sum(const operation& op, const term& values);
+
+/// The sum of the values, and then of them times each coordinate. NaN is left out.
+std::vector<double> mass_and_moments(const operation& op, const term& values);
+
+/// Makes a centre of mass of those.
+void divide_by_mass(const std::vector<double>& sums, std::span<double> centre);
+
+/// The shape of a projection along an axis.
+dims projected_extents(dims extents, std::size_t from_x);
 
 /// Double, if the device has it.
 pixel_type widest_real(const operation& op);

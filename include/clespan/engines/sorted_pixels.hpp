@@ -4,15 +4,15 @@
 #include <cstdint>
 #include <vector>
 
-#include <clespan/expr/store.hpp>
+#include <clespan/engines/image_parts.hpp>
 
 namespace clespan::detail {
 
-/// The pixels of a plain buffer in order, without NaN. Nothing is sorted: a radix selection finds
+/// The pixels of an image in order, without NaN. Nothing is sorted: a radix selection finds
 /// the pixel of a rank, one byte of its key at a time.
 class sorted_pixels {
  public:
-  sorted_pixels(const operation& op, const array_ref& src);
+  explicit sorted_pixels(image_parts image);
 
   [[nodiscard]] std::uint64_t size() const;
 
@@ -32,10 +32,12 @@ class sorted_pixels {
 
   void count(std::size_t step, std::uint64_t prefix);
 
-  const operation* op_;
-  array_ref src_;
+  image_parts image_;
   std::vector<digits> steps_;
 };
+
+/// Throws argument_error unless it is from 0 to 100.
+void require_percent(double percent);
 
 }  // namespace clespan::detail
 

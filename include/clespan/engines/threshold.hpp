@@ -2,25 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <string_view>
 #include <vector>
 
 #include <clespan/engines/binning.hpp>
-#include <clespan/engines/pixel_grid.hpp>
+#include <clespan/engines/image_parts.hpp>
 
 namespace clespan::detail {
 
-/// Counts some of an image's pixels, which are a plain buffer, into 64-bit counters.
-using pixel_counter = function_ref<array_ref(const operation&, const array_ref&)>;
-
-/// An image as a global threshold needs it, whether it is in one buffer or in tiles.
-struct counted_image {
-  std::string_view name;  // of the operation
-  pixel_type type;
+/// An image as a global threshold needs it.
+struct counted_image : image_parts {
   value_range finite_range;
-  /// One pass: the sums of a counter's results, of the given number, over the whole image.
-  std::function<pixel_counts(std::size_t, pixel_counter)> count;
 
   [[nodiscard]] key_range keys() const { return keys_of(type, finite_range); }
   [[nodiscard]] bool is_flat() const;
@@ -30,8 +21,13 @@ struct counted_image {
   [[nodiscard]] std::vector<pixel_cell> cells(const pixel_grid& grid) const;
 };
 
-/// Of a plain buffer, after a pass for its range. `op` must outlive it.
-counted_image counted(const operation& op, const array_ref& src);
+/// After a pass for the range.
+inline counted_image counted(const image_parts& image) { return {image, image.range_of_finite()}; }
+
+/// Of a plain buffer. `op` must outlive it.
+inline counted_image counted(const operation& op, const array_ref& src) {
+  return counted(in_one_part(op, src));
+}
 
 /// The count of each value from the least on, of an image with few values.
 pixel_counts count_values(const counted_image& image);

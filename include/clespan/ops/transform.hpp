@@ -4,4 +4,5 @@
 /// Operations that resample an array on another grid.
 
 #include <clespan/ops/transform/affine.hpp>
+#include <clespan/ops/transform/resize.hpp>
 #include <clespan/ops/transform/spacing.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include <clespan/array/array_ref.hpp>
@@ -27,6 +28,22 @@ void append_difference(box whole, const box& hole, std::vector<box>& boxes);
 
 /// `part` in the coordinates of `whole`.
 box seen_from(const box& whole, box part);
+
+/// `part` with a margin on each side, as far as the volume goes.
+box grown(box part, const dims& margin, const dims& volume);
+
+/// Cuts a box across its longest axis. It keeps the first half, and the second is returned.
+box halve(box& part);
+
+/// A box with axes of extent 1 put in front, to make three.
+box in_three_axes(const box& part);
+
+/// The pixels of `part`, in an array that holds those of `whole`.
+array_ref part_of(const array_ref& pixels, const box& whole, const box& part);
+
+/// A box as words for a message, and back.
+void append_box(const box& part, std::vector<std::uint64_t>& words);
+box box_in(const std::uint64_t* words, std::size_t rank);
 
 /// Raises each value to the other's.
 void raise_to(dims& values, const dims& others);

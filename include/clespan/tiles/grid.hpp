@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <mutex>
 
 #include <clespan/tiles/box.hpp>
 
@@ -16,7 +17,8 @@ struct tile_place {
   bool probe = false;    // it only finds the halo and measures memory, and its result is dropped
   dims halo{};           // the least around the core, except where the volume ends
   dims volume{};
-  dims* reached = nullptr;  // how far the steps of a tiled_volume have read so far
+  dims* reached = nullptr;            // how far the steps of a tiled_volume have read so far
+  std::mutex* source_turn = nullptr;  // held during each call of a source that is not concurrent
 };
 
 /// Takes a tile as a plain buffer, on the stream to work on. With a sink, it returns an array of
@@ -58,9 +60,6 @@ struct tile_grid {
 
   /// A tile, counted in row-major order.
   [[nodiscard]] tile_place at(std::size_t index) const;
-
-  /// The tile whose core holds a pixel of the region.
-  [[nodiscard]] tile_place holding(const dims& pixel) const;
 
   /// A tile of the full shape, from the middle of the region.
   [[nodiscard]] tile_place probe() const;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <clespan/tiles/trace.hpp>
 #include <clespan/tiles/walk.hpp>
@@ -33,6 +34,11 @@ class tile_job {
     setup_.needs_no_source = std::move(needs_no_source);
   }
 
+  /// All cores then span the region along that axis.
+  void span(std::size_t axis) { planner_.spanned_axis = axis; }
+
+  [[nodiscard]] std::size_t budget() const { return planner_.budget; }
+
   void expect_passes(std::size_t count) { passes_ = count; }
 
   [[nodiscard]] std::size_t lanes() const { return setup_.lanes.size(); }
@@ -56,13 +62,13 @@ class tile_job {
   /// Gives each tile to `work` once.
   void walk(const tile_grid& grid, tile_work work, bool to_sink);
 
-  /// After out_of_memory: halves the tiles. False if they are as small as can be.
-  [[nodiscard]] bool shrink(tile_grid& grid);
-
   /// Plans and walks, into the sink if there is one. If memory runs out, what is left is done in
   /// smaller tiles, and if a tile needs more halo, with that. Each pixel is written once; without a
   /// sink, it is in the core of exactly one call of `work` that returns.
   void run(tile_work work);
+
+  /// As run(), after it, for some boxes of the region once more. The last comes first.
+  void run_over(std::vector<box> left, tile_work work);
 
   void commit() const;
 
@@ -71,7 +77,12 @@ class tile_job {
 
   [[nodiscard]] std::size_t rank() const { return planner_.volume.size(); }
 
-  void start_progress() { setup_.progress.total = passes_ * region_.size(); }
+  void start_progress() { setup_.progress.total = (passes_ * region_.size()) + repeated_pixels_; }
+
+  void walk_all(std::vector<box> left, tile_work work);
+
+  /// After out_of_memory: halves the tiles. False if they are as small as can be.
+  [[nodiscard]] bool shrink(const tile_grid& grid);
 
   void take_options(const tile_options& options);
 
@@ -90,6 +101,7 @@ class tile_job {
   box region_;
   bool measures_;
   std::size_t passes_ = 1;
+  std::size_t repeated_pixels_ = 0;
   std::size_t buffer_pixels_ = SIZE_MAX;  // of the devices' largest array
   std::size_t most_pixels_ = SIZE_MAX;    // of a tile with its halo
 };

@@ -2,7 +2,10 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
+#include <filesystem>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include <clespan/base/halo.hpp>
@@ -25,6 +28,14 @@ struct tile_progress {
   [[nodiscard]] double fraction() const noexcept {
     return total == 0 ? 1 : static_cast<double>(done) / static_cast<double>(total);
   }
+};
+
+/// What an operation on a tiled_volume is about to put into the scratch folder.
+struct scratch_need {
+  std::string operation;
+  std::filesystem::path folder;
+  std::uint64_t most_bytes = 0;  ///< If nothing can be compressed; of all processes together.
+  std::uint64_t free_bytes = 0;  ///< On the folder's disk.
 };
 
 /// The choices that all tiled work has.
@@ -50,6 +61,10 @@ struct tile_options {
   /// The most bytes of host memory in which a tiled_volume keeps pixels from one pass for the next,
   /// in each process. 0 keeps none.
   std::size_t cache_budget = std::size_t{1} << 30U;
+  /// Where a tiled_volume keeps intermediate volumes; by default the folder for temporary files.
+  std::filesystem::path scratch_folder{};
+  /// Called before each of those is written. It may throw, which ends the operation.
+  std::function<void(const scratch_need&)> on_scratch{};
 };
 
 }  // namespace clespan

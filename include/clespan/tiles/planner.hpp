@@ -32,6 +32,7 @@ struct tile_planner {
   dims largest;  // limits each extent of a core
   dims block;    // what the source and the sink move at the least
   working_memory working;
+  std::size_t spanned_axis = SIZE_MAX;  // is never cut
 
   /// The most that a device holds during a walk.
   [[nodiscard]] std::size_t peak_bytes(const tile_grid& grid) const;

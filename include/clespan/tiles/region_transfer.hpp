@@ -17,6 +17,14 @@ namespace clespan::detail {
 void require_sink(std::string_view name, const volume_ref& source, const volume_ref& sink,
                   bool reads_neighbors);
 
+/// As above, but the shapes may differ.
+void require_apart(std::string_view name, const volume_ref& source, const volume_ref& sink,
+                   bool reads_neighbors);
+
+/// A box of a source in a new buffer, as region_transfer moves it.
+array_ref load_box(const stream& line, const volume_ref& source, const box& part, std::mutex& turn,
+                   host_cache* cache, std::string_view purpose);
+
 /// A box of a concurrent volume, for the staging threads to move piece by piece. It refers to both.
 host_ref host_of(const volume_ref& volume, const box& part);
 

@@ -104,7 +104,8 @@ struct volume_ref {
   bool repeats = false;        // several indices of a sink lead to one pixel
   std::byte* dense = nullptr;  // the pixels, if they lie in row-major order
   host_extent memory;
-  /// Reads a box into dense pixels, or writes it from them.
+  /// Reads a box into dense pixels, or writes it from them. A source without this is not on the
+  /// host, and its tiles come unfilled and without memory.
   std::function<void(const box&, void* pixels)> move;
   std::function<void()> commit;
 

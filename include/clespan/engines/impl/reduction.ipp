@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include <clespan/engines/reduction.hpp>
 
@@ -16,6 +17,12 @@ CLESPAN_DECL void require_pixels(const operation& op, const dims& extents) {
   }
 }
 
+CLESPAN_DECL void require_ddof(std::string_view name, std::size_t ddof, std::size_t pixels) {
+  if (ddof >= pixels)
+    fail<argument_error>(
+        {name, ": ddof is ", ddof, ", but must be less than the ", pixels, " pixels"});
+}
+
 CLESPAN_DECL reduction::reduction(const operation& op, const term& values, statistic kind,
                                   std::size_t first_axis, std::size_t end_axis, std::size_t ddof)
     : op_(&op), input_(op, values, values.extents()), ddof_(ddof), kind_(kind) {
@@ -25,10 +32,7 @@ CLESPAN_DECL reduction::reduction(const operation& op, const term& values, stati
   }
   if (outer_ * inner_ == 0 || (length_ == 0 && kind == statistic::sum)) return;
   require_pixels(op, values.extents());
-  if (ddof >= length_) {
-    fail<argument_error>(
-        {op.name(), ": ddof is ", ddof, ", but must be less than the ", length_, " pixels"});
-  }
+  require_ddof(op.name(), ddof, length_);
   const bool is_position =
       kind == statistic::minimum_position || kind == statistic::maximum_position;
   if (is_position && length_ > UINT32_MAX) {
@@ -136,6 +140,29 @@ CLESPAN_DECL double real_sum(const operation& op, const term& values) {
     return reduction(op, values, statistic::sum).whole_sum().real;
   }
   return reduction(op, values, statistic::mean).real_number() * static_cast<double>(count);
+}
+
+CLESPAN_DECL std::vector<double> mass_and_moments(const operation& op, const term& values) {
+  const pixel_type real = widest_real(op);
+  const term weights =
+      is_real(values.type()) ? formula(values.type(), "a == a ? a : 0", {values}) : values;
+  std::vector sums{real_sum(op, weights)};
+  for (std::size_t from_x = values.extents().size(); from_x-- > 0;)
+    sums.push_back(real_sum(op, convert(weights, real) * convert(coordinate_term(from_x), real)));
+  return sums;
+}
+
+CLESPAN_DECL void divide_by_mass(const std::vector<double>& sums, std::span<double> centre) {
+  for (std::size_t axis = 0; axis < centre.size(); ++axis)
+    centre[axis] =
+        sums[0] == 0 ? std::numeric_limits<double>::quiet_NaN() : sums[axis + 1] / sums[0];
+}
+
+CLESPAN_DECL dims projected_extents(dims extents, std::size_t from_x) {
+  if (from_x < extents.size())
+    extents.erase(extents.end() - 1 - static_cast<std::ptrdiff_t>(from_x));
+  if (extents.empty()) extents.push_back(1);
+  return extents;
 }
 
 CLESPAN_DECL pixel_type widest_real(const operation& op) {

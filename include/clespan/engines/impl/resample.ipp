@@ -10,8 +10,8 @@
 #include <string_view>
 
 #include <clespan/engines/border.hpp>
+#include <clespan/engines/gaussian_cascade.hpp>
 #include <clespan/engines/resample.hpp>
-#include <clespan/engines/separable.hpp>
 #include <clespan/expr/typed_numbers.hpp>
 #include <clespan/kernels/transform.hpp>
 
@@ -41,10 +41,10 @@ CLESPAN_DECL bool only_rescales(const sampling& plan, const vector3& lengths, bo
   return rescales;
 }
 
-CLESPAN_DECL sampling sampling_of(const call& call, affine_map forward, const reading& how,
+CLESPAN_DECL sampling sampling_of(const sampled_image& src, affine_map forward, const reading& how,
                                   bool resize, const dims& size) {
-  const std::string_view name = call.op.name();
-  const dims& extents = call.extents();
+  const std::string_view name = src.name;
+  const dims& extents = src.extents;
   dims result = extents;
   const vector3 lengths = lengths_of(extents);
   for (std::size_t axis = 0; resize && axis < extents.size(); ++axis) {
@@ -75,6 +75,9 @@ CLESPAN_DECL sampling sampling_of(const call& call, affine_map forward, const re
 /// A sampling in the fixed point that the kernel works in, x first.
 struct fixed_sampling {
   fixed_sampling(std::string_view name, const sampling& plan);
+
+  /// For parts of the source and of the result.
+  void move_to(const sampling_window& window);
 
   using long4 = std::array<cl_long, 4>;
   long4 origin{};
@@ -125,6 +128,14 @@ CLESPAN_DECL fixed_sampling::fixed_sampling(std::string_view name, const samplin
   planar = exact[2] != 0 && per_step[2] == long4{0, 0, cl_long{1} << bits, 0};
 }
 
+CLESPAN_DECL void fixed_sampling::move_to(const sampling_window& window) {
+  for (std::size_t k = 0, rank = window.from.size(); k < rank; ++k) {
+    origin[k] -= static_cast<cl_long>(window.from[rank - 1 - k]) << bits;
+    for (std::size_t along = 0; along < rank; ++along)
+      origin[k] += static_cast<cl_long>(window.to[rank - 1 - along]) * per_step[along][k];
+  }
+}
+
 /// A triangle as wide as two pixels of the result, which removes what those are too coarse for.
 CLESPAN_DECL axis_weights shrinking_weights(double shrinkage, std::size_t extent) {
   constexpr double harmless = 1.25;  // the interpolation itself smooths that much
@@ -139,16 +150,39 @@ CLESPAN_DECL axis_weights shrinking_weights(double shrinkage, std::size_t extent
   return weights;
 }
 
-/// The plain buffer `src`, smoothed along the axes that shrink.
+/// What smooths a source of that shape along x, y and z.
+CLESPAN_DECL std::array<axis_weights, 3> smoothing_of(const sampling& plan, const dims& source) {
+  std::array<axis_weights, 3> along{{{1}, {1}, {1}}};
+  for (std::size_t k = 0; k < 3 && plan.method != interpolation::nearest; ++k) {
+    const double shrinkage = plan.shrinkage[2 - k];
+    const double sigma = (std::max)(shrinkage - 1, 0.0) / 2;
+    along[k] = plan.smooths_by_gaussian
+                   ? gaussian_weights(sigma, static_cast<std::size_t>(std::llround(4 * sigma)))
+                   : shrinking_weights(shrinkage, xyz_of(source)[k]);
+  }
+  return along;
+}
+
+CLESPAN_DECL vector3 sampling_margins(const sampling& plan, const dims& source) {
+  constexpr double spline_reach = 30;  // in double
+  const std::array<axis_weights, 3> along = smoothing_of(plan, source);
+  vector3 margins{};
+  for (std::size_t row = 0; row < 3; ++row) {
+    margins[row] = (static_cast<double>(along[2 - row].size()) / 2) + std::abs(plan.lean[row]) + 2 +
+                   (plan.method == interpolation::cubic ? spline_reach : 0);
+  }
+  return margins;
+}
+
+/// The plain buffer `src`, which may be a part of `source`, smoothed along the axes that shrink.
 CLESPAN_DECL array_ref smoothed_for(const operation& op, const sampling& plan, const array_ref& src,
-                                    pixel_type real) {
-  std::array<axis_weights, 3> along;
-  for (std::size_t k = 0; k < 3; ++k)
-    along[k] = shrinking_weights(plan.shrinkage[2 - k], xyz_of(src.extents)[k]);
+                                    const dims& source, pixel_type real) {
+  const std::array<axis_weights, 3> along = smoothing_of(plan, source);
   if (along[0].size() * along[1].size() * along[2].size() == 1) return src;
   array_ref smooth = op.temporary(real, src.extents);
+  const bool keeps_border = plan.smooths_by_gaussian || plan.outside.border == border::wrap;
   filter_separably(op, src, smooth, along,
-                   {plan.outside.border == border::wrap ? border::wrap : border::reflect});
+                   keeps_border ? plan.outside : filter_options{border::reflect});
   return smooth;
 }
 
@@ -196,26 +230,34 @@ CLESPAN_DECL void run_sampling(const operation& op, compiled_program& program,
           static_cast<cl_int>(fixed.planar), static_cast<cl_int>(flat), fill});
 }
 
-CLESPAN_DECL void resample(call& call, sampling plan) {
-  const operation& op = call.op;
+CLESPAN_DECL void require_samplable(std::string_view name, const sampling& plan) {
+  if (fixed_sampling(name, plan).method == interpolation::cubic &&
+      plan.outside.border == border::constant && !std::isfinite(plan.outside.constant)) {
+    fail<argument_error>(
+        {name, ": constant is ", plan.outside.constant, ", but a cubic spline needs a finite one"});
+  }
+}
+
+CLESPAN_DECL void resample(call& call, const sampling& plan) {
   call.depends_on_position();
-  fixed_sampling fixed(op.name(), plan);
+  require_samplable(call.op.name(), plan);
   const array_ref& dst = call.dst(plan.result);
-  array_ref src = call.src();
+  sample(call.op, plan, call.src(), dst, {call.extents(), {}, {}});
+}
+
+CLESPAN_DECL void sample(const operation& op, sampling plan, array_ref src, const array_ref& dst,
+                         const sampling_window& window) {
+  fixed_sampling fixed(op.name(), plan);
   const bool interpolates = plan.method != interpolation::nearest;
   const bool cubic = fixed.method == interpolation::cubic;
   const double constant = plan.outside.border == border::constant ? plan.outside.constant : 0;
-  if (cubic && !std::isfinite(constant)) {
-    fail<argument_error>(
-        {op.name(), ": constant is ", constant, ", but a cubic spline needs a finite one"});
-  }
   if (dst.size() == 0) return;
   if (src.size() == 0) {
     store(op, plan.outside.constant, dst, rounding::toward_zero);
     return;
   }
   const pixel_type real = op.working_real(src.type, dst.type);
-  if (interpolates) src = smoothed_for(op, plan, src, real);
+  src = smoothed_for(op, plan, src, window.source, real);
   // The spline is that of the pixels less the constant, which has zeros around it.
   if (cubic && (src.type != real || constant != 0)) src = stored(op, convert(src, real) - constant);
 
@@ -235,6 +277,7 @@ CLESPAN_DECL void resample(call& call, sampling plan) {
     src = spline_of(op, program, src, fixed.exact, plan);
     fixed = fixed_sampling(op.name(), plan);
   }
+  fixed.move_to(window);
   const argument fill = pixel_argument(selects ? dst.type : real, constant);
   write_result(op, dst, dst.type, rounding::to_nearest, [&](const array_ref& out) {
     run_sampling(op, program, fixed, planes, src, out, fill);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include <clespan/engines/pixel_keys.hpp>
 #include <clespan/engines/reduction.hpp>
@@ -12,9 +13,15 @@
 
 namespace clespan::detail {
 
-CLESPAN_DECL sorted_pixels::sorted_pixels(const operation& op, const array_ref& src)
-    : op_(&op), src_(src), steps_(src.pixel_bytes()) {
-  if (src.size() > 0) count(0, 0);
+CLESPAN_DECL void require_percent(double percent) {
+  if (std::isnan(percent) || percent < 0 || percent > 100) {
+    fail<argument_error>({"percentile: percent is ", percent, ", but must be from 0 to 100"});
+  }
+}
+
+CLESPAN_DECL sorted_pixels::sorted_pixels(image_parts image)
+    : image_(std::move(image)), steps_(facts(image_.type).bytes) {
+  if (image_.size > 0) count(0, 0);
 }
 
 CLESPAN_DECL std::uint64_t sorted_pixels::size() const {
@@ -31,7 +38,7 @@ CLESPAN_DECL scalar sorted_pixels::at(std::uint64_t rank) {
     while (digit < 255 && rank >= steps_[step].counts[digit]) rank -= steps_[step].counts[digit++];
     key |= digit << shift(step);
   }
-  return value_of_key(src_.type, key);
+  return value_of_key(image_.type, key);
 }
 
 CLESPAN_DECL double sorted_pixels::percentile(double percent) {
@@ -47,15 +54,17 @@ CLESPAN_DECL double sorted_pixels::percentile(double percent) {
 }
 
 CLESPAN_DECL void sorted_pixels::count(std::size_t step, std::uint64_t prefix) {
-  macros definitions;
-  definitions.type("SRC", src_.type);
-  const array_ref counts = op_->zeros(pixel_type::uint64, 256);
   const std::uint64_t known = ~std::uint64_t{255} << shift(step);
-  op_->run(op_->build({&kernels::keys_cl, &kernels::visit_cl, &kernels::select_cl}, definitions),
-           "count_digits", counting_groups(src_.size(), op_->tuning().filling_groups),
-           {reads(src_), std::uint64_t{src_.size()}, prefix, known,
-            static_cast<cl_int>(shift(step)), writes(counts)});
-  steps_[step] = {prefix, download<std::uint64_t>(op_->line(), counts)};
+  const auto count_digits = [&](const operation& op, const array_ref& src) {
+    array_ref counts = op.zeros(pixel_type::uint64, 256);
+    op.run(op.build({&kernels::keys_cl, &kernels::visit_cl, &kernels::select_cl},
+                    macros().type("SRC", src.type)),
+           "count_digits", counting_groups(src.size(), op.tuning().filling_groups),
+           {reads(src), std::uint64_t{src.size()}, prefix, known, static_cast<cl_int>(shift(step)),
+            writes(counts)});
+    return counts;
+  };
+  steps_[step] = {prefix, image_.count(256, count_digits)};
 }
 
 }  // namespace clespan::detail

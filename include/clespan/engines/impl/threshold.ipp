@@ -26,13 +26,6 @@ CLESPAN_DECL std::vector<pixel_cell> counted_image::cells(const pixel_grid& grid
       grid.bins(), [&](const operation& op, const array_ref& src) { return grid.count(op, src); }));
 }
 
-CLESPAN_DECL counted_image counted(const operation& op, const array_ref& src) {
-  return {op.name(), src.type, finite_range_of(op, src),
-          [&op, src](std::size_t /*size*/, pixel_counter counter) {
-            return download<std::uint64_t>(op.line(), counter(op, src));
-          }};
-}
-
 CLESPAN_DECL pixel_counts count_values(const counted_image& image) {
   constexpr std::size_t most = pixel_grid::most_bins;
   const key_range all = image.keys();

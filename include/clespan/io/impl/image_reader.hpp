@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <clespan/base/error.hpp>
-#include <clespan/io/impl/byte_file.hpp>
+#include <clespan/base/impl/byte_file.hpp>
 #include <clespan/io/impl/calibration.hpp>
 #include <clespan/io/options.hpp>
 #include <clespan/tiles/box.hpp>

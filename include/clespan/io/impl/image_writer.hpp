@@ -17,7 +17,7 @@
 #include <clespan/io/impl/calibration.hpp>
 #include <clespan/io/options.hpp>
 #include <clespan/tiles/box.hpp>
-#include <clespan/tiles/whole/team.hpp>
+#include <clespan/tiles/team.hpp>
 
 namespace clespan::detail {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <system_error>
 
+#include <clespan/base/impl/byte_file.hpp>
 #include <clespan/base/impl/size_limit.hpp>
-#include <clespan/io/impl/byte_file.hpp>
 
 namespace clespan::detail {
 

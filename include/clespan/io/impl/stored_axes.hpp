@@ -12,8 +12,8 @@
 #include <vector>
 
 #include <clespan/array/array_ref.hpp>
+#include <clespan/base/impl/byte_file.hpp>
 #include <clespan/io/impl/axis_names.hpp>
-#include <clespan/io/impl/byte_file.hpp>
 #include <clespan/io/impl/calibration.hpp>
 
 namespace clespan::detail {

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <vector>
 
-#include <clespan/io/impl/byte_file.hpp>
+#include <clespan/base/impl/byte_file.hpp>
 #include <clespan/io/impl/spares.hpp>
 #include <clespan/tiles/box.hpp>
 

@@ -19,6 +19,7 @@ namespace detail {
 
 void distance_transform(call& call, const array_ref* nearest, const voxel_spacing& spacing);
 void nearest_zero(call& call, const voxel_spacing& spacing);
+void require_expansion(double distance);
 void expand_labels(call& call, double distance, const voxel_spacing& spacing);
 
 template <class Array>

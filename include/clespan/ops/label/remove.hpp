@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <string_view>
 
 #include <clespan/frame/declare.hpp>
 #include <clespan/ops/label/ids.hpp>
@@ -20,6 +21,9 @@ struct edge_removal_options {
 namespace detail {
 
 inline constexpr double any_size = std::numeric_limits<double>::infinity();
+
+/// Throws argument_error unless they are numbers, the lower one first.
+void require_bounds(std::string_view name, double least, double greatest);
 
 void keep_sizes(call& call, double least, double greatest, label_ids ids);
 void remove_labels_on_edges(call& call, std::span<const bool> axes, label_ids ids);

@@ -14,6 +14,10 @@ namespace clespan {
 namespace detail {
 void project(call& user, statistic kind, std::size_t from_x, std::size_t ddof);
 
+/// Leads to the projections of a tiled_volume, which a later header declares.
+template <class T, std::size_t Rank>
+struct projected_as {};
+
 template <statistic Kind, class T>
 auto statistic_type() {
   if constexpr (Kind == statistic::minimum || Kind == statistic::maximum) {
@@ -67,16 +71,28 @@ class projection {
     return run(src, detail::new_array(), options.ddof);
   }
 
+  /// Of a tiled_volume, as another.
+  template <class Volume>
+    requires(Volume::is_in_tiles)
+  [[nodiscard]] auto operator()(const Volume& src, const deviation_options& options = {}) const {
+    using type = decltype(detail::statistic_type<Kind, typename Volume::value_type>());
+    return project_in_tiles(detail::projected_as<type, rank_from(Volume::rank())>(), name_, src,
+                            Kind, AxisFromX,
+                            Kind >= detail::statistic::variance ? options.ddof : 0);
+  }
+
   detail::mistake operator()(detail::wrong_argument<1>, detail::any_argument = {}) const;
 
  private:
+  static constexpr std::size_t rank_from(std::size_t rank) {
+    return AxisFromX < rank && rank > 1 ? rank - 1 : rank;
+  }
+
   template <class Src, class Dst>
   auto run(const Src& src, const Dst& dst, std::size_t ddof) const {
     using type = decltype(detail::statistic_type<Kind, detail::pixel_of<Src>>());
-    constexpr std::size_t rank =
-        AxisFromX < Src::rank() && Src::rank() > 1 ? Src::rank() - 1 : Src::rank();
-    return detail::run_operation(name_, dst, detail::returns<type, rank>, detail::project,
-                                 detail::spatial(src), Kind, AxisFromX, ddof);
+    return detail::run_operation(name_, dst, detail::returns<type, rank_from(Src::rank())>,
+                                 detail::project, detail::spatial(src), Kind, AxisFromX, ddof);
   }
 
   std::string_view name_;

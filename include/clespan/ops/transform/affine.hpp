@@ -60,6 +60,10 @@ void scale(call& call, axis_values factor, const transform_options& options);
 void rigid_transform(call& call, axis_values translation, const std::array<double, 3>& angles,
                      const transform_options& options);
 
+inline transform_options as_transform(const translate_options& options) {
+  return {options.interpolation, false, false, options.border, options.constant};
+}
+
 template <std::size_t Rank>
 transform_options without_size(const affine_options<Rank>& options) {
   return {options.interpolation, false, options.resize, options.border, options.constant,

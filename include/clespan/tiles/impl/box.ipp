@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include <clespan/tiles/box.hpp>
@@ -53,6 +54,50 @@ CLESPAN_DECL box seen_from(const box& whole, box part) {
     part.origin[axis] -= whole.origin[axis];
   }
   return part;
+}
+
+CLESPAN_DECL box grown(box part, const dims& margin, const dims& volume) {
+  for (std::size_t axis = 0; axis < volume.size(); ++axis) {
+    const std::size_t beyond = volume[axis] - part.origin[axis] - part.extents[axis];
+    const std::size_t before = (std::min)(margin[axis], part.origin[axis]);
+    part.origin[axis] -= before;
+    part.extents[axis] += before + (std::min)(margin[axis], beyond);
+  }
+  return part;
+}
+
+CLESPAN_DECL box halve(box& part) {
+  std::size_t axis = 0;
+  for (std::size_t other = 1; other < part.extents.size(); ++other) {
+    if (part.extents[other] > part.extents[axis]) axis = other;
+  }
+  box second = part;
+  part.extents[axis] /= 2;
+  second.origin[axis] += part.extents[axis];
+  second.extents[axis] -= part.extents[axis];
+  return second;
+}
+
+CLESPAN_DECL box in_three_axes(const box& part) {
+  box padded = box_over(dims(3, 1));
+  for (std::size_t axis = 0, rank = part.extents.size(); axis < rank; ++axis) {
+    padded.origin[axis + 3 - rank] = part.origin[axis];
+    padded.extents[axis + 3 - rank] = part.extents[axis];
+  }
+  return padded;
+}
+
+CLESPAN_DECL array_ref part_of(const array_ref& pixels, const box& whole, const box& part) {
+  return box_of(pixels, seen_from(whole, part).origin, part.extents, "tile");
+}
+
+CLESPAN_DECL void append_box(const box& part, std::vector<std::uint64_t>& words) {
+  words.insert(words.end(), part.origin.begin(), part.origin.end());
+  words.insert(words.end(), part.extents.begin(), part.extents.end());
+}
+
+CLESPAN_DECL box box_in(const std::uint64_t* words, std::size_t rank) {
+  return {dims(words, words + rank), dims(words + rank, words + (2 * rank))};
 }
 
 CLESPAN_DECL void raise_to(dims& values, const dims& others) {

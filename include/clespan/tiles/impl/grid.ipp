@@ -12,7 +12,7 @@ CLESPAN_DECL box core_in_tile(const tile_place& place) {
 }
 
 CLESPAN_DECL array_ref core_of(const array_ref& pixels, const tile_place& place) {
-  return box_of(pixels, core_in_tile(place).origin, place.core.extents, "tile");
+  return part_of(pixels, place.outer, place.core);
 }
 
 CLESPAN_DECL void tile_grid::set_core(std::size_t axis, std::size_t extent) {
@@ -50,14 +50,6 @@ CLESPAN_DECL tile_place tile_grid::at(std::size_t index) const {
   const std::size_t end = (std::min)(volume[0], start + place.core.extents[0] + halo[0]);
   widen(place, 0, end - start + (std::min)(start, halo[0]));
   return place;
-}
-
-CLESPAN_DECL tile_place tile_grid::holding(const dims& pixel) const {
-  std::size_t index = 0;
-  for (std::size_t axis = 0; axis < core.size(); ++axis) {
-    index = (index * counts[axis]) + ((pixel[axis] - region.origin[axis]) / core[axis]);
-  }
-  return at(index);
 }
 
 CLESPAN_DECL tile_place tile_grid::probe() const {

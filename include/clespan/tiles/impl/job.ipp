@@ -22,9 +22,9 @@ CLESPAN_DECL tile_job::tile_job(std::string_view name, volume_ref source,
   dense_bytes(region_.extents, widest_pixel);  // refuses a size that overflows
   planner_.name = name;
   planner_.volume = region_.extents;
-  planner_.source_bytes = setup_.source.pixel_bytes();
+  planner_.source_bytes = setup_.source.move ? setup_.source.pixel_bytes() : 0;
   planner_.block.assign(rank(), 1);
-  heed_blocks(setup_.source);
+  if (setup_.source.move) heed_blocks(setup_.source);
   take_options(options);
   planner_.budget = options.memory_budget == 0 ? SIZE_MAX : options.memory_budget;
   if (options.devices.empty()) add_lane(default_device(), options);
@@ -79,34 +79,37 @@ CLESPAN_DECL void tile_job::walk(const tile_grid& grid, tile_work work, bool to_
   }
 }
 
-CLESPAN_DECL bool tile_job::shrink(tile_grid& grid) {
+CLESPAN_DECL bool tile_job::shrink(const tile_grid& grid) {
   const std::size_t pixels = tile_planner::pixels_of(grid);
   most_pixels_ = pixels / 2;
   const tile_grid smaller = planner_.choose(grid.region, most_pixels_);
   const bool same_cores = dense_bytes(smaller.core, 1) >= dense_bytes(grid.core, 1);
-  if (tile_planner::pixels_of(smaller) >= pixels && same_cores) return false;
-  grid = smaller;
-  return true;
+  return tile_planner::pixels_of(smaller) < pixels || !same_cores;
 }
 
-CLESPAN_DECL void tile_job::run(tile_work work) {
-  tile_grid grid = plan(work);
+CLESPAN_DECL void tile_job::run(tile_work work) { walk_all({plan(work).region}, work); }
+
+CLESPAN_DECL void tile_job::run_over(std::vector<box> left, tile_work work) {
+  for (const box& part : left) repeated_pixels_ += part.size();
+  walk_all(std::move(left), work);
+}
+
+CLESPAN_DECL void tile_job::walk_all(std::vector<box> left, tile_work work) {
   start_progress();
-  for (std::vector<box> left;; left.pop_back()) {
+  while (!left.empty()) {
+    const tile_grid grid = choose(left.back());
+    left.pop_back();
     tile_walk pass(setup_, grid, work, !setup_.sink.extents.empty());
     try {
       pass.run();
     } catch (const out_of_memory&) {
-      tile_grid smaller = grid;
-      if (!pass.may_resume() || !shrink(smaller)) throw;
+      if (!pass.may_resume() || !shrink(grid)) throw;
       pass.list_unfinished(left);
     } catch (const halo_too_narrow& narrow) {
       if (!pass.may_resume()) throw;
       widen(narrow.needed);
       pass.list_unfinished(left);
     }
-    if (left.empty()) return;
-    grid = choose(left.back());
   }
 }
 
@@ -205,18 +208,16 @@ CLESPAN_DECL void tile_job::measure(const tile_grid& smallest, tile_work work) {
 // The most that `work` holds at once, beside its input.
 CLESPAN_DECL std::size_t tile_job::probe(const tile_grid& grid, tile_work work, std::size_t limit) {
   const tile_lane& lane = setup_.lanes.front();
-  const tile_place place = grid.probe();
+  std::mutex turn;
+  tile_place place = grid.probe();
+  place.source_turn = &turn;
   const allowance_scope charged(lane.allowance);
   const auto restore = [&] { lane.allowance->limit = planner_.budget; };
   lane.allowance->limit = limit;
   lane.allowance->peak = 0;
   try {
     const array_ref pixels =
-        allocate(lane.compute, setup_.source.type, place.outer.extents, setup_.name);
-    pixels.memory->acquire(lane.compute, use::write);
-    std::mutex turn;
-    region_transfer(lane.compute, direction::to_device, setup_.source, turn, setup_.cache)
-        .move(place.outer, pixels);
+        load_box(lane.compute, setup_.source, place.outer, turn, setup_.cache, setup_.name);
     work(pixels, place);
     lane.compute.finish();
     restore();

@@ -30,7 +30,8 @@ CLESPAN_DECL std::size_t tile_planner::peak_bytes(const tile_grid& grid) const {
 CLESPAN_DECL tile_grid tile_planner::cut(const box& region, std::size_t longest) const {
   tile_grid grid{volume, halo, region, volume, volume};
   for (std::size_t axis = 0; axis < volume.size(); ++axis) {
-    grid.set_core(axis, (std::min)({region.extents[axis], largest[axis], longest}));
+    const std::size_t most = axis == spanned_axis ? SIZE_MAX : (std::min)(largest[axis], longest);
+    grid.set_core(axis, (std::min)(region.extents[axis], most));
   }
   return grid;
 }
@@ -90,7 +91,7 @@ CLESPAN_DECL void tile_planner::explore(search& state, tile_grid grid, std::size
     const double with_axis = reads_so_far * reads(grid, axis);
     if (with_axis >= state.best_reads) return;
     if (fits(state, grid)) explore(state, grid, axis - 1, with_axis);
-    if (extent <= shortest_core) return;
+    if (extent <= shortest_core || axis == spanned_axis) return;
     const std::size_t shorter = extent - (std::max)(extent / 8, std::size_t{1});
     extent = (std::max)(shortest_core, divide_up(whole, divide_up(whole, shorter)));
   }

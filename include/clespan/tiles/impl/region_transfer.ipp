@@ -32,6 +32,11 @@ CLESPAN_DECL void require_sink(std::string_view name, const volume_ref& source,
                                const volume_ref& sink, bool reads_neighbors) {
   require_shape(name, "dst", sink.extents, source.extents);
   if (sink.repeats) fail<argument_error>({name, ": dst shows some pixels more than once"});
+  require_apart(name, source, sink, reads_neighbors);
+}
+
+CLESPAN_DECL void require_apart(std::string_view name, const volume_ref& source,
+                                const volume_ref& sink, bool reads_neighbors) {
   const host_extent& from = source.memory;
   const host_extent& to = sink.memory;
   if (from.end <= to.begin || to.end <= from.begin || interleave(source, sink)) return;
@@ -46,6 +51,15 @@ CLESPAN_DECL void require_sink(std::string_view name, const volume_ref& source,
                           ": dst overlaps src, which is only possible if they are the same pixels "
                           "and there is no halo, given or needed"});
   }
+}
+
+CLESPAN_DECL array_ref load_box(const stream& line, const volume_ref& source, const box& part,
+                                std::mutex& turn, host_cache* cache, std::string_view purpose) {
+  array_ref pixels = allocate(line, source.type, source.move ? part.extents : dims{0}, purpose);
+  if (!source.move) return pixels;
+  pixels.memory->acquire(line, use::write);
+  region_transfer(line, direction::to_device, source, turn, cache).move(part, pixels);
+  return pixels;
 }
 
 CLESPAN_DECL host_ref host_of(const volume_ref& volume, const box& part) {

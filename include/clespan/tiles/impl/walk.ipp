@@ -83,7 +83,8 @@ CLESPAN_DECL void tile_walk::allocate_buffers(std::size_t lane) {
     return made;
   };
   for (std::size_t slot = 0; slot < tile_planner::input_buffers && slot < grid_->size(); ++slot) {
-    lanes_[lane].inputs[slot] = buffer(setup_->source, grid_->outer());
+    lanes_[lane].inputs[slot] =
+        buffer(setup_->source, setup_->source.move ? grid_->outer() : dims{0});
   }
   if (to_sink_) lanes_[lane].output = buffer(setup_->sink, grid_->core);
   own.compute.finish();
@@ -106,7 +107,8 @@ CLESPAN_DECL void tile_walk::upload(std::size_t lane) {
     const std::size_t slot = own.uploaded % own.inputs.size();
     tile_place& place = own.places[slot] = grid_->at(index);
     place.lane = lane;
-    if (!setup_->needs_no_source || !setup_->needs_no_source(place.core)) {
+    place.source_turn = &source_turn_;
+    if (setup_->source.move && !(setup_->needs_no_source && setup_->needs_no_source(place.core))) {
       reader.move(place.outer, shaped(own.inputs[slot], place.outer));
     }
     announce([&] { ++own.uploaded; });

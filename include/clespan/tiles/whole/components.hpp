@@ -20,14 +20,14 @@ struct found_labels {
 };
 
 /// Throws argument_error if there are more objects than `holder` can tell apart.
-found_labels label_volume(const volume_state& given, connectivity neighbors, pixel_type holder);
+found_labels label_volume(std::string_view name, const volume_state& mask, connectivity neighbors,
+                          pixel_type holder);
 
-planned_tiles plan_labels(const volume_state& given);
+planned_tiles plan_labels(const volume_state& mask);
 
 }  // namespace detail
 
-/// The labels of a whole volume, which are computed tile by tile where they are used. They exist
-/// only in the tiles in which they were found, so a step of map() on them can have no halo.
+/// The labels of a whole volume, which are in the scratch folder.
 template <std::size_t Rank>
 class tiled_labels : public tiled_volume<std::uint32_t, Rank> {
  public:
@@ -57,8 +57,8 @@ template <class T, std::size_t Rank>
 [[nodiscard]] tiled_labels<Rank> connected_component_labeling(
     const tiled_volume<T, Rank>& src, connectivity neighbors = connectivity::box) {
   detail::require_spatial<tiled_volume<T, Rank>>();
-  return detail::access::make<tiled_labels<Rank>>(
-      detail::label_volume(detail::state_of(src), neighbors, pixel_type::uint32));
+  return detail::access::make<tiled_labels<Rank>>(detail::label_volume(
+      detail::labeling_name, detail::state_of(src), neighbors, pixel_type::uint32));
 }
 
 /// As above, into a sink that a second pass fills as by pull(). Returns the number of objects.
@@ -69,7 +69,8 @@ std::size_t connected_component_labeling(const tiled_volume<T, Rank>& src, Sink&
   detail::require_spatial<tiled_volume<T, Rank>>();
   const detail::volume_ref sink = detail::sink_of_rank<Rank>(dst);
   detail::require_whole_sink(detail::labeling_name, detail::state_of(src), sink);
-  const auto found = detail::label_volume(detail::state_of(src), neighbors, sink.type);
+  const auto found =
+      detail::label_volume(detail::labeling_name, detail::state_of(src), neighbors, sink.type);
   detail::pull_volume(detail::labeling_name, found.volume, sink);
   return found.count;
 }

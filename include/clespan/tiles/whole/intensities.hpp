@@ -1,32 +1,43 @@
 #pragma once
 
+// Numbers about all pixels of a volume. Each follows the rules for an array; sums of reals, and
+// what follows from them, agree with an array's to rounding.
+
+#include <array>
+#include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include <clespan/ops/reduce/histogram.hpp>
-#include <clespan/ops/threshold/otsu.hpp>
-#include <clespan/tiles/whole/pull.hpp>
+#include <clespan/ops/reduce/sums.hpp>
+#include <clespan/tiles/whole/tiled_volume.hpp>
 
 namespace clespan {
 
 namespace detail {
 scalar extreme_of_volume(std::string_view name, const volume_state& volume, bool greatest);
-std::vector<std::uint64_t> histogram_of_volume(const volume_state& given, std::int64_t num_bins,
+std::vector<std::uint64_t> histogram_of_volume(const volume_state& volume, std::int64_t num_bins,
                                                const histogram_options& options);
-double otsu_value_of_volume(const volume_state& volume, const otsu_options& options);
-volume_state otsu_mask_of_volume(const volume_state& given, const otsu_options& options);
+double percentile_of_volume(const volume_state& volume, double percent);
+scalar sum_of_volume(const volume_state& volume);
+double mean_of_volume(const volume_state& volume);
+double variance_of_volume(std::string_view name, const volume_state& volume, std::size_t ddof);
+void mass_center_of_volume(const volume_state& volume, std::span<double> centre);
 }  // namespace detail
 
-/// The least pixel of a whole volume, by the rules for an array. It reads the source once.
+/// The least pixel of a whole volume, in one pass.
 template <class T, std::size_t Rank>
 [[nodiscard]] T minimum_of_all_pixels(const tiled_volume<T, Rank>& src) {
   return detail::extreme_of_volume("minimum_of_all_pixels", detail::state_of(src), false)
       .template as<T>();
 }
 
-/// The greatest pixel of a whole volume, by the rules for an array. It reads the source once.
+/// The greatest pixel of a whole volume, in one pass.
 template <class T, std::size_t Rank>
 [[nodiscard]] T maximum_of_all_pixels(const tiled_volume<T, Rank>& src) {
   return detail::extreme_of_volume("maximum_of_all_pixels", detail::state_of(src), true)
@@ -42,29 +53,46 @@ template <class T, std::size_t Rank>
   return detail::histogram_of_volume(detail::state_of(src), num_bins.value("histogram"), options);
 }
 
-/// Otsu's threshold of a whole volume, by the rules for an array. It takes two passes or more.
+/// The exact percentile of a whole volume, in one or two passes for each byte of a pixel.
 template <class T, std::size_t Rank>
-[[nodiscard]] double threshold_otsu_value(const tiled_volume<T, Rank>& src,
-                                          const otsu_options& options = {}) {
-  return detail::otsu_value_of_volume(detail::state_of(src), options);
+[[nodiscard]] double percentile(const tiled_volume<T, Rank>& src, double percent = 50) {
+  return detail::percentile_of_volume(detail::state_of(src), percent);
 }
 
-/// Finds threshold_otsu_value() now, and returns the volume that is 1 above it and 0 elsewhere.
+/// The sum of a whole volume, in one pass.
 template <class T, std::size_t Rank>
-[[nodiscard]] tiled_volume<std::uint8_t, Rank> threshold_otsu(const tiled_volume<T, Rank>& src,
-                                                              const otsu_options& options = {}) {
-  return detail::access::make<tiled_volume<std::uint8_t, Rank>>(
-      detail::otsu_mask_of_volume(detail::state_of(src), options));
+[[nodiscard]] auto sum_of_all_pixels(const tiled_volume<T, Rank>& src) {
+  using sum = std::conditional_t<std::integral<T>, detail::whole_sum_of<T>, double>;
+  return detail::sum_of_volume(detail::state_of(src)).template as<sum>();
 }
 
-/// As above, into a sink of any pixel type, which is filled as by pull().
-template <class T, std::size_t Rank, tile_sink Sink>
-void threshold_otsu(const tiled_volume<T, Rank>& src, Sink&& dst,
-                    const otsu_options& options = {}) {
-  const detail::volume_ref sink = detail::sink_of_rank<Rank>(dst);
-  detail::require_whole_sink("threshold_otsu", detail::state_of(src), sink);
-  detail::pull_volume("threshold_otsu", detail::state_of(clespan::threshold_otsu(src, options)),
-                      sink);
+/// The mean of a whole volume, in one pass.
+template <class T, std::size_t Rank>
+[[nodiscard]] double mean_of_all_pixels(const tiled_volume<T, Rank>& src) {
+  return detail::mean_of_volume(detail::state_of(src));
+}
+
+/// The variance of a whole volume, in one pass.
+template <class T, std::size_t Rank>
+[[nodiscard]] double variance_of_all_pixels(const tiled_volume<T, Rank>& src,
+                                            const deviation_options& options = {}) {
+  return detail::variance_of_volume("variance_of_all_pixels", detail::state_of(src), options.ddof);
+}
+
+/// The square root of that.
+template <class T, std::size_t Rank>
+[[nodiscard]] double standard_deviation_of_all_pixels(const tiled_volume<T, Rank>& src,
+                                                      const deviation_options& options = {}) {
+  return std::sqrt(detail::variance_of_volume("standard_deviation_of_all_pixels",
+                                              detail::state_of(src), options.ddof));
+}
+
+/// The centre of mass of a whole volume, in one pass.
+template <class T, std::size_t Rank>
+[[nodiscard]] std::array<double, Rank> center_of_mass(const tiled_volume<T, Rank>& src) {
+  std::array<double, Rank> centre{};
+  detail::mass_center_of_volume(detail::state_of(src), centre);
+  return centre;
 }
 
 }  // namespace clespan

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -11,13 +12,8 @@
 namespace clespan::detail {
 
 /// The tile driver on this process's slab. It stops when another process fails.
-tile_job job_on(std::string_view name, const volume_state& volume);
-
-/// Cuts a box across its longest axis. It keeps the first half, and the second is returned.
-box halve(box& part);
-
-/// Calls `work` on a tile, and if memory runs out, on each half of its core in the same way.
-void in_halves(tile_place place, function_ref<void(const tile_place&)> work);
+tile_job job_on(std::string_view name, const volume_state& volume,
+                std::size_t spanned_axis = SIZE_MAX);
 
 /// The passes of one operation through a volume, on all processes of its group.
 class volume_passes {
@@ -26,8 +22,11 @@ class volume_passes {
   /// what it finds only as its last step, and not for a probe.
   using visitor = function_ref<void(const operation&, const array_ref& pixels, const tile_place&)>;
 
-  volume_passes(std::string_view name, const volume_state& volume, std::size_t passes);
+  /// All cores span `spanned_axis`, if there is one.
+  volume_passes(std::string_view name, const volume_state& volume, std::size_t passes,
+                std::size_t spanned_axis = SIZE_MAX);
 
+  [[nodiscard]] std::string_view name() const { return name_; }
   [[nodiscard]] const volume_state& volume() const { return *volume_; }
 
   /// Corrects the number of passes that progress is measured against.
@@ -35,17 +34,21 @@ class volume_passes {
 
   void run(visitor visit);
 
+  /// After run(), for some boxes of this process's slab once more. The last comes first.
+  void run_over(const std::vector<box>& boxes, visitor visit);
+
  private:
+  [[nodiscard]] auto work_of(const visitor& visit) const {
+    return [&](const array_ref& pixels, const tile_place& place) {
+      visit(operation(name_, pixels), pixels, place);
+      return array_ref{};
+    };
+  }
+
   std::string_view name_;
   const volume_state* volume_;
   std::vector<tile_job> job_;  // one, made where a failure reaches all processes
 };
-
-/// A box with axes of extent 1 put in front, to make three.
-box in_three_axes(const box& part);
-
-/// The pixels of `part`, in an array that holds those of `whole`.
-array_ref part_of(const array_ref& pixels, const box& whole, const box& part);
 
 }  // namespace clespan::detail
 

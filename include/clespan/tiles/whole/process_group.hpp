@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <clespan/runtime/device.hpp>
-#include <clespan/tiles/whole/team.hpp>
+#include <clespan/tiles/team.hpp>
 
 namespace clespan {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <clespan/base/shape.hpp>
-#include <clespan/tiles/whole/team.hpp>
+#include <clespan/tiles/team.hpp>
 
 namespace clespan::detail {
 

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <clespan/frame/invoke.hpp>
 #include <clespan/tiles/apply.hpp>
 #include <clespan/tiles/whole/volume_state.hpp>
 
@@ -18,6 +19,7 @@ template <class T, std::size_t Rank>
 class tiled_volume {
  public:
   using value_type = T;
+  static constexpr bool is_in_tiles = true;
 
   /// Keeps `src` if it is a temporary, and otherwise refers to it. Its pixels must not change
   /// during an operation, or while a mask or labels made from them are in use. In a `group` of
@@ -94,6 +96,23 @@ namespace detail {
 template <class T, std::size_t Rank>
 const volume_state& state_of(const tiled_volume<T, Rank>& volume) {
   return access::state(volume);
+}
+
+template <class T, std::size_t Rank>
+const volume_state& spatial_state_of(const tiled_volume<T, Rank>& volume) {
+  require_spatial<tiled_volume<T, Rank>>();
+  return state_of(volume);
+}
+
+template <class T, std::size_t Rank>
+const volume_state& labels_state_of(const tiled_volume<T, Rank>& volume) {
+  require_labels<tiled_volume<T, Rank>>();
+  return state_of(volume);
+}
+
+template <class T, std::size_t Rank>
+tiled_volume<T, Rank> volume_of(volume_state state) {
+  return access::make<tiled_volume<T, Rank>>(std::move(state));
 }
 
 }  // namespace detail

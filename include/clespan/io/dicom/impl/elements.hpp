@@ -14,7 +14,7 @@
 #include <string_view>
 #include <vector>
 
-#include <clespan/io/impl/byte_file.hpp>
+#include <clespan/base/impl/byte_file.hpp>
 #include <clespan/io/impl/strided.hpp>
 #include <clespan/io/impl/words.hpp>
 

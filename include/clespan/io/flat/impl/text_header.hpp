@@ -13,7 +13,7 @@
 #include <vector>
 
 #include <clespan/array/array_ref.hpp>
-#include <clespan/io/impl/byte_file.hpp>
+#include <clespan/base/impl/byte_file.hpp>
 #include <clespan/io/impl/geometry.hpp>
 #include <clespan/io/impl/words.hpp>
 

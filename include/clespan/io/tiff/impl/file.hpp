@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include <clespan/io/impl/byte_file.hpp>
+#include <clespan/base/impl/byte_file.hpp>
 #include <clespan/io/tiff/impl/handle.hpp>
 
 namespace clespan::detail {

@@ -16,7 +16,7 @@
 #include <clespan/io/impl/ordered_pixels.hpp>
 #include <clespan/io/zarr/impl/array.hpp>
 #include <clespan/io/zarr/impl/shrink.hpp>
-#include <clespan/tiles/whole/team.hpp>
+#include <clespan/tiles/team.hpp>
 
 namespace clespan::detail {
 

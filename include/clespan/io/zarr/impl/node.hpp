@@ -11,7 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include <clespan/array/array_ref.hpp>
-#include <clespan/io/impl/byte_file.hpp>
+#include <clespan/base/impl/byte_file.hpp>
 
 namespace clespan::detail {
 

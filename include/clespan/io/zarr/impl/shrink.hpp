@@ -10,7 +10,7 @@
 #include <type_traits>
 
 #include <clespan/io/impl/image_reader.hpp>
-#include <clespan/tiles/whole/team.hpp>
+#include <clespan/tiles/team.hpp>
 
 namespace clespan::detail {
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <string_view>
 
+#include <clespan/base/pixel.hpp>
 #include <clespan/base/shape.hpp>
 #include <clespan/base/voxel_spacing.hpp>
 
@@ -20,6 +21,13 @@ class integer_metric {
   integer_metric(std::string_view operation, const dims& extents, const voxel_spacing& spacing,
                  int most_bits);
 
+  /// The same costs, for a part of the array that has all of its axes.
+  [[nodiscard]] integer_metric within(const dims& part) const;
+
+  /// Which of the array's it is.
+  [[nodiscard]] std::size_t axis(std::size_t from_x) const { return axes_.at(from_x); }
+  /// Of two offsets, along the first two axes.
+  [[nodiscard]] pixel_type offset_type() const { return offset_type_; }
   [[nodiscard]] std::size_t rank() const { return rank_; }
   [[nodiscard]] std::size_t extent(std::size_t axis) const { return extents_.at(axis); }
   [[nodiscard]] std::int64_t weight(std::size_t axis) const { return weights_.at(axis); }
@@ -40,6 +48,8 @@ class integer_metric {
   bool weigh(double finest, double parts);
 
   std::size_t rank_ = 0;
+  pixel_type offset_type_ = pixel_type::uint32;
+  std::array<std::size_t, 3> axes_{};
   std::array<std::size_t, 3> extents_{1, 1, 1};
   std::array<double, 3> steps_{};  // in the finest step
   std::array<std::int64_t, 3> weights_{1, 1, 1};
@@ -47,6 +57,14 @@ class integer_metric {
   double error_ = 0;  // the weights' greatest, relative
   std::int64_t greatest_ = 0;
 };
+
+/// For features up to `reach` away, which may be infinite.
+integer_metric metric_for(std::string_view operation, const dims& extents,
+                          const voxel_spacing& spacing, double reach);
+
+/// Throws argument_error unless `real` holds every distance.
+void require_distances_fit(std::string_view operation, const integer_metric& metric,
+                           pixel_type real);
 
 }  // namespace clespan::detail
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cfloat>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -16,9 +17,12 @@ CLESPAN_DECL integer_metric::integer_metric(std::string_view operation, const di
   const std::array<double, 3> given = checked_spacing(operation, spacing, extents.size());
   for (std::size_t axis = extents.size(); axis-- > 0;) {
     if (extents[axis] < 2) continue;
+    axes_.at(rank_) = axis;
     extents_.at(rank_) = extents[axis];
     steps_.at(rank_++) = given.at(axis);
   }
+  if (extents_[0] > INT16_MAX || (rank_ == 3 && extents_[1] > INT16_MAX))
+    offset_type_ = pixel_type::uint64;
   if (rank_ == 0) return;
   const double finest = *std::min_element(steps_.data(), steps_.data() + rank_);
   for (std::size_t axis = 0; axis < rank_; ++axis) steps_.at(axis) /= finest;
@@ -33,6 +37,12 @@ CLESPAN_DECL integer_metric::integer_metric(std::string_view operation, const di
   fail<shape_error>({operation, ": shape ", extents,
                      " is too long for exact distances at this spacing: its diagonal may span "
                      "8 million of the finest steps"});
+}
+
+CLESPAN_DECL integer_metric integer_metric::within(const dims& part) const {
+  integer_metric same = *this;
+  for (std::size_t k = 0; k < rank_; ++k) same.extents_.at(k) = part[axes_.at(k)];
+  return same;
 }
 
 CLESPAN_DECL double integer_metric::diagonal() const {
@@ -59,6 +69,24 @@ CLESPAN_DECL bool integer_metric::weigh(double finest, double parts) {
     greatest_ += weights_.at(axis) * span * span;
   }
   return true;
+}
+
+CLESPAN_DECL integer_metric metric_for(std::string_view operation, const dims& extents,
+                                       const voxel_spacing& spacing, double reach) {
+  // Twelve bits fit diagonals of half a million steps, so that tiles round as their whole does.
+  return {operation, extents, spacing, std::isinf(reach) ? 26 : 12};
+}
+
+CLESPAN_DECL void require_distances_fit(std::string_view operation, const integer_metric& metric,
+                                        pixel_type real) {
+  const bool is_wide = real == pixel_type::float64;
+  const double least = is_wide ? DBL_MIN : FLT_MIN;
+  const double most = (is_wide ? DBL_MAX : FLT_MAX) / 2;  // leaves room for rounding
+  if (metric.unit() < least || metric.diagonal() > most) {
+    fail<argument_error>({operation, ": at this spacing the distances go from ", metric.unit(),
+                          " to ", metric.diagonal(), ", but ", name_of(real), " holds ", least,
+                          " to ", most, "; give the spacing in another unit"});
+  }
 }
 
 }  // namespace clespan::detail

@@ -32,6 +32,11 @@ class nearest_search {
   /// Features further away than `reach` do not count.
   void run(double reach) const;
 
+  /// One of the passes, for a part of an image that spans its axis. It takes the `offsets` of the
+  /// pass before, and returns its own unless it is the last. If labels are wanted, each pass writes
+  /// those that it has found, which are the next one's source.
+  [[nodiscard]] array_ref run_pass(std::size_t axis, const array_ref& offsets, double reach) const;
+
  private:
   [[nodiscard]] compiled_program& build() const;
 
@@ -55,7 +60,9 @@ class nearest_search {
   void search_lines(std::size_t axis, const array_ref& offsets, std::string_view fill,
                     std::initializer_list<argument> fill_arguments) const;
 
-  void write_results(std::size_t axis, const array_ref& offsets, std::int64_t limit) const;
+  /// `row` is the width, or 0 if the source holds the label of each site.
+  void write_results(std::size_t axis, const array_ref& offsets, std::int64_t limit,
+                     cl_int row) const;
 
   const operation* op_;
   const array_ref* src_;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,8 +20,7 @@ CLESPAN_DECL nearest_search::nearest_search(const operation& op, const array_ref
       src_(&src),
       metric_(&metric),
       out_(out),
-      short_offsets_(metric.extent(0) <= INT16_MAX &&
-                     (metric.rank() < 3 || metric.extent(1) <= INT16_MAX)),
+      short_offsets_(metric.offset_type() == pixel_type::uint32),
       real_(out.distances != nullptr ? op.working_real(pixel_type::float32, out.distances->type)
                                      : pixel_type::float32),
       block_(op.tuning().distance_block),
@@ -32,7 +31,7 @@ CLESPAN_DECL void nearest_search::run(double reach) const {
   const array_ref offsets = offset_table();
   if (metric_->rank() < 3) {
     search_rows(limit, offsets);
-    write_results(1, offsets, limit);
+    write_results(1, offsets, limit, width());
     return;
   }
   {
@@ -42,7 +41,29 @@ CLESPAN_DECL void nearest_search::run(double reach) const {
     search_rows(limit, in_rows);
     search_lines(1, in_rows, "pass_on", {limit, writes(offsets)});
   }
-  write_results(2, offsets, limit);
+  write_results(2, offsets, limit, width());
+}
+
+CLESPAN_DECL array_ref nearest_search::run_pass(std::size_t axis, const array_ref& offsets,
+                                                double reach) const {
+  const std::int64_t limit = metric_->cost_within(reach);
+  if (axis > 0 && axis + 1 >= metric_->rank()) {
+    write_results(axis, offsets, limit, 0);
+    return {};
+  }
+  array_ref next = op_->temporary(metric_->offset_type(), src_->extents);
+  if (axis == 0) {
+    search_rows(limit, next);
+  } else {
+    search_lines(1, offsets, "pass_on", {limit, writes(next)});
+  }
+  if (out_.labels == nullptr) return next;
+  const std::string_view pair = short_offsets_ ? "as_short2(a)" : "as_int2(a)";
+  const std::string code = text({pair, ".x == ", short_offsets_ ? "SHRT_MIN" : "INT_MIN",
+                                 " ? 0 : b[c + ", pair, axis == 0 ? ".x" : ".y * (long)d", "]"});
+  store(*op_, formula(src_->type, code, {next, table_term(*src_), index_term(), width()}),
+        *out_.labels);
+  return next;
 }
 
 CLESPAN_DECL compiled_program& nearest_search::build() const {
@@ -135,27 +156,13 @@ CLESPAN_DECL void nearest_search::search_lines(
 }
 
 CLESPAN_DECL void nearest_search::write_results(std::size_t axis, const array_ref& offsets,
-                                                std::int64_t limit) const {
+                                                std::int64_t limit, cl_int row) const {
   const auto target = [&](const array_ref* array) {
     return writes(array != nullptr ? *array : any_output());
   };
   search_lines(axis, offsets, "write_results",
                {limit, target(out_.distances), target(out_.positions), reads(*src_),
-                target(out_.labels), width(), pixel_argument(real_, metric_->unit())});
-}
-
-/// Throws argument_error unless the arithmetic for a `dst` of that type holds every distance.
-CLESPAN_DECL void require_distances_fit(const operation& op, const integer_metric& metric,
-                                        pixel_type dst) {
-  const pixel_type real = op.working_real(pixel_type::float32, dst);
-  const bool is_wide = real == pixel_type::float64;
-  const double least = is_wide ? DBL_MIN : FLT_MIN;
-  const double most = (is_wide ? DBL_MAX : FLT_MAX) / 2;  // leaves room for rounding
-  if (metric.unit() < least || metric.diagonal() > most) {
-    fail<argument_error>({op.name(), ": at this spacing the distances go from ", metric.unit(),
-                          " to ", metric.diagonal(), ", but ", name_of(real), " holds ", least,
-                          " to ", most, "; give the spacing in another unit"});
-  }
+                target(out_.labels), row, pixel_argument(real_, metric_->unit())});
 }
 
 CLESPAN_DECL void find_nearest(const operation& op, const array_ref& src,
@@ -165,9 +172,11 @@ CLESPAN_DECL void find_nearest(const operation& op, const array_ref& src,
     return;
   }
   static_cast<void>(op.volume_of(src));
-  // Twelve bits fit diagonals of half a million steps, so that tiles round as their whole does.
-  const integer_metric metric(op.name(), src.extents, spacing, std::isinf(reach) ? 26 : 12);
-  if (out.distances != nullptr) require_distances_fit(op, metric, out.distances->type);
+  const integer_metric metric = metric_for(op.name(), src.extents, spacing, reach);
+  if (out.distances != nullptr) {
+    require_distances_fit(op.name(), metric,
+                          op.working_real(pixel_type::float32, out.distances->type));
+  }
   const auto with_plain = [&](const array_ref*& output, function_ref<void()> go_on) {
     if (output == nullptr) {
       go_on();

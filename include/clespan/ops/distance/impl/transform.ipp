@@ -41,10 +41,13 @@ CLESPAN_DECL void nearest_zero(call& call, const voxel_spacing& spacing) {
   find_nearest(call.op, call.src(), spacing, {.positions = &dst});
 }
 
+CLESPAN_DECL void require_expansion(double distance) {
+  if (std::isnan(distance) || distance < 0)
+    fail<argument_error>({"expand_labels: distance must be 0 or more, but is ", distance});
+}
+
 CLESPAN_DECL void expand_labels(call& call, double distance, const voxel_spacing& spacing) {
-  if (std::isnan(distance) || distance < 0) {
-    fail<argument_error>({call.op.name(), ": distance must be 0 or more, but is ", distance});
-  }
+  require_expansion(distance);
   const std::size_t rank = call.extents().size();
   std::array<double, 3> radii = checked_spacing(call.op.name(), spacing, rank);
   // A pixel at just that distance counts despite rounding. A tile must keep each axis of the whole

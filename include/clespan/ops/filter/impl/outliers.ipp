@@ -55,7 +55,7 @@ CLESPAN_DECL std::optional<value_range> range_without_outliers(const operation& 
     const outlier_counts outside = count_outliers(
         download<std::uint64_t>(op.line(), binning(src.type, rest, 256).count(op, src)));
     if (outside.below + outside.above == 0) return found;
-    sorted_pixels sorted(op, src);
+    sorted_pixels sorted(in_one_part(op, src));
     if (outside.below > 0) rest.least = sorted.at(outside.below);
     if (outside.above > 0) rest.greatest = sorted.at(sorted.size() - 1 - outside.above);
     if (is_flat(rest)) return found;

@@ -32,11 +32,11 @@ CLESPAN_DECL void keep_objects(const operation& op, const label_index& index, co
   index.paint(numbers, dst);
 }
 
-CLESPAN_DECL void require_bounds(const operation& op, double least, double greatest) {
+CLESPAN_DECL void require_bounds(std::string_view name, double least, double greatest) {
   const bool is_range = least <= greatest;
   if (!is_range) {
-    fail<argument_error>({op.name(), ": the bounds ", least, " and ", greatest,
-                          " must be numbers, the lower one first"});
+    fail<argument_error>(
+        {name, ": the bounds ", least, " and ", greatest, " must be numbers, the lower one first"});
   }
 }
 
@@ -55,7 +55,7 @@ CLESPAN_DECL term entries_by_rank(call& call, const label_index& index, std::str
 
 CLESPAN_DECL void keep_sizes(call& call, double least, double greatest, label_ids ids) {
   call.needs_whole_image();
-  require_bounds(call.op, least, greatest);
+  require_bounds(call.op.name(), least, greatest);
   const auto add_areas = [](const label_index& index, const array_ref& counts) {
     index.add_areas(counts);
   };
@@ -88,7 +88,7 @@ CLESPAN_DECL void remove_labels(call& call, const term& list, label_ids ids) {
 
 CLESPAN_DECL void keep_values(call& call, const term& values, const scalar& least,
                               const scalar& greatest, bool within, label_ids ids) {
-  require_bounds(call.op, least.real, greatest.real);
+  require_bounds(call.op.name(), least.real, greatest.real);
   const array_ref& dst = call.dst();
   const label_index index(call.op, call.src());
   const term own = entries_by_rank(call, index, "values", values, ids);

@@ -23,7 +23,7 @@ class hull_wrapper {
   explicit hull_wrapper(const labelled_objects& objects)
       : name_(objects.op.name()),
         size_(objects.op.squeezed_volume_of(objects.ranks)),
-        steps_(objects.steps()) {}
+        steps_(objects.pixel.steps_from_x()) {}
 
   /// Takes the raster indices of an object, in order, or at least those of the ends of its rows.
   void take(std::span<const std::int64_t> places);

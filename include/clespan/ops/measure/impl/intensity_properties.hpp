@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstddef>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include <clespan/ops/measure/impl/object_columns.hpp>
-#include <clespan/ops/measure/impl/order_statistics.hpp>
 #include <clespan/ops/measure/measure_options.hpp>
 #include <clespan/ops/measure/property.hpp>
 
@@ -14,33 +16,45 @@ namespace clespan::detail {
 /// The properties of one channel. Each pass over the pixels is made at most once.
 class intensity_properties {
  public:
-  /// `values` is a plain buffer in the labels' shape. Above `threshold` the channel is present.
-  intensity_properties(const labelled_objects& objects, table& out, const std::string& name,
-                       array_ref values, std::optional<double> threshold);
+  intensity_properties(const object_source& objects, table& out, const std::string& name,
+                       std::size_t channel, std::span<const property> all_wanted,
+                       const measure_options& options);
 
-  void add(property which, const measure_options& options);
+  void add(property which);
 
   /// Of this channel with a later one.
   void add(property which, intensity_properties& other);
 
  private:
   const std::vector<label_statistics<3>>& rows();
-  const sorted_intensities& sorted();
+
+  /// The median, its deviation and each quantile; those that are not wanted are 0.
+  const std::vector<object_values>& order_statistics(property first_wanted);
+
+  void add_textures();
 
   /// Each pixel's distance from its object's mean, in standard deviations.
-  term standardised();
+  [[nodiscard]] term standardised(const object_part& part, const array_ref& values) const;
+
+  /// Above it the channel is present.
+  const term& presence_level();
 
   /// For each object, the share of this channel's sum that lies where `other` is present.
-  object_values share_within(const intensity_properties& other);
+  object_values share_within(intensity_properties& other);
 
-  object_values correlation_with(intensity_properties& other);
+  const object_values& correlation_with(intensity_properties& other);
 
-  const labelled_objects* objects_;
+  const object_source* objects_;
   object_columns columns_;
-  array_ref values_;
-  std::optional<double> threshold_;
+  std::size_t channel_;
+  std::span<const property> all_wanted_;
+  const measure_options* options_;
   std::optional<std::vector<label_statistics<3>>> rows_;
-  std::optional<sorted_intensities> sorted_;
+  object_values means_;
+  object_values scales_;
+  std::optional<std::vector<object_values>> order_statistics_;
+  std::optional<term> presence_level_;
+  std::map<std::size_t, std::optional<object_values>> correlations_;  // by the other channel
 };
 
 }  // namespace clespan::detail

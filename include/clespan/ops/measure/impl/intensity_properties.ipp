@@ -1,38 +1,78 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
-#include <optional>
+#include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include <clespan/engines/otsu.hpp>
 #include <clespan/engines/reduction.hpp>
 #include <clespan/ops/measure/impl/intensity_properties.hpp>
-#include <clespan/ops/measure/impl/shape_sums.hpp>
+#include <clespan/ops/measure/impl/order_statistics.hpp>
 #include <clespan/ops/measure/impl/texture.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL intensity_properties::intensity_properties(const labelled_objects& objects, table& out,
-                                                        const std::string& name, array_ref values,
-                                                        std::optional<double> threshold)
+CLESPAN_DECL intensity_properties::intensity_properties(const object_source& objects, table& out,
+                                                        const std::string& name,
+                                                        std::size_t channel,
+                                                        std::span<const property> all_wanted,
+                                                        const measure_options& options)
     : objects_(&objects),
       columns_{objects, out, name.empty() ? name : "_" + name},
-      values_(std::move(values)),
-      threshold_(threshold) {}
+      channel_(channel),
+      all_wanted_(all_wanted),
+      options_(&options) {}
 
 CLESPAN_DECL const std::vector<label_statistics<3>>& intensity_properties::rows() {
-  return made_once(rows_, [&] { return objects_->statistics(values_); });
+  return made_once(rows_, [&] {
+    return objects_->statistics({channel_}, objects_->type_of(channel_),
+                                [](const object_part& part) { return part.channels[0]; });
+  });
 }
 
-CLESPAN_DECL const sorted_intensities& intensity_properties::sorted() {
-  return made_once(sorted_, [&] { return sorted_intensities(*objects_, values_); });
+CLESPAN_DECL const std::vector<object_values>& intensity_properties::order_statistics(
+    property first_wanted) {
+  const auto find = [&](const object_part& part) {
+    const sorted_intensities sorted(part.objects, part.channels[0]);
+    std::vector columns(2 + options_->quantiles.size(), object_values(part.objects.count()));
+    if (is_among(property::median_intensity, all_wanted_)) columns[0] = sorted.quantile(0.5);
+    if (is_among(property::mad_intensity, all_wanted_)) columns[1] = sorted.median_deviation();
+    for (std::size_t k = 2;
+         k < columns.size() && is_among(property::quantile_intensity, all_wanted_); ++k)
+      columns[k] = sorted.quantile(options_->quantiles[k - 2]);
+    return columns;
+  };
+  return made_once(order_statistics_, [&] {
+    return objects_->of_whole_objects(name_of(first_wanted), {channel_},
+                                      2 + options_->quantiles.size(), find);
+  });
 }
 
-CLESPAN_DECL void intensity_properties::add(property which, const measure_options& options) {
+CLESPAN_DECL void intensity_properties::add_textures() {
+  const texture_options& texture = options_->texture;
+  const auto own_range = [&] {
+    const value_range own = objects_->finite_range(channel_);
+    return std::array{own.least.real, own.greatest.real};
+  };
+  const std::array<double, 2> range = texture.range ? *texture.range : own_range();
+  const auto find = [&](const object_part& part) {
+    std::vector<object_values> columns(haralick_names.size());
+    std::size_t at = 0;
+    for (const float feature :
+         measure_textures(part.objects, part.channels[0], texture.levels, texture.distance, range))
+      columns[at++ % columns.size()].push_back(feature);
+    return columns;
+  };
+  const auto columns =
+      objects_->of_whole_objects("haralick", {channel_}, haralick_names.size(), find);
+  for (std::size_t k = 0; k < columns.size(); ++k)
+    columns_.add_all(text({"haralick_", haralick_names.at(k)}), columns[k]);
+}
+
+CLESPAN_DECL void intensity_properties::add(property which) {
   using enum property;
   using row = label_statistics<3>;
   using std::size_t;
@@ -60,8 +100,7 @@ CLESPAN_DECL void intensity_properties::add(property which, const measure_option
                             [&](size_t i, size_t axis) { return rows()[i].mass_center.at(axis); });
       break;
     case distance_to_mass_center: {
-      const auto all =
-          measure_shapes(objects_->op, objects_->index, &values_, objects_->pixel, false);
+      const auto all = objects_->shapes(channel_);
       columns_.add("sum_distance_to_mass_center",
                    [&](size_t i) { return all[i].sum_distance_to_mass_center; });
       columns_.add("mean_distance_to_mass_center",
@@ -71,56 +110,64 @@ CLESPAN_DECL void intensity_properties::add(property which, const measure_option
       break;
     }
     case median_intensity:
-      columns_.add_all(name_of(which), sorted().quantile(0.5));
-      break;
     case mad_intensity:
-      columns_.add_all(name_of(which), sorted().median_deviation());
+      columns_.add_all(name_of(which), order_statistics(which)[which == mad_intensity ? 1 : 0]);
       break;
     case quantile_intensity:
-      for (const double share : options.quantiles)
-        columns_.add_all(text({"quantile_intensity_", share}), sorted().quantile(share));
+      for (size_t k = 0; k < options_->quantiles.size(); ++k)
+        columns_.add_all(text({"quantile_intensity_", options_->quantiles[k]}),
+                         order_statistics(which)[2 + k]);
       break;
     default:
-      const auto& [levels, distance, range] = options.texture;
-      const std::vector<float> features =
-          measure_textures(*objects_, values_, levels, distance, range);
-      for (size_t k = 0; k < haralick_names.size(); ++k) {
-        columns_.add(text({"haralick_", haralick_names.at(k)}),
-                     [&](size_t i) { return double{features[(i * haralick_names.size()) + k]}; });
-      }
+      add_textures();
   }
 }
 
-CLESPAN_DECL term intensity_properties::standardised() {
+CLESPAN_DECL term intensity_properties::standardised(const object_part& part,
+                                                     const array_ref& values) const {
   const pixel_type real =
-      values_.pixel_bytes() > 2 ? widest_real(objects_->op) : pixel_type::float32;
-  object_values means;
-  object_values scales;
-  for (const label_statistics<3>& row : rows()) {
-    means.push_back(row.mean_intensity);
-    scales.push_back(1 / row.standard_deviation_intensity);
+      values.pixel_bytes() > 2 ? widest_real(part.objects.op) : pixel_type::float32;
+  return (convert(values, real) - part.spread(means_, real)) * part.spread(scales_, real);
+}
+
+CLESPAN_DECL const object_values& intensity_properties::correlation_with(
+    intensity_properties& other) {
+  for (intensity_properties* each : {this, &other}) {
+    for (std::size_t i = each->means_.size(); i < objects_->count(); ++i) {
+      each->means_.push_back(each->rows()[i].mean_intensity);
+      each->scales_.push_back(1 / each->rows()[i].standard_deviation_intensity);
+    }
   }
-  return (convert(values_, real) - objects_->spread(means, real)) * objects_->spread(scales, real);
+  const auto multiply = [&](const object_part& part) {
+    const term products =
+        standardised(part, part.channels[0]) * other.standardised(part, part.channels[1]);
+    return stored(part.objects.op, convert(products, pixel_type::float32));
+  };
+  return made_once(correlations_[other.channel_], [&] {
+    object_values found;
+    for (const auto& row :
+         objects_->statistics({channel_, other.channel_}, pixel_type::float32, multiply))
+      found.push_back(std::clamp(row.mean_intensity, -1.0, 1.0));
+    return found;
+  });
 }
 
-CLESPAN_DECL object_values intensity_properties::correlation_with(intensity_properties& other) {
-  if (objects_->count() == 0) return {};
-  const array_ref products =
-      stored(objects_->op, convert(standardised() * other.standardised(), pixel_type::float32));
-  object_values found;
-  for (const label_statistics<3>& row : objects_->statistics(products))
-    found.push_back(std::clamp(row.mean_intensity, -1.0, 1.0));
-  return found;
+CLESPAN_DECL const term& intensity_properties::presence_level() {
+  return made_once(presence_level_, [&] {
+    return options_->thresholds.empty() ? objects_->otsu_level(channel_)
+                                        : term(options_->thresholds[channel_]);
+  });
 }
 
-CLESPAN_DECL object_values intensity_properties::share_within(const intensity_properties& other) {
+CLESPAN_DECL object_values intensity_properties::share_within(intensity_properties& other) {
   if (objects_->count() == 0) return {};
-  const operation& op = objects_->op;
-  const term is_present =
-      term(other.values_) >
-      (other.threshold_ ? term(*other.threshold_) : term(otsu_levels(op, other.values_)));
+  const term& level = other.presence_level();
+  const pixel_type type = objects_->type_of(channel_);
   const auto within =
-      objects_->statistics(stored(op, formula(values_.type, "a ? b : 0", {is_present, values_})));
+      objects_->statistics({channel_, other.channel_}, type, [&](const object_part& part) {
+        return stored(part.objects.op, formula(type, "a ? b : 0",
+                                               {term(part.channels[1]) > level, part.channels[0]}));
+      });
   object_values shares;
   for (std::size_t i = 0; i < within.size(); ++i) {
     shares.push_back(
@@ -131,7 +178,7 @@ CLESPAN_DECL object_values intensity_properties::share_within(const intensity_pr
 
 CLESPAN_DECL void intensity_properties::add(property which, intensity_properties& other) {
   const object_columns onward{*objects_, columns_.out, columns_.ending + other.columns_.ending};
-  const object_values correlations = correlation_with(other);
+  const object_values& correlations = correlation_with(other);
   if (which == property::pearson) {
     onward.add_all("pearson", correlations);
     return;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -17,17 +16,9 @@ using object_values = std::vector<double>;
 
 /// The objects of one label image, as every measurement needs them.
 struct labelled_objects {
-  labelled_objects(const operation& on, const array_ref& labels, const voxel_spacing& spacing);
+  labelled_objects(const operation& on, const array_ref& labels, const pixel_size& size);
 
   [[nodiscard]] std::size_t count() const { return index.count(); }
-  /// Of the axes that count.
-  [[nodiscard]] std::size_t dimensions() const { return pixel.axes.size(); }
-  /// Along those axes, from x on; 0 along further ones.
-  [[nodiscard]] std::array<double, 3> steps() const;
-  /// Which entry of a row of three axes belongs to one of those, from x on.
-  [[nodiscard]] std::size_t row_axis(std::size_t from_x) const {
-    return pixel.axes[dimensions() - 1 - from_x] + 3 - pixel.rank;
-  }
 
   /// Of a plain buffer in the labels' shape.
   [[nodiscard]] std::vector<label_statistics<3>> statistics(const array_ref& values) const;
@@ -40,7 +31,7 @@ struct labelled_objects {
   [[nodiscard]] object_lists places(const term& chosen) const;
 
   const operation& op;
-  pixel_size pixel;
+  const pixel_size& pixel;  // of the whole image
   label_index index;
   array_ref ranks;
 };

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -13,15 +12,8 @@
 namespace clespan::detail {
 
 CLESPAN_DECL labelled_objects::labelled_objects(const operation& on, const array_ref& labels,
-                                                const voxel_spacing& spacing)
-    : op(on), pixel(on.name(), spacing, labels.extents), index(on, labels), ranks(index.ranks()) {}
-
-CLESPAN_DECL std::array<double, 3> labelled_objects::steps() const {
-  std::array<double, 3> from_x{};
-  for (std::size_t k = 0; k < dimensions(); ++k)
-    from_x.at(k) = pixel.steps.at(pixel.axes[dimensions() - 1 - k]);
-  return from_x;
-}
+                                                const pixel_size& size)
+    : op(on), pixel(size), index(on, labels), ranks(index.ranks()) {}
 
 CLESPAN_DECL std::vector<label_statistics<3>> labelled_objects::statistics(
     const array_ref& values) const {

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include <clespan/base/table.hpp>
-#include <clespan/ops/measure/impl/labelled_objects.hpp>
+#include <clespan/ops/measure/impl/object_source.hpp>
+#include <clespan/ops/measure/property.hpp>
 
 namespace clespan::detail {
 
@@ -18,9 +21,13 @@ const T& made_once(std::optional<T>& kept, const Make& make) {
   return *kept;
 }
 
+inline bool is_among(property which, std::span<const property> some) {
+  return std::find(some.begin(), some.end(), which) != some.end();
+}
+
 /// Adds columns with a row for each object to a table.
 struct object_columns {
-  const labelled_objects& objects;
+  const object_source& objects;
   table& out;
   std::string ending{};  // of each name
 

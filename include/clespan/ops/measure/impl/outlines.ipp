@@ -16,7 +16,6 @@
 namespace clespan::detail {
 
 using direction3 = std::array<double, 3>;
-inline constexpr std::size_t crofton_directions = 13;
 
 CLESPAN_DECL double dot_product(const direction3& a, const direction3& b) {
   return (a[0] * b[0]) + (a[1] * b[1]) + (a[2] * b[2]);
@@ -70,19 +69,18 @@ CLESPAN_DECL double share_of_sphere(const direction3& own, const std::vector<dir
 }
 
 /// What one entry into an object adds to its outline, along each of the kernel's directions.
-CLESPAN_DECL std::array<double, crofton_directions> crofton_weights(
-    const labelled_objects& objects) {
-  const auto [x, y, z] = objects.steps();
-  const bool is_deep = objects.dimensions() == 3;
+CLESPAN_DECL std::array<double, crofton_directions> crofton_weights(const pixel_size& pixel) {
+  const auto [x, y, z] = pixel.steps_from_x();
+  const bool is_deep = pixel.dimensions() == 3;
   std::array<double, crofton_directions> weights{};
   std::vector<direction3> units;
-  for (std::size_t k = 0; k < (is_deep ? crofton_directions : 4) && objects.dimensions() > 1; ++k) {
+  for (std::size_t k = 0; k < (is_deep ? crofton_directions : 4) && pixel.dimensions() > 1; ++k) {
     const auto way = [k](std::size_t stride) {
       const std::size_t digit = (14 + k) / stride % 3;
       return static_cast<double>(digit) - 1;
     };
     const direction3 step{way(1) * x, way(3) * y, way(9) * z};
-    weights.at(k) = objects.pixel.volume() / std::sqrt(dot_product(step, step));
+    weights.at(k) = pixel.volume() / std::sqrt(dot_product(step, step));
     units.push_back(unit_blend(step, 1, step, 0));
   }
   const double slope = std::atan2(y, x);
@@ -93,32 +91,52 @@ CLESPAN_DECL std::array<double, crofton_directions> crofton_weights(
   return weights;
 }
 
-CLESPAN_DECL object_outlines measure_outlines(const labelled_objects& objects, bool with_path) {
-  constexpr std::size_t counters = 18;
+CLESPAN_DECL outline_format::outline_format(const pixel_size& pixel)
+    : weights_(crofton_weights(pixel)), steps_(pixel.steps_from_x()) {}
+
+CLESPAN_DECL void outline_format::read(const std::uint32_t* record, object_outlines& into,
+                                       std::size_t object) const {
+  const auto count = [record](std::size_t k) {
+    return (0x1p32 * record[(2 * k) + 1]) + record[2 * k];
+  };
+  for (std::size_t k = 0; k < weights_.size(); ++k)
+    into.crofton[object] += weights_.at(k) * count(k);
+  into.euler_number[object] = count(13) - count(14);
+  const double diagonal = std::hypot(steps_[0], steps_[1]);
+  into.path[object] =
+      ((count(15) * steps_[0]) + (count(16) * steps_[1]) + (count(17) * diagonal)) / 12;
+}
+
+CLESPAN_DECL array_ref count_outlines(const labelled_objects& objects, bool with_path,
+                                      const dims& origin, const dims& extents) {
   const operation& op = objects.op;
-  const object_values zeros(objects.count());
-  object_outlines found{zeros, zeros, zeros};
-  if (zeros.empty()) return found;
-  const array_ref counts = op.zeros(pixel_type::uint32, 2 * counters * objects.count());
+  const std::size_t dimensions = objects.pixel.dimensions();
+  int4 first{};
+  int4 end{1, 1, 1, 1};
+  for (std::size_t k = 0; k < dimensions; ++k) {
+    const std::size_t axis = objects.pixel.axes[dimensions - 1 - k];
+    first.at(k) = static_cast<cl_int>(origin[axis]);
+    end.at(k) = static_cast<cl_int>(origin[axis] + extents[axis]);
+  }
+  array_ref counts = op.zeros(pixel_type::uint32, outline_format::words * objects.count());
   op.run(op.build({&kernels::outline_cl},
-                  measure_tiles::definitions().set("IS_DEEP", objects.dimensions() == 3)),
+                  measure_tiles::definitions().set("IS_DEEP", dimensions == 3)),
          "count_outlines", measure_tiles::count(squeezed(objects.ranks).extents),
          {reads(objects.ranks), vector_argument(op.squeezed_volume_of(objects.ranks)),
-          cl_int{with_path}, writes(counts)});
-  const auto weights = crofton_weights(objects);
-  const std::array<double, 3> steps = objects.steps();
-  const double diagonal = std::hypot(steps[0], steps[1]);
-  const auto read = [&](std::size_t object, const std::uint32_t* record) {
-    const auto count = [record](std::size_t k) {
-      return (0x1p32 * record[(2 * k) + 1]) + record[2 * k];
-    };
-    for (std::size_t k = 0; k < weights.size(); ++k)
-      found.crofton[object] += weights.at(k) * count(k);
-    found.euler_number[object] = count(13) - count(14);
-    found.path[object] =
-        ((count(15) * steps[0]) + (count(16) * steps[1]) + (count(17) * diagonal)) / 12;
-  };
-  for_records_in_parallel(op, counts, 2 * counters, read, [](std::size_t) {});
+          vector_argument(first), vector_argument(end), cl_int{with_path}, writes(counts)});
+  return counts;
+}
+
+CLESPAN_DECL object_outlines measure_outlines(const labelled_objects& objects, bool with_path) {
+  object_outlines found(objects.count());
+  if (objects.count() == 0) return found;
+  const dims& extents = objects.ranks.extents;
+  const array_ref counts = count_outlines(objects, with_path, dims(extents.size()), extents);
+  const outline_format format(objects.pixel);
+  for_records_in_parallel(
+      objects.op, counts, outline_format::words,
+      [&](std::size_t object, const std::uint32_t* record) { format.read(record, found, object); },
+      [](std::size_t) {});
   return found;
 }
 

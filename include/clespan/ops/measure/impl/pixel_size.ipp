@@ -30,6 +30,13 @@ CLESPAN_DECL pixel_size::pixel_size(std::string_view operation, const voxel_spac
   }
 }
 
+CLESPAN_DECL std::array<double, 3> pixel_size::steps_from_x() const {
+  std::array<double, 3> from_x{};
+  for (std::size_t k = 0; k < dimensions(); ++k)
+    from_x.at(k) = steps.at(axes[dimensions() - 1 - k]);
+  return from_x;
+}
+
 CLESPAN_DECL double pixel_size::volume() const {
   double product = 1;
   for (const std::size_t axis : axes) product *= steps.at(axis);

@@ -7,6 +7,16 @@
 
 namespace clespan::detail {
 
+/// Adds so many counters of `width` words each, the low word first.
+inline void add_wide(std::uint32_t* totals, const std::uint32_t* parts, std::size_t counters,
+                     std::size_t width) {
+  std::uint64_t carry = 0;
+  for (std::size_t word = 0; word < counters * width; ++word) {
+    carry = (word % width == 0 ? 0 : carry >> 32U) + totals[word] + parts[word];
+    totals[word] = static_cast<std::uint32_t>(carry);
+  }
+}
+
 /// Takes the number and the start of a record.
 using record_visitor = function_ref<void(std::size_t, const std::uint32_t*)>;
 

@@ -7,7 +7,6 @@
 
 #include <clespan/ops/measure/impl/hulls.hpp>
 #include <clespan/ops/measure/impl/object_columns.hpp>
-#include <clespan/ops/measure/impl/outlines.hpp>
 #include <clespan/ops/measure/property.hpp>
 
 namespace clespan::detail {
@@ -15,14 +14,13 @@ namespace clespan::detail {
 /// The properties that need no intensity. Each pass over the pixels is made at most once.
 class shape_properties {
  public:
-  shape_properties(const labelled_objects& objects, table& out,
-                   std::span<const property> all_wanted)
+  shape_properties(const object_source& objects, table& out, std::span<const property> all_wanted)
       : objects_(&objects), columns_{objects, out}, all_wanted_(all_wanted) {}
 
   void add(property which);
 
  private:
-  [[nodiscard]] bool wants(property which) const;
+  [[nodiscard]] bool wants(property which) const { return is_among(which, all_wanted_); }
 
   const object_values& pixels();
   const label_statistics<3>& box_of(std::size_t object);
@@ -34,7 +32,7 @@ class shape_properties {
   void add_axes(property which);
   void add_hu_moments();
 
-  const labelled_objects* objects_;
+  const object_source* objects_;
   object_columns columns_;
   std::span<const property> all_wanted_;
   std::optional<object_values> pixels_;

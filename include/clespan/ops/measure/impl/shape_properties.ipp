@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -9,43 +8,40 @@
 #include <vector>
 
 #include <clespan/ops/measure/impl/shape_properties.hpp>
-#include <clespan/ops/measure/impl/shape_sums.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL bool shape_properties::wants(property which) const {
-  return std::find(all_wanted_.begin(), all_wanted_.end(), which) != all_wanted_.end();
-}
-
 CLESPAN_DECL const object_values& shape_properties::pixels() {
-  return made_once(pixels_, [&] {
-    const auto areas = download<std::uint64_t>(objects_->op.line(), objects_->index.areas());
-    return object_values(areas.begin() + 1, areas.end());
-  });
+  return made_once(pixels_, [&] { return objects_->pixel_counts(); });
 }
 
 CLESPAN_DECL const label_statistics<3>& shape_properties::box_of(std::size_t object) {
   using enum property;
   if (moments_ || (!boxes_ && (wants(eccentricity) || wants(orientation) || wants(axis_lengths))))
     return moments()[object];
-  return made_once(boxes_, [&] { return objects_->statistics(objects_->ranks); })[object];
+  const auto ranks = [](const object_part& part) { return part.objects.ranks; };
+  return made_once(boxes_,
+                   [&] { return objects_->statistics({}, pixel_type::uint32, ranks); })[object];
 }
 
 CLESPAN_DECL const std::vector<extended_label_statistics<3>>& shape_properties::moments() {
-  return made_once(moments_, [&] {
-    return measure_shapes(objects_->op, objects_->index, &objects_->ranks, objects_->pixel, false);
-  });
+  return made_once(moments_, [&] { return objects_->shapes({}); });
 }
 
 CLESPAN_DECL const object_outlines& shape_properties::outlines() {
-  return made_once(outlines_,
-                   [&] { return measure_outlines(*objects_, wants(property::perimeter)); });
+  return made_once(outlines_, [&] { return objects_->outlines(wants(property::perimeter)); });
 }
 
 CLESPAN_DECL const object_hulls& shape_properties::hulls() {
   return made_once(hulls_, [&] {
-    return measure_hulls(
-        *objects_, wants(property::feret_diameter_max) || wants(property::feret_diameter_min));
+    const auto columns =
+        objects_->of_whole_objects("a convex hull", {}, 3, [&](const object_part& part) {
+          const auto [inside, widest, narrowest] =
+              measure_hulls(part.objects, wants(property::feret_diameter_max) ||
+                                              wants(property::feret_diameter_min));
+          return std::vector{inside, widest, narrowest};
+        });
+    return object_hulls{columns[0], columns[1], columns[2]};
   });
 }
 
@@ -67,26 +63,30 @@ CLESPAN_DECL std::array<double, 7> hu_invariants(const std::array<double, 3>& se
 
 // A third moment is a first one, weighted by the squared distance from the box's corner.
 CLESPAN_DECL void shape_properties::add_hu_moments() {
-  const operation& op = objects_->op;
   const auto& rows = moments();
-  const std::array<double, 3> steps = objects_->steps();
+  const std::array<double, 3> steps = objects_->pixel.steps_from_x();
   std::vector<std::array<double, 4>> thirds(rows.size());
   for (std::size_t along = 0; along < 2 && !rows.empty(); ++along) {
-    const std::size_t axis = objects_->row_axis(along);
-    std::vector<std::uint64_t> corners{0};
-    for (const auto& row : rows) corners.push_back(row.bbox_min.at(axis));
-    const pixel_type type = objects_->ranks.extents[axis + objects_->pixel.rank - 3] < 65536
+    const std::size_t axis = objects_->pixel.row_axis(along);
+    const pixel_type type = objects_->extents[axis + objects_->pixel.rank - 3] < 65536
                                 ? pixel_type::uint32
                                 : pixel_type::uint64;
-    const auto weighted = objects_->statistics(
-        stored(op, formula(type, "(c - b[a]) * (c - b[a])",
-                           {objects_->ranks, table_term(upload(op.line(), corners, op.name())),
-                            coordinate_term(2 - axis)})));
+    const auto weighted = objects_->statistics({}, type, [&](const object_part& part) {
+      const operation& op = part.objects.op;
+      std::vector<std::uint64_t> corners{0};
+      for (std::size_t i = 0; i < part.objects.count(); ++i)
+        corners.push_back(rows[part.row_of(i)].bbox_min.at(axis) - part.origin[axis]);
+      return stored(op,
+                    formula(type, "(c - b[a]) * (c - b[a])",
+                            {part.objects.ranks, table_term(upload(op.line(), corners, op.name())),
+                             coordinate_term(2 - axis)}));
+    });
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const double offset =
-          (rows[i].centroid.at(axis) - static_cast<double>(corners[i + 1])) * steps.at(along);
+          (rows[i].centroid.at(axis) - static_cast<double>(rows[i].bbox_min.at(axis))) *
+          steps.at(along);
       for (std::size_t other = 0; other < 2 && weighted[i].sum_intensity > 0; ++other) {
-        const std::size_t second = objects_->row_axis(other);
+        const std::size_t second = objects_->pixel.row_axis(other);
         const double shift =
             (weighted[i].mass_center.at(second) - rows[i].centroid.at(second)) * steps.at(other);
         thirds[i].at((along == 0 ? 2 : 0) + (other == 0 ? 1 : 0)) =
@@ -95,8 +95,8 @@ CLESPAN_DECL void shape_properties::add_hu_moments() {
       }
     }
   }
-  const std::size_t x = objects_->row_axis(0);
-  const std::size_t y = objects_->row_axis(1);
+  const std::size_t x = objects_->pixel.row_axis(0);
+  const std::size_t y = objects_->pixel.row_axis(1);
   std::vector<std::array<double, 7>> invariants;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto& spread = rows[i].covariance;
@@ -137,7 +137,7 @@ CLESPAN_DECL void shape_properties::add(property which) {
   const auto add_all = [&](const object_values& values) {
     columns_.add_all(name_of(which), values);
   };
-  const size_t dimensions = objects_->dimensions();
+  const size_t dimensions = objects_->pixel.dimensions();
   switch (which) {
     case num_pixels:
       add_all(pixels());
@@ -186,7 +186,7 @@ CLESPAN_DECL void shape_properties::add(property which) {
       });
       break;
     case orientation:
-      add([&, x = objects_->row_axis(0), y = objects_->row_axis(1)](size_t i) {
+      add([&, x = objects_->pixel.row_axis(0), y = objects_->pixel.row_axis(1)](size_t i) {
         const auto& spread = moments()[i].covariance;
         const double excess = spread.at(y).at(y) - spread.at(x).at(x);
         return excess != 0              ? std::atan2(2 * spread.at(x).at(y), excess) / 2

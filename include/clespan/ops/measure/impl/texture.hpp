@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -25,8 +24,7 @@ inline constexpr std::array<std::string_view, 13> haralick_names{"angular_second
 
 /// The features of one object after another, from a plain buffer in the labels' shape.
 std::vector<float> measure_textures(const labelled_objects& objects, const array_ref& values,
-                                    int levels, int distance,
-                                    std::optional<std::array<double, 2>> range);
+                                    int levels, int distance, const std::array<double, 2>& range);
 
 }  // namespace clespan::detail
 

@@ -4,10 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
-#include <clespan/engines/range.hpp>
 #include <clespan/engines/reduction.hpp>
 #include <clespan/kernels/measure.hpp>
 #include <clespan/ops/measure/impl/texture.hpp>
@@ -16,12 +14,8 @@ namespace clespan::detail {
 
 /// Each pixel's level as uint8, and 255 for NaN.
 CLESPAN_DECL array_ref grey_levels(const operation& op, const array_ref& values, int levels,
-                                   std::optional<std::array<double, 2>> range) {
-  if (!range) {
-    const value_range own = finite_range_of(op, values);
-    range = {own.least.real, own.greatest.real};
-  }
-  const auto [least, greatest] = *range;
+                                   const std::array<double, 2>& range) {
+  const auto [least, greatest] = range;
   const pixel_type real = values.pixel_bytes() > 2 ? widest_real(op) : pixel_type::float32;
   const term place =
       (convert(values, real) - least) * levels / (greatest > least ? greatest - least : 1);
@@ -31,10 +25,12 @@ CLESPAN_DECL array_ref grey_levels(const operation& op, const array_ref& values,
 
 CLESPAN_DECL std::vector<float> measure_textures(const labelled_objects& objects,
                                                  const array_ref& values, int levels, int distance,
-                                                 std::optional<std::array<double, 2>> range) {
+                                                 const std::array<double, 2>& range) {
   if (objects.count() == 0) return {};
   const operation& op = objects.op;
-  const std::size_t directions = objects.dimensions() == 3 ? 13 : objects.dimensions() == 2 ? 4 : 1;
+  const std::size_t directions = objects.pixel.dimensions() == 3   ? 13
+                                 : objects.pixel.dimensions() == 2 ? 4
+                                                                   : 1;
   const auto cells = static_cast<std::size_t>(levels) * static_cast<std::size_t>(levels);
   const array_ref grey = grey_levels(op, values, levels, range);
   const object_lists lists = objects.places(objects.ranks);

@@ -10,8 +10,9 @@ namespace clespan::detail {
 
 inline constexpr std::size_t contact_words = 8;  // as in contact_table.cl
 
-/// The hash table of contacts, and one word more; nothing if there are no objects.
-array_ref find_contacts(const operation& op, const label_index& index);
+/// The hash table of contacts, and one word more; nothing if there are no objects. If a shape is
+/// `counted`, only faces whose first pixel lies within that count.
+array_ref find_contacts(const operation& op, const label_index& index, const dims& counted = {});
 
 /// The objects that share a face, without their ids.
 device_graph touching_objects(const operation& op, const label_index& index);

@@ -5,29 +5,20 @@
 #include <memory>
 #include <utility>
 
+#include <clespan/engines/block_shape.hpp>
 #include <clespan/kernels/label.hpp>
 #include <clespan/ops/neighbors/impl/contacts.hpp>
 
 namespace clespan::detail {
 
-/// The logarithms of a tile's extents: 32 by 16 by 16 pixels, or as many in a flatter shape.
-CLESPAN_DECL std::array<cl_int, 4> contact_tile(const triple& xyz) {
-  std::array<cl_int, 4> bits{};
-  int left = 13;
-  for (std::size_t turn = 0; turn < 39 && left > 0; ++turn) {
-    const std::size_t axis = turn % 3;
-    if (std::size_t{1} << bits.at(axis) >= xyz.at(axis)) continue;
-    ++bits.at(axis);
-    --left;
-  }
-  return bits;
-}
-
-CLESPAN_DECL array_ref find_contacts(const operation& op, const label_index& index) {
+CLESPAN_DECL array_ref find_contacts(const operation& op, const label_index& index,
+                                     const dims& counted) {
   if (index.count() == 0) return {};
   const volume_extents size = op.volume_of(index.labels());
-  const triple xyz = xyz_of(index.labels().extents);
-  const std::array<cl_int, 4> bits = contact_tile(xyz);
+  const triple xyz = xyz_of(counted.empty() ? index.labels().extents : counted);
+  const std::array ends{static_cast<cl_int>(xyz[0]), static_cast<cl_int>(xyz[1]),
+                        static_cast<cl_int>(xyz[2]), 0};
+  const std::array<cl_int, 4> bits = block_bits(xyz);
   std::size_t tiles = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     tiles *= divide_up(xyz.at(axis), std::size_t{1} << bits.at(axis));
@@ -43,7 +34,8 @@ CLESPAN_DECL array_ref find_contacts(const operation& op, const label_index& ind
     op.run(program, "find_contacts", tiles,
            index.arguments({reads(index.labels()),
                             vector_argument(std::array{size.width, size.height, size.depth, 0}),
-                            vector_argument(bits), writes(table), static_cast<cl_uint>(capacity)}));
+                            vector_argument(ends), vector_argument(bits), writes(table),
+                            static_cast<cl_uint>(capacity)}));
     if (download<cl_uint>(op.line(), box_of(table, {words}, {1}, op.name()))[0] == 0) return table;
   }
 }

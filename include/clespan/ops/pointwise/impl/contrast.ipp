@@ -24,7 +24,7 @@ CLESPAN_DECL std::array<double, 2> finite_percentiles(call& user, double low, do
   std::array<double, 2> ends{-std::numeric_limits<double>::infinity(),
                              std::numeric_limits<double>::infinity()};
   if (low > 0 || high < 100) {
-    sorted_pixels sorted(user.op, user.src());
+    sorted_pixels sorted(in_one_part(user.op, user.src()));
     if (low > 0) ends[0] = sorted.percentile(low);
     if (high < 100) ends[1] = sorted.percentile(high);
     if (std::isfinite(ends[0]) && std::isfinite(ends[1])) return ends;

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cmath>
-#include <cstddef>
-#include <limits>
 #include <span>
+#include <vector>
 
 #include <clespan/engines/reduction.hpp>
 #include <clespan/frame/call.hpp>
@@ -37,17 +36,9 @@ CLESPAN_DECL double standard_deviation_of_all_pixels(call& call, const deviation
 CLESPAN_DECL double center_of_mass(call& call, std::span<double> centre) {
   call.needs_whole_image();
   require_pixels(call.op, call.extents());
-  const pixel_type real = widest_real(call.op);
-  const term& all = call.values();
-  const term weights = is_real(all.type()) ? formula(all.type(), "a == a ? a : 0", {all}) : all;
-  const double mass = real_sum(call.op, weights);
-  for (std::size_t axis = 0; axis < centre.size(); ++axis) {
-    const term moments =
-        convert(weights, real) * convert(coordinate_term(centre.size() - 1 - axis), real);
-    centre[axis] =
-        mass == 0 ? std::numeric_limits<double>::quiet_NaN() : real_sum(call.op, moments) / mass;
-  }
-  return mass;
+  const std::vector<double> sums = mass_and_moments(call.op, call.values());
+  divide_by_mass(sums, centre);
+  return sums[0];
 }
 
 }  // namespace clespan::detail

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include <clespan/engines/pixel_keys.hpp>
-#include <clespan/engines/reduction.hpp>
 #include <clespan/ops/threshold/histogram_methods.hpp>
 #include <clespan/ops/threshold/impl/global.hpp>
+#include <clespan/ops/threshold/impl/levels.hpp>
 #include <clespan/ops/threshold/impl/usual_bins.hpp>
 #include <clespan/ops/threshold/yen.hpp>
 
@@ -56,8 +56,8 @@ CLESPAN_DECL double li_rise(function_ref<pixel_sums(double)> above, double toler
   return rise;
 }
 
-CLESPAN_DECL threshold_level li_level(const operation& op, const array_ref& src) {
-  const counted_image image = counted(op, src);
+CLESPAN_DECL threshold_level li_level(const counted_image& image) {
+  const pixel_type type = image.type;
   const scalar least = image.finite_range.least;
   if (image.is_flat()) return {least.real, least};
   double rise = 0;
@@ -70,22 +70,23 @@ CLESPAN_DECL threshold_level li_level(const operation& op, const array_ref& src)
         0.5);
   } else {
     // Halves of reals cannot overflow.
-    const double scale = is_real(src.type) ? 0.5 : 1;
-    const term rises = is_real(src.type) ? (finite_values(src) * scale) - (least.real * scale)
-                                         : formula(pixel_type::uint64, "(ulong)a - (ulong)b",
-                                                   {src, convert(least, src.type)});
+    const double scale = is_real(type) ? 0.5 : 1;
     const auto above = [&](double level) {
-      const term is_above = rises > level;
-      return pixel_sums{real_sum(op, is_above),
-                        real_sum(op, formula(rises.type(), "a ? b : 0", {is_above, rises}))};
+      const std::vector<double> sums = image.sums(2, [&](const operation&, const array_ref& src) {
+        const term rises = is_real(type) ? (finite_values(src) * scale) - (least.real * scale)
+                                         : formula(pixel_type::uint64, "(ulong)a - (ulong)b",
+                                                   {src, convert(least, type)});
+        const term is_above = rises > level;
+        return std::vector{is_above, formula(rises.type(), "a ? b : 0", {is_above, rises})};
+      });
+      return pixel_sums{sums[0], sums[1]};
     };
-    rise = li_rise(above, is_real(src.type) ? 0 : 0.5) / scale;
+    rise = li_rise(above, is_real(type) ? 0 : 0.5) / scale;
   }
   const double value = least.real + rise;
-  if (!is_real(src.type))
-    return {value,
-            value_of_key(src.type, key_of(src.type, least) + static_cast<std::uint64_t>(rise))};
-  return {value, greatest_pixel_up_to(src.type, value)};
+  if (!is_real(type))
+    return {value, value_of_key(type, key_of(type, least) + static_cast<std::uint64_t>(rise))};
+  return {value, greatest_pixel_up_to(type, value)};
 }
 
 CLESPAN_DECL std::size_t triangle_bin(const pixel_counts& counts) {
@@ -118,14 +119,18 @@ CLESPAN_DECL std::size_t isodata_bin(const pixel_counts& counts) {
   return bin;
 }
 
+CLESPAN_DECL threshold_level level_by(const image_parts& image, threshold_method method) {
+  if (method == threshold_method::li) return li_level(counted(image));
+  const usual_bins bins(image);
+  return bins.centre(method == threshold_method::triangle ? triangle_bin(bins.counts())
+                                                          : isodata_bin(bins.counts()));
+}
+
 struct method_finder {
   threshold_method method;
 
   threshold_level operator()(const operation& op, const array_ref& src) const {
-    if (method == threshold_method::li) return li_level(op, src);
-    const usual_bins bins(op, src);
-    return bins.centre(method == threshold_method::triangle ? triangle_bin(bins.counts())
-                                                            : isodata_bin(bins.counts()));
+    return level_by(in_one_part(op, src), method);
   }
 };
 
@@ -181,12 +186,10 @@ CLESPAN_DECL std::vector<std::size_t> best_class_ends(const std::vector<pixel_su
   return ends;
 }
 
-CLESPAN_DECL std::vector<threshold_level> multiotsu_levels(call& call, int classes,
-                                                           const array_ref& mask) {
-  call.needs_whole_image();
+CLESPAN_DECL std::vector<threshold_level> multiotsu_levels(const image_parts& image, int classes) {
   if (classes < 2 || classes > 16)
-    fail<argument_error>({call.op.name(), ": classes is ", classes, ", but must be from 2 to 16"});
-  const usual_bins bins(call.op, pixels_within(call.op, call.src(), mask));
+    fail<argument_error>({image.name, ": classes is ", classes, ", but must be from 2 to 16"});
+  const usual_bins bins(image);
   const std::vector<pixel_sums> all = sums_before(bins.counts());
   std::vector<pixel_sums> before(1);
   std::vector<std::size_t> filled;
@@ -196,7 +199,7 @@ CLESPAN_DECL std::vector<threshold_level> multiotsu_levels(call& call, int class
     before.push_back(all[bin + 1]);
   }
   if (filled.size() < static_cast<std::size_t>(classes)) {
-    fail<argument_error>({call.op.name(), ": the pixels fill ", filled.size(),
+    fail<argument_error>({image.name, ": the pixels fill ", filled.size(),
                           " bins, which are too few for ", classes, " classes"});
   }
   std::vector<threshold_level> levels;
@@ -206,14 +209,24 @@ CLESPAN_DECL std::vector<threshold_level> multiotsu_levels(call& call, int class
   return levels;
 }
 
+CLESPAN_DECL term classes_by(const std::vector<threshold_level>& levels, const term& pixels) {
+  term passed = pixels > levels.front().pixel;
+  for (std::size_t k = 1; k < levels.size(); ++k)
+    passed = formula(pixel_type::uint8, "a + b", {passed, pixels > levels[k].pixel});
+  return passed;
+}
+
+CLESPAN_DECL std::vector<threshold_level> multiotsu_levels(call& call, int classes,
+                                                           const array_ref& mask) {
+  call.needs_whole_image();
+  return multiotsu_levels(in_one_part(call.op, pixels_within(call.op, call.src(), mask)), classes);
+}
+
 CLESPAN_DECL void threshold_multiotsu(call& call, int classes, const term& mask) {
   const array_ref& dst = call.dst();
   if (dst.size() == 0) return;
   const array_ref inside = mask_for(call, mask);
-  term passed = constant_term(pixel_type::uint8, 0);
-  for (const threshold_level& level : multiotsu_levels(call, classes, inside)) {
-    passed = formula(pixel_type::uint8, "a + b", {passed, term(call.src()) > level.pixel});
-  }
+  const term passed = classes_by(multiotsu_levels(call, classes, inside), call.src());
   store(call.op, inside.memory ? choose(inside, passed, 0) : passed, dst);
 }
 

@@ -11,9 +11,9 @@ namespace clespan::detail {
 /// An image in scikit-image's bins: one for each value of integers, and 256 for reals.
 class usual_bins {
  public:
-  /// Of a plain buffer. A few far outliers that would crowd all other reals into a few bins are
+  /// A few far outliers that would crowd all other reals into a few bins are
   /// left out.
-  usual_bins(const operation& op, array_ref src);
+  explicit usual_bins(image_parts parts);
 
   /// One bin, for a flat image.
   [[nodiscard]] const pixel_counts& counts() const { return counts_; }

@@ -11,23 +11,25 @@
 
 namespace clespan::detail {
 
-CLESPAN_DECL usual_bins::usual_bins(const operation& op, array_ref src) : type_(src.type) {
+CLESPAN_DECL usual_bins::usual_bins(image_parts parts) : type_(parts.type) {
   constexpr int most_rounds = 8;
   constexpr std::size_t few_bins = 8;
   constexpr std::uint64_t most_whole_bins = std::uint64_t{1} << 18U;
   for (int round = 1;; ++round) {
-    const counted_image image = counted(op, src);
+    const counted_image image = counted(parts);
     if (image.is_flat() && round > 1) return;  // there were no outliers then, but objects
     first_key_ = key_of(type_, image.finite_range.least);
     if (image.is_flat() || image.has_few_values()) {
-      counts_ = image.is_flat() ? pixel_counts{src.size()} : count_values(image);
+      counts_ = image.is_flat() ? pixel_counts{parts.size} : count_values(image);
       return;
     }
     centres_ = is_real(type_) ? fixed_bins(image, threshold_bins::scikit_image)
                               : binning(type_, image.finite_range,
                                         static_cast<std::size_t>(
                                             (std::min)(image.keys().span(), most_whole_bins) + 1));
-    counts_ = download<std::uint64_t>(op.line(), centres_->count(op, src));
+    counts_ = image.count(centres_->bins(), [&](const operation& op, const array_ref& src) {
+      return centres_->count(op, src);
+    });
     if (!is_real(type_) || round == most_rounds) return;
 
     auto first = std::max_element(counts_.begin(), counts_.end());
@@ -40,12 +42,13 @@ CLESPAN_DECL usual_bins::usual_bins(const operation& op, array_ref src) : type_(
         outliers > 1 + (crowd / 10'000))
       return;
     const double half_bin = (centres_->centre(1) - centres_->centre(0)) / 2;
-    const term is_inside =
-        term(src) >= centres_->centre(static_cast<std::size_t>(first - counts_.begin())) -
-                         (1.5 * half_bin) &&
-        term(src) <= centres_->centre(static_cast<std::size_t>(end - counts_.begin()) - 1) +
-                         (1.5 * half_bin);
-    src = stored(op, choose(is_inside, src, std::numeric_limits<double>::quiet_NaN()));
+    const double low =
+        centres_->centre(static_cast<std::size_t>(first - counts_.begin())) - (1.5 * half_bin);
+    const double high =
+        centres_->centre(static_cast<std::size_t>(end - counts_.begin()) - 1) + (1.5 * half_bin);
+    parts = parts.mapped([low, high](const term& src) {
+      return choose(src >= low && src <= high, src, std::numeric_limits<double>::quiet_NaN());
+    });
   }
 }
 

@@ -12,6 +12,7 @@
 #include <clespan/engines/pixel_keys.hpp>
 #include <clespan/engines/threshold.hpp>
 #include <clespan/ops/threshold/impl/global.hpp>
+#include <clespan/ops/threshold/impl/levels.hpp>
 #include <clespan/ops/threshold/yen.hpp>
 
 namespace clespan::detail {
@@ -75,7 +76,7 @@ CLESPAN_DECL std::uint64_t exact_yen_key(const counted_image& image) {
 }
 
 /// Each run of cells that touch, as one cell from its least to its greatest pixel.
-CLESPAN_DECL std::vector<pixel_cell> islands_of(const operation& op, const array_ref& src,
+CLESPAN_DECL std::vector<pixel_cell> islands_of(const image_parts& image,
                                                 const std::vector<pixel_cell>& cells) {
   std::vector<pixel_cell> islands;
   for (const pixel_cell& cell : cells) {
@@ -85,18 +86,29 @@ CLESPAN_DECL std::vector<pixel_cell> islands_of(const operation& op, const array
     islands.back().keys.last = cell.keys.last;
     islands.back().count += cell.count;
   }
+  std::vector<pixel_cell*> wide;
   for (pixel_cell& island : islands) {
-    if (island.keys.span() == 0) continue;
-    const scalar least = value_of_key(src.type, island.keys.first);
-    const scalar greatest = value_of_key(src.type, island.keys.last);
-    const term inside = term(src) >= least && term(src) <= greatest;
-    // Whatever stands in for the other pixels must not widen the range.
-    const value_range range =
-        is_real(src.type)
-            ? range_of(op, choose(inside, src, std::numeric_limits<double>::quiet_NaN()))
-            : value_range{range_of(op, choose(inside, src, convert(greatest, src.type))).least,
-                          range_of(op, choose(inside, src, convert(least, src.type))).greatest};
-    if (!range.empty()) island.keys = keys_of(src.type, range);
+    if (island.keys.span() > 0) wide.push_back(&island);
+  }
+  // Whatever stands in for the other pixels must not widen the range: integers take one for each
+  // end.
+  const pixel_type type = image.type;
+  const std::size_t each = is_real(type) ? 1 : 2;
+  const auto ranges = image.ranges(each * wide.size(), [&](const operation&, const array_ref& src) {
+    std::vector<term> terms;
+    for (const pixel_cell* island : wide) {
+      const scalar least = value_of_key(type, island->keys.first);
+      const scalar greatest = value_of_key(type, island->keys.last);
+      const term inside = term(src) >= least && term(src) <= greatest;
+      terms.push_back(is_real(type) ? choose(inside, src, std::numeric_limits<double>::quiet_NaN())
+                                    : choose(inside, src, convert(greatest, type)));
+      if (!is_real(type)) terms.push_back(choose(inside, src, convert(least, type)));
+    }
+    return terms;
+  });
+  for (std::size_t k = 0; k < wide.size(); ++k) {
+    const value_range range{ranges[each * k].least, ranges[(each * (k + 1)) - 1].greatest};
+    if (!range.empty()) wide[k]->keys = keys_of(type, range);
   }
   return islands;
 }
@@ -127,12 +139,11 @@ CLESPAN_DECL std::vector<pixel_cell> bins_over(const counted_image& image,
 
 /// Yen's criterion needs bins of one width that are neither crowded nor mostly single pixels. While
 /// the pixels crowd into a few, the bins are spread anew over only the stretches that hold any.
-CLESPAN_DECL std::uint64_t refined_yen_key(const operation& op, const array_ref& src,
-                                           const counted_image& image) {
+CLESPAN_DECL std::uint64_t refined_yen_key(const counted_image& image) {
   constexpr int most_rounds = 8;
   std::vector<pixel_cell> cells{{image.keys(), 0}};
   for (int round = 1;; ++round) {
-    if (round > 1) cells = islands_of(op, src, cells);
+    if (round > 1) cells = islands_of(image, cells);
     cells = bins_over(image, cells);
     pixel_counts counts;
     effective_bins all;
@@ -150,30 +161,30 @@ CLESPAN_DECL std::uint64_t refined_yen_key(const operation& op, const array_ref&
   }
 }
 
-CLESPAN_DECL threshold_level yen_level(const operation& op, const array_ref& src,
-                                       otsu_binning binning) {
-  const counted_image image = counted(op, src);
+CLESPAN_DECL threshold_level yen_level(const image_parts& parts, otsu_binning binning) {
+  const counted_image image = counted(parts);
   const auto bins = static_cast<threshold_bins>(binning);
   if (image.is_flat()) return {image.finite_range.least.real, image.finite_range.least};
   if (bins != threshold_bins::clesperanto && image.has_few_values()) {
     return level_at_key(image.type, exact_yen_key(image));
   }
   if (bins != threshold_bins::adaptive) return level_in_fixed_bins(image, bins, yen_split);
-  return level_at_key(image.type, refined_yen_key(op, src, image));
+  return level_at_key(image.type, refined_yen_key(image));
 }
 
 CLESPAN_DECL double threshold_yen_value(call& call, const term& mask, otsu_binning binning) {
   call.needs_whole_image();
-  return threshold_values(
-             call, mask,
-             [&](const operation& op, const array_ref& src) { return yen_level(op, src, binning); })
+  return threshold_values(call, mask,
+                          [&](const operation& op, const array_ref& src) {
+                            return yen_level(in_one_part(op, src), binning);
+                          })
       .front();
 }
 
 CLESPAN_DECL void threshold_yen(call& call, const term& mask, otsu_binning binning) {
   call.needs_whole_image();
   apply_threshold(call, mask, [&](const operation& op, const array_ref& src) {
-    return yen_level(op, src, binning);
+    return yen_level(in_one_part(op, src), binning);
   });
 }
 

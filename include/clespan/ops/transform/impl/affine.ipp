@@ -5,8 +5,7 @@
 #include <span>
 
 #include <clespan/base/impl/finite.hpp>
-#include <clespan/engines/resample.hpp>
-#include <clespan/ops/transform/affine.hpp>
+#include <clespan/ops/transform/impl/samplings.hpp>
 
 namespace clespan::detail {
 
@@ -28,44 +27,59 @@ CLESPAN_DECL affine_map affine_map_of(std::span<const double> matrix, std::size_
   return map;
 }
 
-/// Resamples by `map`, about the middle of the array if the options say so, and then `shift`.
-CLESPAN_DECL void transform_by(call& call, const affine_map& map, axis_values shift,
-                               const transform_options& options, const dims& size = {}) {
-  require_finite_values(call.op.name(), "translation", shift);
-  const vector3 lengths = lengths_of(call.extents());
+/// By `map`, about the middle of the image if the options say so, and then `shift`.
+CLESPAN_DECL sampling sampling_by(const sampled_image& src, const affine_map& map,
+                                  axis_values shift, const transform_options& options,
+                                  const dims& size = {}) {
+  require_finite_values(src.name, "translation", shift);
+  const vector3 lengths = lengths_of(src.extents);
   const auto by = [&](double part) {
     return affine_map::translation({part * lengths[0], part * lengths[1], part * lengths[2]});
   };
   const affine_map placed = options.centered ? by(-0.5).then(map).then(by(0.5)) : map;
-  resample(call,
-           sampling_of(call, placed.then(affine_map::translation(on_three_axes(shift, 0))),
-                       {options.interpolation, options.border, options.constant, options.antialias},
-                       options.resize, size));
+  return sampling_of(src, placed.then(affine_map::translation(on_three_axes(shift, 0))),
+                     {options.interpolation, options.border, options.constant, options.antialias},
+                     options.resize, size);
+}
+
+CLESPAN_DECL sampling affine_sampling(const sampled_image& src, std::span<const double> matrix,
+                                      const dims& size, const transform_options& options) {
+  return sampling_by(src, affine_map_of(matrix, src.extents.size()), {}, options, size);
+}
+
+CLESPAN_DECL sampling scale_sampling(const sampled_image& src, axis_values factor,
+                                     const transform_options& options) {
+  require_finite_values(src.name, "factor", factor);
+  return sampling_by(src, affine_map::scaling(on_three_axes(factor, 1)), {}, options);
+}
+
+CLESPAN_DECL sampling rigid_sampling(const sampled_image& src, axis_values translation,
+                                     const std::array<double, 3>& angles,
+                                     const transform_options& options) {
+  require_finite_values(src.name, "angle", angles);
+  affine_map turn;
+  for (std::size_t axis = 3; axis-- > 0;)
+    turn = turn.then(affine_map::rotation(axis, angles[axis]));
+  return sampling_by(src, turn, translation, options);
 }
 
 CLESPAN_DECL void affine_transform(call& call, std::span<const double> matrix, const dims& size,
                                    const transform_options& options) {
-  transform_by(call, affine_map_of(matrix, call.extents().size()), {}, options, size);
+  resample(call, affine_sampling(call, matrix, size, options));
 }
 
 CLESPAN_DECL void translate(call& call, axis_values translation, const translate_options& options) {
-  transform_by(call, {}, translation,
-               {options.interpolation, false, false, options.border, options.constant});
+  rigid_transform(call, translation, {}, as_transform(options));
 }
 
 CLESPAN_DECL void scale(call& call, axis_values factor, const transform_options& options) {
-  require_finite_values(call.op.name(), "factor", factor);
-  transform_by(call, affine_map::scaling(on_three_axes(factor, 1)), {}, options);
+  resample(call, scale_sampling(call, factor, options));
 }
 
 CLESPAN_DECL void rigid_transform(call& call, axis_values translation,
                                   const std::array<double, 3>& angles,
                                   const transform_options& options) {
-  require_finite_values(call.op.name(), "angle", angles);
-  affine_map turn;
-  for (std::size_t axis = 3; axis-- > 0;)
-    turn = turn.then(affine_map::rotation(axis, angles[axis]));
-  transform_by(call, turn, translation, options);
+  resample(call, rigid_sampling(call, translation, angles, options));
 }
 
 }  // namespace clespan::detail

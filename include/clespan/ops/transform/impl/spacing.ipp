@@ -7,8 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include <clespan/engines/resample.hpp>
-#include <clespan/ops/transform/spacing.hpp>
+#include <clespan/ops/transform/impl/samplings.hpp>
 
 namespace clespan::detail {
 
@@ -22,42 +21,40 @@ CLESPAN_DECL void require_lengths(std::string_view operation, std::string_view n
 }
 
 /// The spacing for all axes: the one that is given, or else the finest of those for each.
-CLESPAN_DECL double common_spacing(const call& call, std::string_view name,
+CLESPAN_DECL double common_spacing(const sampled_image& src, std::string_view name,
                                    std::optional<double> given, std::string_view name_of_each,
                                    axis_values each) {
-  require_lengths(call.op.name(), name_of_each, each);
+  require_lengths(src.name, name_of_each, each);
   const double common = given.value_or(*std::min_element(each.begin(), each.end()));
-  require_lengths(call.op.name(), name, {&common, 1});
+  require_lengths(src.name, name, {&common, 1});
   return common;
 }
 
-CLESPAN_DECL void make_isotropic(call& call, axis_values current_spacing,
-                                 const isotropic_options& options) {
-  const double target = common_spacing(call, "target_spacing", options.target_spacing,
+CLESPAN_DECL sampling isotropic_sampling(const sampled_image& src, axis_values current_spacing,
+                                         const isotropic_options& options) {
+  const double target = common_spacing(src, "target_spacing", options.target_spacing,
                                        "current_spacing", current_spacing);
   vector3 factors = on_three_axes(current_spacing, target);
   for (double& factor : factors) factor /= target;
-  resample(call,
-           sampling_of(call, affine_map::scaling(factors),
-                       {options.interpolation, options.border, options.constant, options.antialias},
-                       true));
+  return sampling_of(src, affine_map::scaling(factors),
+                     {options.interpolation, options.border, options.constant, options.antialias},
+                     true);
 }
 
-CLESPAN_DECL void make_anisotropic(call& call, axis_values target_spacing,
-                                   const anisotropic_options& options) {
-  const double current = common_spacing(call, "current_spacing", options.current_spacing,
+CLESPAN_DECL sampling anisotropic_sampling(const sampled_image& src, axis_values target_spacing,
+                                           const anisotropic_options& options) {
+  const double current = common_spacing(src, "current_spacing", options.current_spacing,
                                         "target_spacing", target_spacing);
   vector3 factors = on_three_axes(target_spacing, current);
   for (double& factor : factors) factor = current / factor;
-  resample(call,
-           sampling_of(call, affine_map::scaling(factors),
-                       {options.interpolation, options.border, options.constant, options.antialias},
-                       true));
+  return sampling_of(src, affine_map::scaling(factors),
+                     {options.interpolation, options.border, options.constant, options.antialias},
+                     true);
 }
 
-CLESPAN_DECL void deskew(call& call, std::size_t axis, double angle,
-                         const deskew_options& options) {
-  const std::string_view name = call.op.name();
+CLESPAN_DECL sampling deskew_sampling(const sampled_image& src, std::size_t axis, double angle,
+                                      const deskew_options& options) {
+  const std::string_view name = src.name;
   if (std::isnan(angle) || angle <= 0 || angle >= 90) {
     fail<argument_error>({name, ": angle is ", angle, ", but must be between 0 and 90 degrees"});
   }
@@ -66,7 +63,7 @@ CLESPAN_DECL void deskew(call& call, std::size_t axis, double angle,
   const double sine = sine_of_degrees(angle);
   const double cosine = cosine_of_degrees(angle);
   const double step = options.voxel_size.values()[0] / options.voxel_size.values()[axis];
-  const vector3 source = lengths_of(call.extents());
+  const vector3 source = lengths_of(src.extents);
   vector3 lengths = source;
   lengths[0] = sine * source[axis];
   lengths[axis] = (cosine * source[axis]) + (step * source[0]);
@@ -88,7 +85,22 @@ CLESPAN_DECL void deskew(call& call, std::size_t axis, double angle,
       result, unscaled.then(oblique), interpolation::linear, {border::constant, options.constant}};
   plan.shrinkage = {1, shrink, shrink};  // across planes, the stage has moved the content
   plan.lean[axis] = step * cosine;
-  resample(call, plan);
+  return plan;
+}
+
+CLESPAN_DECL void make_isotropic(call& call, axis_values current_spacing,
+                                 const isotropic_options& options) {
+  resample(call, isotropic_sampling(call, current_spacing, options));
+}
+
+CLESPAN_DECL void make_anisotropic(call& call, axis_values target_spacing,
+                                   const anisotropic_options& options) {
+  resample(call, anisotropic_sampling(call, target_spacing, options));
+}
+
+CLESPAN_DECL void deskew(call& call, std::size_t axis, double angle,
+                         const deskew_options& options) {
+  resample(call, deskew_sampling(call, axis, angle, options));
 }
 
 }  // namespace clespan::detail

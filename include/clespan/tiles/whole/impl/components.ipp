@@ -1,19 +1,22 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <mutex>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include <clespan/engines/components.hpp>
-#include <clespan/engines/range.hpp>
 #include <clespan/expr/store.hpp>
 #include <clespan/kernels/whole.hpp>
 #include <clespan/tiles/whole/components.hpp>
-#include <clespan/tiles/whole/passes.hpp>
+#include <clespan/tiles/whole/renamed.hpp>
 #include <clespan/tiles/whole/seams.hpp>
+#include <clespan/tiles/whole/stored.hpp>
 
 namespace clespan::detail {
 
@@ -22,43 +25,6 @@ struct labelled_tile {
   array_ref labels;
   std::size_t count;
 };
-
-/// The objects of a whole mask. It keeps no labels: a tile is labelled again when it is needed, and
-/// its pieces are then given the labels of their objects.
-class tiled_labelling {
- public:
-  tiled_labelling(volume_state mask, connectivity neighbors);
-
-  [[nodiscard]] std::size_t count() const { return count_; }
-  [[nodiscard]] const tile_grid& grid() const { return grid_; }
-  [[nodiscard]] const std::vector<std::uint64_t>& slice_areas() const { return slice_areas_; }
-
-  void require_room_in(pixel_type type) const;
-
-  /// Takes a tile of the grid. `wanted.core` is its core, or a part of that.
-  [[nodiscard]] array_ref apply(const array_ref& pixels, const tile_place& wanted) const;
-
- private:
-  /// False if a tile had too much detail for the budget, or too little halo; the grid is then new.
-  bool survey(tile_job& job, piece_graph& graph);
-
-  volume_state mask_;
-  connectivity neighbors_;
-  tile_grid grid_;
-  dims first_pieces_;  // by tile
-  dims piece_counts_;
-  std::vector<std::uint32_t> names_;  // by piece
-  std::vector<std::uint64_t> slice_areas_;
-  std::size_t count_ = 0;
-};
-
-CLESPAN_DECL labelled_tile label_tile(const operation& op, const volume_state& mask,
-                                      connectivity neighbors, const array_ref& pixels,
-                                      const tile_place& place) {
-  const array_ref core = mask.core(op, pixels, place);
-  const array_ref labels = op.temporary(pixel_type::uint32, core.extents);
-  return {labels, count_components(op, core, labels, neighbors)};
-}
 
 /// All but the faces. A piece starts where the tile's row does that it begins in.
 CLESPAN_DECL tile_pieces find_pieces(const operation& op, const labelled_tile& tile,
@@ -115,20 +81,18 @@ CLESPAN_DECL seam face_of(const operation& op, const labelled_tile& tile, const 
   return face;
 }
 
-/// Labels a tile and describes its pieces. Later passes must fit into the same tiles, so this also
-/// takes the memory that they add: a core of `largest_core` for a sink or for the intensities, and
-/// the smallest table of statistics.
-CLESPAN_DECL tile_pieces survey_tile(const volume_state& mask, connectivity neighbors,
-                                     const array_ref& pixels, const tile_place& place,
-                                     const dims& largest_core) {
+/// Labels a core and describes its pieces. This also takes the memory that measuring would add, so
+/// that a budget which suffices here does there too.
+CLESPAN_DECL tile_pieces survey_core(const operation& op, const array_ref& mask,
+                                     connectivity neighbors, const tile_place& place,
+                                     labelled_tile& tile) {
   constexpr std::size_t table_bytes = std::size_t{112} << 10U;
-  const operation op(labeling_name, pixels);
-  const array_ref room_for_core = op.temporary(pixel_type::uint32, largest_core);
-  const labelled_tile tile = label_tile(op, mask, neighbors, pixels, place);
-  const array_ref room_for_table = op.temporary(pixel_type::uint8, {table_bytes});
+  tile.labels = op.temporary(pixel_type::uint32, mask.extents);
+  tile.count = count_components(op, mask, tile.labels, neighbors);
+  if (place.probe) static_cast<void>(op.temporary(pixel_type::uint8, {table_bytes}));
 
   const box core = in_three_axes(place.core);
-  const dims volume = in_three_axes(box_over(mask.source.extents)).extents;
+  const dims volume = in_three_axes(box_over(place.volume)).extents;
   tile_pieces found = find_pieces(op, tile, core, volume);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (core.origin[axis] > 0) found.faces.push_back(face_of(op, tile, core, axis, false));
@@ -139,119 +103,114 @@ CLESPAN_DECL tile_pieces survey_tile(const volume_state& mask, connectivity neig
   return found;
 }
 
-CLESPAN_DECL tile_grid plan_survey(tile_job& job, const volume_state& mask,
-                                   connectivity neighbors) {
-  mask.require_any_tiles(labeling_name, "src");
-  return job.plan([&](const array_ref& pixels, const tile_place& place) {
-    survey_tile(mask, neighbors, pixels, place, place.core.extents);
-    return array_ref{};
-  });
-}
-
-/// A later pass may give a tile to another device, which has to round its steps the same way.
-CLESPAN_DECL volume_state on_like_devices(volume_state mask) {
-  if (!mask.step || mask.options.devices.empty()) return mask;
-  const device first = mask.options.devices.front();
-  std::erase_if(mask.options.devices, [&](const device& each) { return !are_alike(each, first); });
-  return mask;
-}
-
-CLESPAN_DECL planned_tiles plan_labels(const volume_state& given) {
-  const volume_state mask = on_like_devices(given);
+CLESPAN_DECL planned_tiles plan_labels(const volume_state& mask) {
   planned_tiles plan;
   mask.members().together([&] {
     tile_job job = job_on(labeling_name, mask);
-    plan.grid = plan_survey(job, mask, connectivity::box);
+    plan.grid = job.plan([&](const array_ref& pixels, const tile_place& place) {
+      const operation op(labeling_name, pixels);
+      labelled_tile tile{};
+      survey_core(op, mask.core(op, pixels, place), connectivity::box, place, tile);
+      room_for_keeping(op, tile.labels);
+      return array_ref{};
+    });
     plan.peak_bytes = job.peak_bytes(plan.grid);
   });
   return plan;
 }
 
-CLESPAN_DECL tiled_labelling::tiled_labelling(volume_state mask, connectivity neighbors)
-    : mask_(std::move(mask)), neighbors_(neighbors) {
-  const dims volume = in_three_axes(box_over(mask_.source.extents)).extents;
-  piece_graph graph(volume, neighbors == connectivity::box);
-  mask_.members().together([&] {
-    tile_job job = job_on(labeling_name, mask_);
-    grid_ = plan_survey(job, mask_, neighbors);
-    while (!survey(job, graph)) graph.clear();
-  });
-  stop_keeping(mask_);
-  const std::vector<std::uint64_t> areas = gather_values(mask_.members(), slice_areas_);
-  slice_areas_.assign(volume[0], 0);
-  for (std::size_t at = 0; at < areas.size(); ++at) slice_areas_[at % volume[0]] += areas[at];
-  count_ = graph.name_pieces(mask_.members(), names_);
-  require_room_in(pixel_type::uint32);
-}
+/// Labels each tile by itself, and stores its pieces under numbers that no others have: the members
+/// of a team take turns at them. They get the labels of their objects when they are read.
+class tiled_labelling {
+ public:
+  tiled_labelling(std::string_view name, const volume_state& mask, connectivity neighbors)
+      : name_(name),
+        mask_(&mask),
+        neighbors_(neighbors),
+        graph_(in_three_axes(box_over(mask.source.extents)).extents,
+               neighbors == connectivity::box),
+        scratch_(make_scratch(name, mask, pixel_type::uint32)),
+        slice_areas_(in_three_axes(box_over(mask.source.extents)).extents[0]) {}
 
-CLESPAN_DECL void tiled_labelling::require_room_in(pixel_type type) const {
-  if (count_ > most_labels(type)) {
-    fail<argument_error>({labeling_name, ": there are ", count_, " objects, but a dst of ",
-                          name_of(type), " holds labels up to ", most_labels(type)});
-  }
-}
+  [[nodiscard]] found_labels run();
 
-CLESPAN_DECL array_ref tiled_labelling::apply(const array_ref& pixels,
-                                              const tile_place& wanted) const {
-  tile_place place = grid_.holding(wanted.core.origin);
-  place.lane = wanted.lane;
-  const std::size_t index = place.index;
-  const operation op(labeling_name, pixels);
-  const labelled_tile tile = label_tile(op, mask_, neighbors_, pixels, place);
-  if (tile.count != piece_counts_[index]) {
-    fail<argument_error>({labeling_name, ": the tile at ", place.core.origin, " had ",
-                          piece_counts_[index], " objects and now has ", tile.count,
-                          "; the source and the steps must give the same pixels each time"});
-  }
-  std::vector<std::uint32_t> names(tile.count + 1);
-  for (std::size_t piece = 0; piece < tile.count; ++piece) {
-    names[piece + 1] = names_[first_pieces_[index] + piece];
-  }
-  const term table = table_term(upload(op.line(), names, op.name()));
-  store(op, formula(pixel_type::uint32, "b[a]", {tile.labels, table}), tile.labels);
-  return part_of(tile.labels, place.core, wanted.core);
-}
-
-CLESPAN_DECL bool tiled_labelling::survey(tile_job& job, piece_graph& graph) {
-  first_pieces_.assign(grid_.size(), 0);
-  piece_counts_.assign(grid_.size(), 0);
-  slice_areas_.assign(in_three_axes(box_over(grid_.volume)).extents[0], 0);
-  std::mutex mutex;
-  const auto work = [&](const array_ref& pixels, const tile_place& place) {
-    const tile_pieces found = survey_tile(mask_, neighbors_, pixels, place, grid_.core);
-    const std::lock_guard lock(mutex);
-    piece_counts_[place.index] = found.starts.size();
-    first_pieces_[place.index] = graph.add(found);
-    std::size_t z = in_three_axes(place.core).origin[0];
-    for (const std::uint32_t area : found.slice_areas) slice_areas_[z++] += area;
-    return array_ref{};
+ private:
+  /// The pieces of one tile.
+  struct numbering {
+    std::size_t stored;  // the first one's turn
+    std::size_t in_graph;
+    std::size_t count;
   };
-  try {
-    job.walk(grid_, work, false);
-    return true;
-  } catch (const out_of_memory&) {
-    if (!job.shrink(grid_)) throw;
-  } catch (const halo_too_narrow& narrow) {
-    job.widen(narrow.needed);
-    grid_ = job.choose(grid_.region);
-  }
-  return false;
+
+  void add_tile(const operation& op, const array_ref& pixels, const tile_place& place);
+
+  std::string_view name_;
+  const volume_state* mask_;
+  connectivity neighbors_;
+  std::atomic<std::size_t> turns_ = 0;
+  std::mutex mutex_;  // for all below
+  piece_graph graph_;
+  shared_scratch scratch_;
+  std::vector<std::uint64_t> slice_areas_;
+  std::vector<numbering> tiles_;
+};
+
+CLESPAN_DECL void tiled_labelling::add_tile(const operation& op, const array_ref& pixels,
+                                            const tile_place& place) {
+  labelled_tile tile{};
+  const tile_pieces found =
+      survey_core(op, mask_->core(op, pixels, place), neighbors_, place, tile);
+  const team& members = mask_->members();
+  const std::size_t first = turns_.fetch_add(place.probe ? 0 : tile.count);
+  if ((first + tile.count) * members.size > UINT32_MAX)
+    fail<argument_error>({name_, ": the tiles hold more than ", UINT32_MAX, " objects"});
+  store(op,
+        formula(pixel_type::uint32, "a == 0 ? 0 : (a - 1) * b + c",
+                {tile.labels, static_cast<std::uint32_t>(members.size),
+                 static_cast<std::uint32_t>((first * members.size) + members.rank + 1)}),
+        tile.labels);
+  keep_core(op, *scratch_, place, tile.labels);
+  if (place.probe) return;
+  const std::lock_guard lock(mutex_);
+  tiles_.push_back({first, graph_.add(found), tile.count});
+  std::size_t z = in_three_axes(place.core).origin[0];
+  for (const std::uint32_t area : found.slice_areas) slice_areas_[z++] += area;
 }
 
-CLESPAN_DECL found_labels label_volume(const volume_state& given, connectivity neighbors,
-                                       pixel_type holder) {
-  const volume_state mask = for_several_passes(on_like_devices(given));
-  const auto objects = std::make_shared<tiled_labelling>(mask, neighbors);
-  objects->require_room_in(holder);
-  volume_state labels = mask;
-  labels.type = pixel_type::uint32;
-  labels.grid = objects->grid();
-  labels.is_bare_labels = true;
-  if (labels.unseen.is_given()) labels.unseen = 0;  // it was meant for the steps before
-  labels.step = step_of([objects](const array_ref& pixels, const tile_place& place) {
-    return objects->apply(pixels, place);
-  });
-  return {labels, objects->count(), objects->slice_areas()};
+CLESPAN_DECL found_labels tiled_labelling::run() {
+  volume_passes(name_, *mask_, 1)
+      .run([&](const operation& op, const array_ref& pixels, const tile_place& place) {
+        add_tile(op, pixels, place);
+      });
+  const team& members = mask_->members();
+  std::vector<std::uint64_t> areas(slice_areas_.size());
+  std::size_t at = 0;
+  for (const std::uint64_t area : gather_values(members, slice_areas_))
+    areas[at++ % areas.size()] += area;
+
+  std::vector<std::uint32_t> by_piece;
+  const std::size_t count = graph_.name_pieces(members, by_piece);
+  std::vector<std::uint32_t> by_turn(turns_);
+  for (const numbering& tile : tiles_)
+    std::copy_n(by_piece.data() + tile.in_graph, tile.count, by_turn.data() + tile.stored);
+  std::vector<std::vector<std::uint32_t>> names;
+  for (const std::string& bytes : members.gather(bytes_of(by_turn), true))
+    names.push_back(values_in<std::uint32_t>(bytes));
+  auto label_of = [names = std::move(names)](std::uint32_t number) {
+    return number == 0 ? 0 : names[(number - 1) % names.size()][(number - 1) / names.size()];
+  };
+  return {renamed(name_, volume_in(scratch_, *mask_), pixel_type::uint32, std::move(label_of)),
+          count, areas};
+}
+
+CLESPAN_DECL found_labels label_volume(std::string_view name, const volume_state& mask,
+                                       connectivity neighbors, pixel_type holder) {
+  found_labels found = tiled_labelling(name, mask, neighbors).run();
+  if (found.count > most_labels(holder)) {
+    fail<argument_error>({name, ": there are ", found.count, " objects, but a dst of ",
+                          name_of(holder), " holds labels up to ", most_labels(holder)});
+  }
+  return found;
 }
 
 }  // namespace clespan::detail

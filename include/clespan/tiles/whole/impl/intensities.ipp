@@ -1,118 +1,94 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
-#include <string>
+#include <limits>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include <clespan/engines/binning.hpp>
-#include <clespan/engines/otsu.hpp>
-#include <clespan/engines/pixel_keys.hpp>
-#include <clespan/expr/store.hpp>
+#include <clespan/engines/reduction.hpp>
+#include <clespan/engines/sorted_pixels.hpp>
 #include <clespan/tiles/whole/intensities.hpp>
-#include <clespan/tiles/whole/passes.hpp>
+#include <clespan/tiles/whole/volume_parts.hpp>
 
 namespace clespan::detail {
 
-/// The range without NaN, or with `finite` as finite_range_of() has it.
-CLESPAN_DECL value_range range_in_tiles(volume_passes& passes, bool finite) {
-  const pixel_type type = passes.volume().type;
-  std::mutex mutex;
-  std::vector<std::uint64_t> keys;
-  passes.run([&](const operation& op, const array_ref& pixels, const tile_place& place) {
-    const term core = passes.volume().core(op, pixels, place);
-    const value_range range = range_of(op, finite ? finite_values(core) : core);
-    if (place.probe || range.empty()) return;
-    const std::lock_guard lock(mutex);
-    keys.insert(keys.end(), {key_of(type, range.least), key_of(type, range.greatest)});
-  });
-  keys = gather_values(passes.volume().members(), keys);
-  if (keys.empty()) return finite ? value_range{0, 0} : value_range{};
-  const auto [least, greatest] = std::minmax_element(keys.begin(), keys.end());
-  return {value_of_key(type, *least), value_of_key(type, *greatest)};
-}
-
-/// Adds up what `count` finds in each core.
-CLESPAN_DECL pixel_counts sum_counts(volume_passes& passes, std::size_t bins, pixel_counter count) {
-  std::mutex mutex;
-  std::vector<std::uint64_t> total(bins);
-  const auto add = [&](const std::vector<std::uint64_t>& counts) {
-    const std::lock_guard lock(mutex);
-    for (std::size_t bin = 0; bin < bins; ++bin) total[bin] += counts[bin];
-  };
-  passes.run([&](const operation& op, const array_ref& pixels, const tile_place& place) {
-    const array_ref counts = count(op, passes.volume().core(op, pixels, place));
-    if (!place.probe) add(download<std::uint64_t>(op.line(), counts));
-  });
-  const team& members = passes.volume().members();
-  const std::vector<std::string> parts = members.gather(bytes_of(total), true);
-  for (std::size_t rank = 0; rank < parts.size(); ++rank) {
-    if (rank != members.rank) add(values_in<std::uint64_t>(parts[rank]));
-  }
-  return total;
-}
-
 CLESPAN_DECL scalar extreme_of_volume(std::string_view name, const volume_state& volume,
                                       bool greatest) {
-  if (dense_bytes(volume.source.extents, 1) == 0) {
-    fail<shape_error>({name, ": src of shape ", volume.source.extents, " has no pixels"});
-  }
-  volume_passes passes(name, volume, 1);
-  const value_range range = range_in_tiles(passes, false);
+  require_pixels_in(name, volume);
+  const value_range range = volume_parts(name, volume, 1).image().range();
   return greatest ? range.greatest : range.least;
 }
 
-CLESPAN_DECL std::vector<std::uint64_t> histogram_of_volume(const volume_state& given,
+CLESPAN_DECL std::vector<std::uint64_t> histogram_of_volume(const volume_state& volume,
                                                             std::int64_t num_bins,
                                                             const histogram_options& options) {
   const auto& [minimum, maximum] = options;
   const std::size_t size = checked_bins(num_bins);
-  const bool has_ends = minimum && maximum;
-  const volume_state volume = has_ends ? given : for_several_passes(given);
-  volume_passes passes("histogram", volume, has_ends ? 1 : 2);
-  const binning bins = histogram_bins(volume.type, size, minimum, maximum,
-                                      [&] { return range_in_tiles(passes, true); });
-  return sum_counts(passes, size, [&](const operation& op, const array_ref& core) {
-    return bins.count(op, core);
-  });
+  volume_parts parts("histogram", volume, minimum && maximum ? 1 : 2);
+  const image_parts image = parts.image();
+  const binning bins =
+      histogram_bins(volume.type, size, minimum, maximum, [&] { return image.range_of_finite(); });
+  return image.count(
+      size, [&](const operation& op, const array_ref& core) { return bins.count(op, core); });
 }
 
-CLESPAN_DECL threshold_level otsu_in_tiles(std::string_view name, const volume_state& volume,
-                                           const otsu_options& options) {
-  if (options.mask.has_value())
-    fail<argument_error>({name, ": a volume in tiles takes no mask; make the other pixels NaN"});
-  std::size_t begun = 1;
-  volume_passes passes(name, volume, 2);
-  const auto count = [&](std::size_t size, pixel_counter counter) {
-    passes.expect(++begun);
-    return sum_counts(passes, size, counter);
+CLESPAN_DECL double percentile_of_volume(const volume_state& volume, double percent) {
+  require_percent(percent);
+  require_pixels_in("percentile", volume);
+  volume_parts parts("percentile", volume, facts(volume.type).bytes);
+  return sorted_pixels(parts.image()).percentile(percent);
+}
+
+CLESPAN_DECL pixel_moments moments_of_volume(std::string_view name, const volume_state& volume,
+                                             bool with_squares) {
+  return volume_parts(name, volume, 1)
+      .image()
+      .moments([](const operation&, const array_ref& core) { return std::vector{term(core)}; },
+               with_squares);
+}
+
+CLESPAN_DECL scalar sum_of_volume(const volume_state& volume) {
+  const pixel_moments all = moments_of_volume("sum_of_all_pixels", volume, false);
+  if (is_real(volume.type)) return all.sum;
+  const pixel_type wide = integer_type(8, facts(volume.type).is_signed);
+  return std::clamp(all.whole_sum, lowest_whole(wide), highest_whole(wide)).low;
+}
+
+CLESPAN_DECL double mean_of_volume(const volume_state& volume) {
+  require_pixels_in("mean_of_all_pixels", volume);
+  return moments_of_volume("mean_of_all_pixels", volume, false).mean;
+}
+
+CLESPAN_DECL double variance_of_volume(std::string_view name, const volume_state& volume,
+                                       std::size_t ddof) {
+  require_pixels_in(name, volume);
+  require_ddof(name, ddof, dense_bytes(volume.source.extents, 1));
+  const pixel_moments all = moments_of_volume(name, volume, true);
+  const double freedom = all.count - static_cast<double>(ddof);
+  return freedom > 0 ? all.squares / freedom : std::numeric_limits<double>::quiet_NaN();
+}
+
+CLESPAN_DECL void mass_center_of_volume(const volume_state& volume, std::span<double> centre) {
+  require_pixels_in("center_of_mass", volume);
+  const auto weigh = [](const operation& op, const array_ref& core, const box& place) {
+    const std::vector<double> own = mass_and_moments(op, core);
+    std::vector words{std::bit_cast<std::uint64_t>(own[0])};
+    for (std::size_t axis = 0; axis < place.origin.size(); ++axis) {
+      const double shift = own[0] * static_cast<double>(place.origin[axis]);
+      words.push_back(std::bit_cast<std::uint64_t>(own[axis + 1] + shift));
+    }
+    return words;
   };
-  const auto& devices = volume.options.devices;
-  const stream line = (devices.empty() ? placement() : placement(devices.front())).stream();
-  return otsu_level(line, {name, volume.type, range_in_tiles(passes, true), count},
-                    static_cast<threshold_bins>(options.binning));
-}
-
-CLESPAN_DECL double otsu_value_of_volume(const volume_state& volume, const otsu_options& options) {
-  return otsu_in_tiles("threshold_otsu_value", for_several_passes(volume), options).value;
-}
-
-CLESPAN_DECL volume_state otsu_mask_of_volume(const volume_state& given,
-                                              const otsu_options& options) {
-  const volume_state volume = for_several_passes(given);
-  const scalar level = otsu_in_tiles("threshold_otsu", volume, options).pixel;
-  stop_keeping(volume);
-  const tile_step above = step_of([level](const array_ref& pixels, const tile_place&) {
-    return stored(operation("threshold_otsu", pixels), term(pixels) > term(level));
-  });
-  volume_state mask = with_step(volume, pixel_type::uint8, {}, above);
-  if (volume.kept && !volume.after_kept && !volume.has_grid()) {
-    mask.kept = volume.kept;
-    mask.after_kept = above;
-  }
-  return mask;
+  std::vector<double> sums(centre.size() + 1);
+  std::size_t at = 0;
+  for (const std::uint64_t word : volume_parts("center_of_mass", volume, 1).survey(weigh))
+    sums[at++ % sums.size()] += std::bit_cast<double>(word);
+  divide_by_mass(sums, centre);
 }
 
 }  // namespace clespan::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,15 +12,15 @@
 
 namespace clespan::detail {
 
-/// A box as bytes, and back.
 CLESPAN_DECL std::string packed(const box& part) {
-  return text({bytes_of(part.origin), bytes_of(part.extents)});
+  std::vector<std::uint64_t> words;
+  append_box(part, words);
+  return std::string(bytes_of(words));
 }
 
 CLESPAN_DECL box unpacked(std::string_view bytes) {
-  const std::size_t half = bytes.size() / 2;
-  return {values_in<std::size_t>(bytes.substr(0, half)),
-          values_in<std::size_t>(bytes.substr(half))};
+  const auto words = values_in<std::uint64_t>(bytes);
+  return box_in(words.data(), words.size() / 2);
 }
 
 /// Brings a box of a volume to the sink of the first process. In each round every process computes
@@ -71,7 +72,7 @@ CLESPAN_DECL void tile_collector::run(tile_work work) {
   tile_grid grid;
   members().together([&] {
     job.emplace_back(job_on(name_, quiet)).restrict_to(own);
-    grid = quiet.has_grid() ? quiet.grid : job.front().plan(work);
+    grid = job.front().plan(work);
   });
   std::vector<box> cores;  // the next one last
   for (std::size_t index = grid.size(); index-- > 0;) {
@@ -116,11 +117,8 @@ CLESPAN_DECL box tile_collector::fetch(tile_job& job, tile_grid& grid, tile_work
       download_into(pixels.data(), tile.home(), work(tile, place));
       return array_ref{};
     };
-    tile_grid single{grid.volume, grid.halo, core, core.extents, dims(core.extents.size(), 1)};
-    if (volume_->has_grid()) {  // the very tile that the labels were found in, halo and all
-      single.region = grid.holding(core.origin).core;
-      single.core = grid.core;
-    }
+    const tile_grid single{grid.volume, grid.halo, core, core.extents,
+                           dims(core.extents.size(), 1)};
     try {
       job.walk(single, download_core, false);
       return core;
@@ -128,7 +126,6 @@ CLESPAN_DECL box tile_collector::fetch(tile_job& job, tile_grid& grid, tile_work
       if (core.size() == 1) throw;
       cores.push_back(halve(core));
     } catch (const halo_too_narrow& narrow) {
-      if (volume_->has_grid()) throw;
       raise_to(grid.halo, narrow.needed);
     }
   }
@@ -166,24 +163,26 @@ CLESPAN_DECL void pull_volume(std::string_view name, const volume_state& volume,
     convert_pixels(op, core, converted, rounding::toward_zero);
     return converted;
   };
-  // The tiles of labels leave room for 4 more bytes a pixel. The collector can take them in parts.
-  const bool may_not_fit =
-      volume.has_grid() &&
-      (!volume.is_bare_labels || (sink.type != volume.type && sink.pixel_bytes() > 2));
+  const team& members = volume.members();
+  members.together([&] {
+    for (const volume_ref& other : volume.also_reads) require_apart(name, other, sink, true);
+  });
   if (!origin.empty()) {
     tile_collector(name, volume, sink, origin).run(work);
-  } else if (volume.group.size() > 1 || may_not_fit) {
+  } else if (members.size > 1 && !sink.shared) {
     require_whole_sink(name, volume, sink);
     tile_collector(name, volume, sink, dims(sink.extents.size())).run(work);
   } else {
-    tile_job job = job_on(name, volume);
-    job.set_sink(sink);
-    if (volume.has_grid()) {
-      job.walk(volume.grid, work, true);
+    std::vector<tile_job> job;
+    members.together([&] {
+      job.emplace_back(job_on(name, volume)).set_sink(sink);
+      job.front().run(work);
+    });
+    if (sink.shared) {
+      sink.commit();
     } else {
-      job.run(work);
+      job.front().commit();
     }
-    job.commit();
   }
 }
 

@@ -7,19 +7,25 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <clespan/launch/operation.hpp>
+#include <clespan/tiles/region_transfer.hpp>
 #include <clespan/tiles/trace.hpp>
 #include <clespan/tiles/whole/kept_cores.hpp>
 #include <clespan/tiles/whole/volume_state.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL box volume_state::slab() const {
+CLESPAN_DECL box volume_state::slab(std::size_t spanned_axis) const {
   box part = box_over(source.extents);
   std::size_t axis = 0;
-  while (axis + 1 < part.extents.size() && part.extents[axis] == 1) ++axis;
+  while (axis < part.extents.size() && (part.extents[axis] == 1 || axis == spanned_axis)) ++axis;
+  if (axis == part.extents.size()) {
+    if (group.rank() > 0) part.extents[0] = 0;
+    return part;
+  }
   const std::size_t each = part.extents[axis] / group.size();
   const std::size_t longer = part.extents[axis] % group.size();
   part.origin[axis] = (group.rank() * each) + (std::min)(group.rank(), longer);
@@ -27,32 +33,28 @@ CLESPAN_DECL box volume_state::slab() const {
   return part;
 }
 
+CLESPAN_DECL array_ref volume_state::load(const operation& op, const tile_place& place) const {
+  return load_box(op.line(), source, place.outer, *place.source_turn, cache.get(), op.name());
+}
+
+CLESPAN_DECL array_ref volume_state::outer(const operation& op, const array_ref& pixels,
+                                           const tile_place& place) const {
+  const array_ref input = fetch ? (*fetch)(op, place) : pixels;
+  return step ? (*step)(input, place) : input;
+}
+
 CLESPAN_DECL array_ref volume_state::core(const operation& op, const array_ref& pixels,
                                           tile_place place) const {
   // Probes take the long way, since the tiles must have room for that.
-  const bool may_be_kept = kept && !has_grid() && !place.probe;
+  const bool may_be_kept = kept && !place.probe;
   if (const auto found = may_be_kept ? kept->find(op, place.core) : std::nullopt) {
     return after_kept ? (*after_kept)(*found, place) : *found;
   }
   dims reached(source.extents.size());
   place.reached = &reached;
-  const array_ref result = step ? (*step)(pixels, place) : pixels;
-  array_ref own = op.input("the step's result", has_grid() ? result : core_of(result, place));
+  array_ref own = op.input("the step's result", core_of(outer(op, pixels, place), place));
   if (may_be_kept) kept->offer(op, place.core, own);
   return own;
-}
-
-inline constexpr std::string_view step_with_halo = "the input of a step with a halo";
-
-[[noreturn]] CLESPAN_DECL void refuse_tiled_labels(std::string_view name, std::string_view role) {
-  fail<argument_error>({name, ": ", role,
-                        " cannot be labels that were found in tiles; pull() them into a sink "
-                        "first, and make a tiled_volume of that"});
-}
-
-CLESPAN_DECL void volume_state::require_any_tiles(std::string_view name,
-                                                  std::string_view role) const {
-  if (has_grid()) refuse_tiled_labels(name, role);
 }
 
 /// Checks that the processes agree, and shares out the devices and their memory.
@@ -99,6 +101,32 @@ CLESPAN_DECL volume_state make_volume(const std::shared_ptr<void>& origin, const
   return volume;
 }
 
+CLESPAN_DECL void require_spatial_extents(std::string_view name, const dims& extents) {
+  if (*std::max_element(extents.begin(), extents.end()) > INT32_MAX)
+    fail<shape_error>({name, ": shape ", extents, " has an extent above ", INT32_MAX});
+}
+
+CLESPAN_DECL volume_state derived_from(const volume_state& like, pixel_type type, tile_fetch fetch,
+                                       const dims& extents) {
+  volume_state volume{nullptr, {}, like.options, like.group, type};
+  volume.source.type = type;
+  volume.source.extents = extents.empty() ? like.source.extents : extents;
+  if (fetch) volume.fetch = std::make_shared<const tile_fetch>(std::move(fetch));
+  const bool keeps_axes = volume.source.extents.size() == like.source.extents.size();
+  if (keeps_axes || like.unseen.rank() == 0) volume.unseen = like.unseen;
+  if (!keeps_axes) volume.options.largest_tile.clear();
+  volume.options.halo = {};
+  return volume;
+}
+
+CLESPAN_DECL volume_state on_like_devices(volume_state volume) {
+  if (volume.options.devices.empty()) return volume;
+  const device first = volume.options.devices.front();
+  std::erase_if(volume.options.devices,
+                [&](const device& each) { return !are_alike(each, first); });
+  return volume;
+}
+
 /// A GPU repeats a filter in far less time than its result takes over the bus and back. Devices of
 /// different kinds may round differently, and must not be given each other's results.
 CLESPAN_DECL bool gains_from_kept_cores(const std::vector<device>& devices) {
@@ -110,7 +138,7 @@ CLESPAN_DECL bool gains_from_kept_cores(const std::vector<device>& devices) {
 
 CLESPAN_DECL volume_state for_several_passes(volume_state volume) {
   add_cache(volume);
-  if (!volume.cache || !volume.step || volume.kept || volume.has_grid()) return volume;
+  if (!volume.cache || !volume.step || volume.kept) return volume;
   if (gains_from_kept_cores(volume.options.devices)) {
     volume.kept = std::make_shared<kept_cores>(volume.cache, volume.type, volume.source.extents);
   }
@@ -121,40 +149,35 @@ CLESPAN_DECL void stop_keeping(const volume_state& volume) {
   if (volume.kept) volume.kept->close();
 }
 
-CLESPAN_DECL volume_state with_step(volume_state volume, pixel_type type, const halo& reach,
-                                    const tile_step& next) {
+CLESPAN_DECL trace_rules add_step(volume_state& volume, pixel_type type, const halo& reach) {
   if (reach.rank() != 0 && reach.rank() != volume.source.extents.size()) {
     fail<shape_error>({"map: the halo is for ", reach.rank(), " axes, but the volume has shape ",
                        volume.source.extents});
   }
-  for (std::size_t axis = 0; axis < volume.source.extents.size(); ++axis) {
-    if (reach[axis] > 0) volume.require_any_tiles("map", step_with_halo);
-  }
   volume.type = type;
-  volume.is_bare_labels = false;
   volume.kept = nullptr;
   volume.after_kept = nullptr;
   volume.options.halo = volume.options.halo + reach;
-  const trace_rules rules{"map", reach, reach.is_given() ? reach : volume.unseen};
-  volume.step = step_of([first = volume.step, next, rules, on_cores = volume.has_grid()](
-                            const array_ref& pixels, tile_place place) {
-    const array_ref input =
-        first ? operation("map", pixels).input("the step's result", (*first)(pixels, place))
-              : pixels;
-    if (on_cores) {
-      place.outer = place.core;
-      place.halo.assign(place.halo.size(), 0);
-    }
-    array_ref result;
-    try {
-      result = traced(rules, input, place, *place.reached, [&] { return (*next)(input, place); });
-    } catch (const halo_too_narrow&) {
-      if (on_cores) refuse_tiled_labels("map", step_with_halo);
-      throw;
-    }
-    require_shape("map", "the step's result", result.extents, input.extents);
-    return result;
-  });
+  return {"map", reach, reach.is_given() ? reach : volume.unseen};
+}
+
+CLESPAN_DECL array_ref run_step(const trace_rules& rules, const array_ref& input,
+                                const tile_place& place, function_ref<array_ref()> step) {
+  array_ref result = traced(rules, input, place, *place.reached, step);
+  require_shape("map", "the step's result", result.extents, input.extents);
+  return result;
+}
+
+CLESPAN_DECL volume_state with_step(volume_state volume, pixel_type type, const halo& reach,
+                                    const tile_step& next) {
+  const trace_rules rules = add_step(volume, type, reach);
+  volume.step =
+      step_of([first = volume.step, next, rules](const array_ref& pixels, const tile_place& place) {
+        const array_ref input =
+            first ? operation("map", pixels).input("the step's result", (*first)(pixels, place))
+                  : pixels;
+        return run_step(rules, input, place, [&] { return (*next)(input, place); });
+      });
   return volume;
 }
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include <clespan/tiles/whole/team.hpp>
+#include <clespan/tiles/team.hpp>
 
 namespace clespan::detail {
 

@@ -5,7 +5,7 @@
 
 #include <clespan/io/image.hpp>
 
-#include "common/outputs.hpp"
+#include "outputs.hpp"
 
 /// Writes labels as write_labels() does, as a region_sink.
 class label_sink {

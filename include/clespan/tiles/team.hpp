@@ -62,5 +62,5 @@ std::vector<T> gather_values(const team& members, const std::vector<T>& own) {
 }  // namespace clespan::detail
 
 #if CLESPAN_WITH_BODIES
-#include <clespan/tiles/whole/impl/team.ipp>
+#include <clespan/tiles/impl/team.ipp>
 #endif

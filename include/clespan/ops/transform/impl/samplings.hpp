@@ -1,0 +1,31 @@
+#pragma once
+
+// Where each transform samples an image, which may be in tiles. Each is defined with its operation,
+// and throws as that does.
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include <clespan/engines/resample.hpp>
+#include <clespan/ops/transform/affine.hpp>
+#include <clespan/ops/transform/resize.hpp>
+#include <clespan/ops/transform/spacing.hpp>
+
+namespace clespan::detail {
+
+sampling affine_sampling(const sampled_image& src, std::span<const double> matrix, const dims& size,
+                         const transform_options& options);
+sampling scale_sampling(const sampled_image& src, axis_values factor,
+                        const transform_options& options);
+sampling rigid_sampling(const sampled_image& src, axis_values translation,
+                        const std::array<double, 3>& angles, const transform_options& options);
+sampling isotropic_sampling(const sampled_image& src, axis_values current_spacing,
+                            const isotropic_options& options);
+sampling anisotropic_sampling(const sampled_image& src, axis_values target_spacing,
+                              const anisotropic_options& options);
+sampling deskew_sampling(const sampled_image& src, std::size_t axis, double angle,
+                         const deskew_options& options);
+sampling resize_sampling(const sampled_image& src, const dims& size, const resize_options& options);
+
+}  // namespace clespan::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+#include <clespan/tiles/whole/stored.hpp>
+
+namespace clespan::detail {
+
+CLESPAN_DECL shared_scratch make_scratch(std::string_view name, const volume_state& like,
+                                         pixel_type type, std::size_t copies) {
+  require_spatial_extents(name, like.source.extents);
+  return std::make_shared<scratch_volume>(name, type, like.source.extents, like.options,
+                                          access::state(like.group), copies);
+}
+
+CLESPAN_DECL void keep_core(const operation& op, scratch_volume& scratch, const tile_place& place,
+                            const array_ref& core) {
+  if (place.probe) {
+    room_for_keeping(op, core);
+  } else {
+    scratch.write(op, place.core, core);
+  }
+}
+
+CLESPAN_DECL volume_state volume_in(const shared_scratch& scratch, const volume_state& like) {
+  scratch->publish();
+  return derived_from(like, scratch->type(),
+                      [scratch](const operation& op, const tile_place& place) {
+                        return scratch->read(op, place.outer);
+                      });
+}
+
+CLESPAN_DECL volume_state store_cores(
+    std::string_view name, const volume_state& volume, pixel_type type, std::size_t spanned_axis,
+    function_ref<array_ref(const operation&, const array_ref&)> make) {
+  const shared_scratch scratch = make_scratch(name, volume, type);
+  volume_passes(name, volume, 1, spanned_axis)
+      .run([&](const operation& op, const array_ref& pixels, const tile_place& place) {
+        keep_core(op, *scratch, place, make(op, volume.core(op, pixels, place)));
+      });
+  return volume_in(scratch, volume);
+}
+
+CLESPAN_DECL volume_state stored_volume(std::string_view name, const volume_state& volume) {
+  return store_cores(name, volume, volume.type, SIZE_MAX,
+                     [](const operation&, const array_ref& core) { return core; });
+}
+
+}  // namespace clespan::detail
