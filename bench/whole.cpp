@@ -2,7 +2,9 @@
 // another.
 //
 //   clespan_bench_whole make IMAGE.zarr DEPTH SIDE
-//   [mpirun -n RANKS] clespan_bench_whole split IMAGE.zarr LABELS.zarr MEBIBYTES
+//   [mpirun -n RANKS] clespan_bench_whole split IMAGE.zarr LABELS.zarr MEBIBYTES [otsu]
+//
+// Objects are the pixels above 1000, or with `otsu` those above Otsu's threshold of a blur.
 
 #include <sys/resource.h>
 
@@ -55,7 +57,7 @@ void make_image(const std::string& path, std::size_t depth, std::size_t side) {
   cle::pull(spots, cle::image_sink<std::uint16_t>(path, spots.shape(), {.zarr = {.levels = 1}}));
 }
 
-void split(const std::string& from, const std::string& to, std::size_t budget,
+void split(const std::string& from, const std::string& to, std::size_t budget, bool by_otsu,
            const cle::process_group& group) {
   using clock = std::chrono::steady_clock;
   const clock::time_point start = clock::now();
@@ -69,10 +71,12 @@ void split(const std::string& from, const std::string& to, std::size_t budget,
   const cle::tiled_volume volume(cle::image_source<std::uint16_t>(from), {.memory_budget = budget},
                                  group);
   const auto blurred = volume.map([](const auto& tile) { return cle::gaussian_blur(tile, 2); });
-  const auto mask = cle::keep_in_scratch(cle::threshold_otsu(blurred));
+  const auto mask =
+      cle::keep_in_scratch(by_otsu ? cle::threshold_otsu(blurred)
+                                   : volume.map([](const auto& tile) { return tile > 1000; }));
   timed("mask");
-  const auto hills = cle::keep_in_scratch(cle::distance_transform(mask).map(
-      [](const auto& tile) { return cle::gaussian_blur(tile, 1); }));
+  const auto hills = cle::distance_transform(mask).map(
+      [](const auto& tile) { return cle::gaussian_blur(tile, 1); });
   timed("distance");
   const auto markers = cle::connected_component_labeling(cle::h_maxima(hills, 0.5));
   timed("markers");
@@ -105,7 +109,7 @@ int main(int argc, char** argv) {
     if (words.at(0) == "make") {
       make_image(words.at(1), std::stoul(words.at(2)), std::stoul(words.at(3)));
     } else {
-      split(words.at(1), words.at(2), std::stoul(words.at(3)) << 20U, group);
+      split(words.at(1), words.at(2), std::stoul(words.at(3)) << 20U, words.size() > 4, group);
     }
     return 0;
   });

@@ -24,6 +24,11 @@ class label_sink {
   }
 
   [[nodiscard]] clespan::shape<3> shape() const { return extents_; }
+  [[nodiscard]] clespan::shape<3> block_shape() const {
+    if (volume_) return volume_->block_shape();
+    return plane_ ? clespan::shape{1, plane_->block_shape()[0], plane_->block_shape()[1]}
+                  : extents_;
+  }
   [[nodiscard]] bool is_shared() const {
     return (plane_ && plane_->is_shared()) || (volume_ && volume_->is_shared());
   }

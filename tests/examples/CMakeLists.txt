@@ -6,15 +6,21 @@ if(TARGET count_objects)
                        DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
 endif()
 
-if(TARGET count_objects_mpi AND MPIEXEC_EXECUTABLE)
-  add_test(NAME examples/count_objects_mpi
-           COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/count_objects.py"
-                   $<TARGET_FILE:count_objects> OnRanks)
-  set(programs "MPIEXEC=${MPIEXEC_EXECUTABLE}" MPI_PROGRAM=$<TARGET_FILE:count_objects_mpi>)
-  set_tests_properties(examples/count_objects_mpi PROPERTIES
+function(add_test_on_ranks program cases)
+  if(NOT TARGET ${program}_mpi OR NOT MPIEXEC_EXECUTABLE)
+    return()
+  endif()
+  add_test(NAME examples/${program}_mpi
+           COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${program}.py"
+                   $<TARGET_FILE:${program}> ${cases})
+  set(programs "MPIEXEC=${MPIEXEC_EXECUTABLE}" MPI_PROGRAM=$<TARGET_FILE:${program}_mpi>)
+  set_tests_properties(examples/${program}_mpi PROPERTIES
                        ENVIRONMENT "${clespan_mpi_test_environment};${programs}" TIMEOUT 600
                        RESOURCE_LOCK mpi DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
-endif()
+endfunction()
+
+add_test_on_ranks(count_objects OnRanks)
+add_test_on_ranks(split_nuclei InTiles.test_on_ranks)
 
 if(TARGET split_nuclei)
   add_test(NAME examples/split_nuclei

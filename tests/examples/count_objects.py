@@ -285,6 +285,12 @@ class InTiles(Case):
             tiled = self.results("in.tif", "--sigma", "0.5", "--memory", "600K", tiled=True)
             self.assertTrue(tiled[:3] == whole[:3])  # the table's sums of floats may round apart
 
+    def test_other_methods_and_properties(self) -> None:
+        self.image.write_bytes(tiff(noise(60)))
+        options = ("in.tif", "--sigma", "1", "--method", "triangle", "--properties", "solidity")
+        whole = self.results(*options, tiled=False)
+        self.assertTrue(self.results(*options, "--memory", "900K", tiled=True) == whole)
+
     def test_generated_nuclei_with_a_profile(self) -> None:
         output = self.counts(48, "--memory", "8M", "--profile")
         self.assertLessEqual(int(re.findall(r"in (\d+) bytes", output)[0]), 8 << 20)

@@ -123,5 +123,34 @@ class SplitNuclei(Case):
         self.assertIn("dropped on the edge: 3\n", self.counts(22, str(image)))
 
 
+class InTiles(Case):
+    FIELD = ("in.tif", "--diameter", "14", "--sigma", "1")
+
+    def setUp(self) -> None:
+        super().setUp()
+        rows = [PAIR[y * WIDTH : (y + 1) * WIDTH] * 6 for y in range(HEIGHT)] * 6
+        self.image.write_bytes(tiff([[value for row in rows for value in row]], width=6 * WIDTH))
+        (self.folder / "scratch").mkdir()
+
+    def test_the_results_are_those_of_the_whole_image(self) -> None:
+        whole = self.results(*self.FIELD, tiled=False)
+        self.assertEqual(whole[0], "objects: 72")
+        tiled = self.results(*self.FIELD, "--memory", "700K", "--scratch", "scratch", tiled=True)
+        self.assertTrue(tiled == whole)
+        self.assertEqual(list((self.folder / "scratch").iterdir()), [])
+
+    def test_what_stops_tiles_is_named(self) -> None:
+        self.refuses("absent", *self.FIELD, "--memory", "700K", "--scratch", "absent")
+        self.refuses("but the budget is 1024", *self.FIELD, "--memory", "1K")
+
+    @unittest.skipUnless("MPI_PROGRAM" in os.environ, "MPIEXEC and MPI_PROGRAM are not set")
+    def test_on_ranks(self) -> None:
+        self.image.write_bytes(tiff([discs()] * 3 + [PAIR] * 9 + [discs()] * 3))
+        alone = self.results(*self.FIELD, tiled=False)
+        self.assertEqual(alone[0], "objects: 2")
+        self.command = (os.environ["MPIEXEC"], "-n", "2", os.environ["MPI_PROGRAM"])
+        self.assertTrue(self.results(*self.FIELD, tiled=True) == alone)
+
+
 if __name__ == "__main__":
     unittest.main()

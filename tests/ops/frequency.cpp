@@ -97,6 +97,30 @@ TEST_CASE("deconvolving keeps a flat image flat, whatever its size and gaps") {
   check({33, 33}, {7, 7});
 }
 
+TEST_CASE("deconvolving in tiles is within a hundredth of the brightest pixel") {
+  const auto check = [](const auto& extents, const auto& psf_extents, int iterations,
+                        const std::vector<std::size_t>& tile) {
+    auto point = support::random_pixels<float>(psf_extents, 0, 0, 0);
+    point[point.size() / 2] = 1;
+    const auto psf = cle::gaussian_blur(cle::push(point), static_cast<double>(psf_extents[0]) / 6);
+    const auto noise = cle::push(support::random_pixels<float>(extents, 1, 0, 100));
+    const auto image =
+        cle::evaluate(cle::convolve(cle::where(noise > 95, 1000.F, 10.F), psf) + (noise / 50));
+    const auto expected = cle::deconvolve_fft(image, psf, {.iterations = iterations});
+    const cle::tiled_volume volume(cle::pull(image),
+                                   {.largest_tile = tile, .working_bytes_per_pixel = 400});
+    const auto found =
+        cle::push(cle::pull(cle::deconvolve_fft(volume, psf, {.iterations = iterations})));
+    const float brightest = cle::maximum_of_all_pixels(expected);
+    CHECK(cle::maximum_of_all_pixels(cle::absolute(found - expected)) <= brightest / 100);
+    CHECK(cle::maximum_of_all_pixels(cle::absolute(image - expected)) > brightest / 10);
+  };
+  check(cle::shape{3, 40}, cle::shape{3, 3}, 30, {3, 20});
+  if (!support::full()) return;
+  check(cle::shape{120, 120}, cle::shape{13, 13}, 100, {60, 60});
+  check(cle::shape{48, 48, 48}, cle::shape{7, 7, 7}, 100, {24, 24, 24});
+}
+
 TEST_CASE("the options of deconvolve_fft change each step") {
   const auto src = speckles(cle::shape{3, 10});
   const auto psf = speckles(cle::shape{2, 3}, 2);

@@ -99,6 +99,26 @@ TEST_CASE("a flood follows a spiral through every tile, again and again") {
   CHECK_TILED(cle::binary_fill_holes(a), corridor);
 }
 
+TEST_CASE("the manual's pair of discs is split at its waist") {
+  cle::host_array<std::uint8_t, 3> discs({1, 21, 37});
+  for (std::size_t y = 0; y < 21; ++y) {
+    for (std::size_t x = 0; x < 37; ++x) {
+      const double from_middle = std::abs(static_cast<double>(x) - 17.5);
+      discs(0, y, x) = std::hypot(static_cast<double>(y) - 10, from_middle - 7) < 8 ? 1 : 0;
+    }
+  }
+  const cle::tiled_volume mask(discs, {.largest_tile = {1, 8, 12}});
+
+  const auto depth = cle::distance_transform(mask);
+  const auto seeds = cle::connected_component_labeling(cle::h_maxima(depth, 1));
+  const auto valleys = depth.map([](const auto& tile) { return -tile; });
+  const auto cells = cle::remove_small_labels(cle::watershed(valleys, seeds, {.mask = mask}), 20);
+  const cle::table shapes = cle::measure_objects(cells, {cle::property::area});
+
+  const double half = static_cast<double>(cle::sum_of_all_pixels(mask)) / 2;
+  CHECK(shapes.numbers("area") == std::vector{half, half});
+}
+
 TEST_CASE("nuclei are split within a budget as in one array") {
   const cle::shape<3> extents{support::full() ? 31U : 1U, 90, 150};
   const auto noise = cle::push(support::random_pixels<float>(extents, 2));

@@ -324,6 +324,8 @@ TEST_CASE("work that needs the whole image is refused, and its whole-volume form
                 "Use threshold_otsu of a cle::tiled_volume");
   REQUIRE_FAILS(cle::apply_tiled(scene(), objects, in_cubes(5)), cle::argument_error,
                 "Use connected_component_labeling of a cle::tiled_volume");
+  REQUIRE_FAILS(run([](const volume& p) { return cle::distance_transform(p > 90); }),
+                cle::argument_error, "Use distance_transform of a cle::tiled_volume");
   REQUIRE_FAILS(
       run([](const volume& p) { return cle::evaluate(p / cle::maximum_of_all_pixels(p)); }),
       cle::argument_error, "maximum_of_all_pixels needs the whole image");
@@ -404,8 +406,8 @@ TEST_CASE("the steps of a tiled_volume find their halos in every pass", "[thread
     CHECK(values_of(cle::pull(labels)) == values_of(cle::pull(objects)));
     whole::check_table(cle::labels_statistics(labels, chain),
                        cle::labels_statistics(objects, smooth), 1e-12);
-    const auto filtered = labels.map([](const auto& p) { return cle::gaussian_blur(p, 0.25); });
-    REQUIRE_FAILS(cle::pull(filtered), cle::argument_error, "pull() them");
+    const auto soften = [](const auto& p) { return cle::gaussian_blur(p, 0.25); };
+    CHECK(values_of(cle::pull(labels.map(soften))) == values_of(cle::pull(soften(objects))));
   }
 
   const auto expected = untiled(anywhere([&](const volume& p) { return through_host(first(p)); }));

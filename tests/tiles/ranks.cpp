@@ -16,8 +16,8 @@
 #include <clespan/io/image.hpp>
 #include <clespan/mpi.hpp>
 
+#include "comparison.hpp"
 #include "volumes.hpp"
-#include "whole_volumes.hpp"
 
 using support::values_of;
 
@@ -41,6 +41,35 @@ TEST_CASE("the ranks together give the answers of one array") {
     whole::check_pipeline(pixels, seed % 3 == 0 ? 0.5 : 0,
                           seed % 2 == 0 ? cle::connectivity::box : cle::connectivity::sphere,
                           options, group);
+  }
+}
+
+TEST_CASE("the ranks split, filter, describe and resample objects that cross their slabs") {
+  const cle::process_group group = world();
+  for (unsigned seed = 0; seed < whole::seeds(2); ++seed) {
+    const cle::shape<3> extents{seed == 0 ? 2 : 11 + seed, 17, 22};
+    const cle::tile_options options{
+        .largest_tile = {2 + group.rank(), 9, 11 + (seed * group.rank())}};
+    CAPTURE(seed);
+    const whole::twin hills(whole::hills(extents, seed), options, group);
+    const auto bright = cle::evaluate(hills.array > cle::percentile(hills.array, 60));
+    const whole::twin mask(cle::pull(bright), options, group);
+    const whole::twin markers(
+        cle::pull(cle::connected_component_labeling(cle::local_minima(hills.array))), options,
+        group);
+    const std::vector wanted{cle::property::area, cle::property::solidity,
+                             cle::property::median_intensity};
+    CHECK_TILED(cle::percentile(a, 37), hills);
+    CHECK_TILED(cle::maximum_z_projection(a), hills);
+    CHECK_TILED(cle::h_maxima(a, 0.5), hills);
+    CHECK_TILED(cle::resize(a, {7, 20, 9}), hills);
+    CHECK_TILED(cle::distance_transform(a, {.spacing = {2, 1, 0.5}}), mask);
+    CHECK_TILED(cle::binary_fill_holes(a), mask);
+    CHECK_TILED_TO(0, cle::watershed(a, b), hills, markers, markers);
+    CHECK_TILED(cle::remove_small_labels(cle::connected_component_labeling(a), 5), mask);
+    CHECK_TILED(cle::touching_neighbors(cle::expand_labels(a, 3)), markers);
+    CHECK_TILED_TO(1e-9, cle::measure_objects(cle::expand_labels(a, 3), b, wanted), markers, hills,
+                   hills);
   }
 }
 

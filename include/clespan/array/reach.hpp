@@ -26,8 +26,7 @@ inline constexpr std::size_t whole_axis = SIZE_MAX;
 /// What a step reads to compute one pixel. Until it says otherwise, that is everything.
 struct reach {
   reach_kind kind = reach_kind::whole_image;
-  dims pixels{};                  ///< On each side, along each axis of the arrays; empty for 0.
-  std::string_view tiled_form{};  ///< The function that does this for a tiled_volume, if any.
+  dims pixels{};  ///< On each side, along each axis of the arrays; empty for 0.
 };
 
 /// While it lives, it is told of every step that its thread takes on arrays through the public

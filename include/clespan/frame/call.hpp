@@ -66,9 +66,8 @@ class call {
   /// all axes, or one for each of the user's, even those of extent 1. Fractions are dropped.
   void reaches(std::span<const double> radii, border mode = border::nearest);
   void reaches(double radius, border mode = border::nearest) { reaches({&radius, 1}, mode); }
-  /// Declares that a result may depend on any pixel. `tiled_form` names the function that does the
-  /// same for a tiled_volume, if there is one.
-  void needs_whole_image(std::string_view tiled_form = {});
+  /// Declares that a result may depend on any pixel.
+  void needs_whole_image();
   /// Declares that a result depends on where its pixel is, or that pixels move.
   void depends_on_position();
   /// Declares that the result is a copy of one box of the first input, which lies inside it.

@@ -29,8 +29,9 @@ struct tile_planner {
   std::size_t lanes = 1;
   dims volume;
   dims halo;
-  dims largest;  // limits each extent of a core
-  dims block;    // what the source and the sink move at the least
+  dims largest;    // limits each extent of a core
+  dims block;      // what the source and the sink move at the least
+  dims alignment;  // cores that are longer are whole multiples
   working_memory working;
   std::size_t spanned_axis = SIZE_MAX;  // is never cut
 
@@ -66,6 +67,10 @@ struct tile_planner {
   [[nodiscard]] double reads(const tile_grid& grid, std::size_t axis) const;
 
   void explore(search& state, tile_grid grid, std::size_t axis, double reads_so_far) const;
+
+  /// The longest extent up to this one that is aligned.
+  [[nodiscard]] std::size_t aligned(const tile_grid& grid, std::size_t axis,
+                                    std::size_t extent) const;
 
   void deepen(const search& state, tile_grid& grid) const;
 };

@@ -6,6 +6,7 @@
 #include <clespan/ops/morphology/extrema.hpp>
 #include <clespan/tiles/apply.hpp>
 #include <clespan/tiles/whole/components.hpp>
+#include <clespan/tiles/whole/flood.hpp>
 
 #include "ops/reference.hpp"
 
@@ -17,6 +18,11 @@ inline void run_whole_volumes() {
   const cle::tiled_volume volume(cle::mdspan(mask.data(), 2, 4), {.working_bytes_per_pixel = 8});
   CHECK(support::values_of(cle::pull(cle::connected_component_labeling(volume))) ==
         std::vector<std::uint32_t>{0, 0, 0, 1, 2, 0, 0, 1});
+
+  const std::vector<std::uint8_t> ring{1, 1, 1, 1, 0, 1, 1, 1, 1};
+  const cle::tiled_volume holed(cle::mdspan(ring.data(), 3, 3), {.working_bytes_per_pixel = 64});
+  CHECK(support::values_of(cle::pull(cle::binary_fill_holes(holed))) ==
+        std::vector<std::uint8_t>(9, 1));
 
   const std::vector<std::uint8_t> plateau{0, 5, 5, 5, 0};
   const auto marks = cle::apply_tiled(cle::mdspan(plateau.data(), 5),

@@ -77,9 +77,7 @@ CLESPAN_DECL void call::reaches(std::span<const double> radii, border mode) {
   }
 }
 
-CLESPAN_DECL void call::needs_whole_image(std::string_view tiled_form) {
-  reach_ = {reach_kind::whole_image, {}, tiled_form};
-}
+CLESPAN_DECL void call::needs_whole_image() { reach_ = {reach_kind::whole_image}; }
 
 CLESPAN_DECL void call::depends_on_position() { reach_ = {reach_kind::position}; }
 

@@ -89,6 +89,12 @@ class image_sink {
   /// As it was given.
   [[nodiscard]] clespan::shape<Rank> shape() const { return shape_; }
 
+  /// Boxes that are made of such blocks are written fastest.
+  [[nodiscard]] clespan::shape<Rank> block_shape() const {
+    const detail::dims block = file_ ? file_->block() : detail::dims();
+    return detail::shape_from<Rank>(block.empty() ? detail::dims(Rank, 1) : block);
+  }
+
   /// Stores the box at `origin`. Throws shape_error if that reaches outside.
   void write(const position<Rank>& origin, const region_view<const T, Rank>& pixels) {
     writer().write(detail::box_at(origin, pixels), pixels.data_handle());

@@ -112,6 +112,8 @@ class image_writer {
   /// Takes the dense pixels of a box that has the plan's axes, and checks that it lies inside.
   virtual void write(const box& part, const void* pixels) = 0;
   virtual void commit() = 0;
+  /// What is best written at once, along the plan's axes; empty if any box is as good.
+  [[nodiscard]] virtual dims block() const { return {}; }
 };
 
 }  // namespace clespan::detail

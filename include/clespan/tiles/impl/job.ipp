@@ -38,6 +38,8 @@ CLESPAN_DECL void tile_job::set_sink(volume_ref sink) {
   require_sink(setup_.name, setup_.source, sink, planner_.halo != dims(rank()));
   setup_.sink = std::move(sink);
   heed_blocks(setup_.sink);
+  planner_.alignment = setup_.sink.block;
+  raise_to(planner_.alignment, dims(planner_.alignment.size(), 1));
   expect_result(setup_.sink.type);
 }
 

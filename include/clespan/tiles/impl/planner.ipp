@@ -87,7 +87,7 @@ CLESPAN_DECL void tile_planner::explore(search& state, tile_grid grid, std::size
   }
   const std::size_t whole = grid.region.extents[axis];
   for (std::size_t extent = state.largest.core[axis];;) {
-    grid.set_core(axis, extent);
+    grid.set_core(axis, aligned(grid, axis, extent));
     const double with_axis = reads_so_far * reads(grid, axis);
     if (with_axis >= state.best_reads) return;
     if (fits(state, grid)) explore(state, grid, axis - 1, with_axis);
@@ -104,6 +104,14 @@ CLESPAN_DECL void tile_planner::deepen(const search& state, tile_grid& grid) con
     grid.set_core(0, (std::min)(known + step, deepest));
     if (!fits(state, grid)) grid.set_core(0, known);
   }
+  grid.set_core(0, aligned(grid, 0, grid.core[0]));
+}
+
+CLESPAN_DECL std::size_t tile_planner::aligned(const tile_grid& grid, std::size_t axis,
+                                               std::size_t extent) const {
+  const bool is_free =
+      alignment.empty() || extent < alignment[axis] || extent == grid.region.extents[axis];
+  return is_free ? extent : extent - (extent % alignment[axis]);
 }
 
 }  // namespace clespan::detail

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include <clespan/tiles/trace.hpp>
+#include <clespan/tiles/whole_forms.hpp>
 
 namespace clespan::detail {
 
@@ -280,9 +281,8 @@ CLESPAN_DECL void tile_trace::write(std::string_view name, const array_ref& outp
 
 CLESPAN_DECL void tile_trace::refuse(std::string_view name, const reach& declared) {
   if (!refusal_.empty()) return;
-  const std::string form = declared.tiled_form.empty()
-                               ? "It has no whole-volume form"
-                               : text({"Use ", declared.tiled_form, " of a cle::tiled_volume"});
+  const std::string form = has_whole_form(name) ? text({"Use ", name, " of a cle::tiled_volume"})
+                                                : "It has no whole-volume form";
   refusal_ = text({name,
                    declared.kind == reach_kind::position ? " depends on where a pixel is"
                                                          : " needs the whole image",

@@ -17,7 +17,7 @@ namespace clespan::detail {
 /// bricks.
 struct packed_box {
   box place;
-  std::size_t rank = 0;  // whose file has it
+  std::size_t rank = 0;  // whose files have it
   std::uint64_t start = 0;
   std::uint64_t bytes = 0;
 };
@@ -28,7 +28,7 @@ std::uint64_t most_packed_bytes(std::uint64_t pixels, pixel_type type);
 /// The device memory that pack() takes.
 std::size_t most_packing_bytes(const array_ref& pixels);
 
-/// Writes a plain buffer to the own file. The result's rank is left at 0.
+/// Writes a plain buffer to the own files. The result's rank is left at 0.
 packed_box pack(const operation& op, const array_ref& pixels, const box& place,
                 scratch_files& files);
 
@@ -45,24 +45,25 @@ struct brick {
 class unpacker {
  public:
   /// `dst` holds the pixels of `place`.
-  unpacker(const operation& op, const array_ref& dst, const box& place)
-      : op_(&op), dst_(&dst), place_(&place) {}
+  unpacker(const operation& op, const array_ref& dst, const box& place, const scratch_files& files)
+      : files_(&files), op_(&op), dst_(&dst), place_(&place) {}
 
   /// `part` lies in both boxes.
-  void add(const byte_file& file, const packed_box& from, const box& part);
+  void add(const packed_box& from, const box& part);
 
   /// Unpacks all that was added.
   void flush();
 
  private:
-  /// Bytes of a file, and where they go among those that are uploaded.
+  /// Bytes of a member's, and where they go among those that are uploaded.
   struct stretch {
-    const byte_file* file;
+    std::size_t rank;
     std::uint64_t start;
     std::uint64_t bytes;
     std::uint64_t place;
   };
 
+  const scratch_files* files_;
   const operation* op_;
   const array_ref* dst_;
   const box* place_;

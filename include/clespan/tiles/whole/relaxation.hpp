@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -23,10 +24,12 @@ struct flood_box {
 /// done once, and only those that a flood winds through more often.
 ///
 /// `begin` gives the values, of `type`, and the rules of a box. At the box's faces a rule may let a
-/// value fall less far than it should, but never further.
-volume_state relax_in_tiles(std::string_view name, std::vector<named_volume> inputs,
-                            pixel_type type, relaxation kind, connectivity neighbors,
-                            function_ref<flood_stage(const flood_box&)> begin);
+/// value fall less far than it should, but never further. If `marks` makes a uint8 result of
+/// a box's values, that is stored, and of the values only those on the faces of the tiles.
+volume_state relax_in_tiles(
+    std::string_view name, std::vector<named_volume> inputs, pixel_type type, relaxation kind,
+    connectivity neighbors, function_ref<flood_stage(const flood_box&)> begin,
+    const std::function<term(const flood_box&, const array_ref&)>& marks = {});
 
 }  // namespace clespan::detail
 

@@ -34,6 +34,10 @@ volume_state store_cores(std::string_view name, const volume_state& volume, pixe
                          std::size_t spanned_axis,
                          function_ref<array_ref(const operation&, const array_ref&)> make);
 
+/// `volume`, or if the budget leaves whole lines along an axis no room for a halo, its stored
+/// pixels.
+volume_state fit_for_lines(std::string_view name, const volume_state& volume, std::size_t axis);
+
 /// Computes a volume into the scratch store.
 volume_state stored_volume(std::string_view name, const volume_state& volume);
 

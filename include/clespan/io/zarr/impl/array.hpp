@@ -65,6 +65,7 @@ struct zarr_array {
   sample_coding coding{};
   std::array<std::byte, 8> fill{};  // a value, not a sample
   zarr_packing packing = zarr_packing::none;
+  bool shuffles = true;  // for writing; a Blosc chunk tells it itself
   bool has_checksum = false;
   std::string key_prefix{};
   char separator = '/';

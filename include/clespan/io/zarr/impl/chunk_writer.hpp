@@ -210,7 +210,8 @@ class zarr_chunk_writer {
       if (is_blank) return;
       census_.add(array_->coding.stored, pixels, dense_bytes(array_->chunk, 1));
       write_to(array_->shards ? packed_file(place) : array_->file_at(place), 0,
-               pack_chunk(array_->packing, pixels, bytes, array_->coding.bytes(), buffers.second));
+               pack_chunk(array_->packing, pixels, bytes, array_->coding.bytes(), array_->shuffles,
+                          buffers.second));
     });
     std::unique_lock lock(mutex_);
     const std::size_t number = number_in(grid_, place);

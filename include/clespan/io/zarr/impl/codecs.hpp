@@ -81,7 +81,7 @@ inline bool unpack_chunk(zarr_packing packing, std::string_view packed, void* in
 
 /// The result lies in `buffer`, unless it is the pixels themselves.
 inline std::string_view pack_chunk(zarr_packing packing, const void* pixels, std::size_t count,
-                                   std::size_t pixel_bytes, work_buffer& buffer) {
+                                   std::size_t pixel_bytes, bool shuffles, work_buffer& buffer) {
   if (packing == zarr_packing::none) return {static_cast<const char*>(pixels), count};
   const std::size_t room = count + (count / 128) + 1024;
   auto* packed = reinterpret_cast<char*>(buffer.room_for(room));
@@ -89,9 +89,9 @@ inline std::string_view pack_chunk(zarr_packing packing, const void* pixels, std
   if (packing == zarr_packing::zstd) {
     length = ZSTD_compress(packed, room, pixels, count, zstd_effort);
   } else if (packing == zarr_packing::blosc) {
-    length =
-        static_cast<std::size_t>(blosc_compress_ctx(blosc_effort, BLOSC_SHUFFLE, pixel_bytes, count,
-                                                    pixels, packed, room, "zstd", 1U << 18U, 1));
+    length = static_cast<std::size_t>(
+        blosc_compress_ctx(blosc_effort, shuffles ? BLOSC_SHUFFLE : BLOSC_NOSHUFFLE, pixel_bytes,
+                           count, pixels, packed, room, "zstd", 1U << 18U, 1));
   } else if (libdeflate_compressor* state = libdeflate_alloc_compressor(deflate_effort)) {
     length = libdeflate_gzip_compress(state, pixels, count, packed, room);
     libdeflate_free_compressor(state);

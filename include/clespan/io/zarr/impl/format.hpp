@@ -62,6 +62,15 @@ class zarr_writer : public image_writer {
     });
   }
 
+  [[nodiscard]] dims block() const override {
+    dims chunk(plan_.axes.size(), 1);
+    for (std::size_t axis = 0; axis < chunk.size(); ++axis) {
+      if (const std::size_t own = layout_->axes.find(plan_.axes[axis]); own != std::string::npos)
+        chunk[axis] = layout_->levels[0].array.chunk[own];
+    }
+    return chunk;
+  }
+
   void commit() override {
     const dims written = gather_values(members(), dims{ledger_.written()});
     members().together(

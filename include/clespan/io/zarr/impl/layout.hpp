@@ -191,6 +191,8 @@ class zarr_layout {
     constexpr std::array by_compression{zarr_packing::blosc, zarr_packing::none, zarr_packing::gzip,
                                         zarr_packing::zstd, zarr_packing::blosc};
     array.packing = by_compression.at(static_cast<std::size_t>(plan_->compression));
+    // Runs of one label pack to half the size if their bytes stay together.
+    array.shuffles = !is_labels_ && plan_->type != pixel_type::uint32;
     if (version == 3) array.key_prefix = "c";
     return array;
   }
@@ -260,9 +262,14 @@ class zarr_layout {
       if (version == 3) settings["checksum"] = false;
       return settings;
     }
-    zarr_json settings{
-        {"cname", "zstd"}, {"clevel", blosc_effort}, {"shuffle", 1}, {"blocksize", 0}};
-    if (version == 3) settings.update({{"shuffle", "shuffle"}, {"typesize", array.coding.bytes()}});
+    zarr_json settings{{"cname", "zstd"},
+                       {"clevel", blosc_effort},
+                       {"shuffle", array.shuffles ? 1 : 0},
+                       {"blocksize", 0}};
+    if (version == 3) {
+      settings.update({{"shuffle", array.shuffles ? "shuffle" : "noshuffle"},
+                       {"typesize", array.coding.bytes()}});
+    }
     return settings;
   }
 

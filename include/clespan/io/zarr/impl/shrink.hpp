@@ -54,6 +54,7 @@ class neighbor_census {
 /// Of equally frequent ones, an object wins over the background.
 template <class T>
 T most_frequent(const std::array<T, 8>& values) {
+  if (std::count(values.begin(), values.end(), values[0]) > 4) return values[0];
   const auto votes = [&](T value) {
     return (2 * std::count(values.begin(), values.end(), value)) + (value == 0 ? 0 : 1);
   };

@@ -6,7 +6,7 @@
 namespace clespan::detail {
 
 CLESPAN_DECL void connected_component_labeling(const filter_call& call, connectivity neighbors) {
-  call.user->needs_whole_image("connected_component_labeling");
+  call.user->needs_whole_image();
   label_components(call.op, call.src, call.dst, neighbors, call.user->frames());
 }
 

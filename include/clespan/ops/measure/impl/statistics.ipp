@@ -75,7 +75,7 @@ std::vector<label_statistics<Rank>> measure_image(const operation& op, const arr
 template <std::size_t Rank>
 std::vector<label_statistics<Rank>> measure_labels(call& call, const term& intensity,
                                                    const statistics_options& options) {
-  call.needs_whole_image("labels_statistics");
+  call.needs_whole_image();
   const array_ref values = intensity_of(call, intensity);
   return measure_image<Rank>(call.op, call.src(), values, options);
 }

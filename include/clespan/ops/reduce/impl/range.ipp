@@ -10,12 +10,12 @@
 namespace clespan::detail {
 
 CLESPAN_DECL scalar minimum_of_all_pixels(call& call) {
-  call.needs_whole_image("minimum_of_all_pixels");
+  call.needs_whole_image();
   return range_of(call.op, call.values()).least;
 }
 
 CLESPAN_DECL scalar maximum_of_all_pixels(call& call) {
-  call.needs_whole_image("maximum_of_all_pixels");
+  call.needs_whole_image();
   return range_of(call.op, call.values()).greatest;
 }
 

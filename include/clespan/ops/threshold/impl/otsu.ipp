@@ -20,7 +20,7 @@ struct otsu_finder {
 
 CLESPAN_DECL std::vector<double> threshold_otsu_values(call& call, const term& mask,
                                                        otsu_binning binning) {
-  call.needs_whole_image("threshold_otsu_value");
+  call.needs_whole_image();
   if (binning != otsu_binning::adaptive || !mask.is_scalar())
     return threshold_values(call, mask, otsu_finder{binning});
   std::vector<double> values;
@@ -32,7 +32,7 @@ CLESPAN_DECL std::vector<double> threshold_otsu_values(call& call, const term& m
 }
 
 CLESPAN_DECL void threshold_otsu(call& call, const term& mask, otsu_binning binning) {
-  call.needs_whole_image("threshold_otsu");
+  call.needs_whole_image();
   if (binning != otsu_binning::adaptive || !mask.is_scalar()) {
     apply_threshold(call, mask, otsu_finder{binning});
     return;

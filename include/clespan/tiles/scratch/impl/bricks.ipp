@@ -75,6 +75,16 @@ CLESPAN_DECL array_ref upload_bricks(const operation& op, std::span<const brick>
 /// How many packed bytes are on the device at a time, unless one brick has more.
 CLESPAN_DECL std::uint64_t portion_for(const array_ref& pixels) { return pixels.bytes() / 4; }
 
+/// Few sizes occur, so that the pool seldom has to make room for a new one.
+CLESPAN_DECL array_ref packed_buffer(const operation& op, std::uint64_t bytes,
+                                     const array_ref& pixels) {
+  std::uint64_t room = portion_for(pixels) / packed_unit;
+  while (room > 0 && room / 4 * packed_unit >= bytes) room /= 4;
+  const array_ref buffer =
+      op.temporary(pixel_type::uint64, {(std::max)(room, bytes / packed_unit)});
+  return box_of(buffer, {0}, {bytes / packed_unit}, op.name());
+}
+
 CLESPAN_DECL std::uint64_t most_packed_bytes(std::uint64_t pixels, pixel_type type) {
   return (pixels * facts(type).bytes) + (pixels / 4);
 }
@@ -103,8 +113,7 @@ CLESPAN_DECL packed_box pack(const operation& op, const array_ref& pixels, const
       do {
         bricks[end].start = (starts[end] - starts[first]) / packed_unit;
       } while (++end < bricks.size() && starts[end + 1] - starts[first] <= portion_for(pixels));
-      const array_ref packed =
-          op.temporary(pixel_type::uint64, {(starts[end] - starts[first]) / packed_unit});
+      const array_ref packed = packed_buffer(op, starts[end] - starts[first], pixels);
       op.run(program, "pack_bricks", end - first,
              {reads(pixels), strides_in(place),
               reads(upload_bricks(op, std::span(bricks).subspan(first, end - first))),
@@ -122,17 +131,17 @@ CLESPAN_DECL packed_box pack(const operation& op, const array_ref& pixels, const
   return {place, 0, start, starts.back()};
 }
 
-CLESPAN_DECL void unpacker::add(const byte_file& file, const packed_box& from, const box& part) {
+CLESPAN_DECL void unpacker::add(const packed_box& from, const box& part) {
   constexpr std::uint64_t cheap_gap = 4096;  // to read, beside another call
   std::vector<std::uint64_t> starts(bricks_in(from.place) + 1);
-  file.read(from.start, starts.data(), starts.size() * sizeof(std::uint64_t));
+  files_->read(from.rank, from.start, starts.data(), starts.size() * sizeof(std::uint64_t));
   for_each_brick(from.place, part, *place_, [&](std::size_t number, brick next) {
     const std::uint64_t start = from.start + starts[number];
     const std::uint64_t bytes = starts[number + 1] - starts[number];
     if (bytes_ + bytes > portion_for(*dst_)) flush();
-    if (stretches_.empty() || stretches_.back().file != &file ||
+    if (stretches_.empty() || stretches_.back().rank != from.rank ||
         start - (stretches_.back().start + stretches_.back().bytes) > cheap_gap) {
-      stretches_.push_back({&file, start, 0, bytes_});
+      stretches_.push_back({from.rank, start, 0, bytes_});
     }
     stretch& last = stretches_.back();
     last.bytes = start + bytes - last.start;
@@ -144,7 +153,7 @@ CLESPAN_DECL void unpacker::add(const byte_file& file, const packed_box& from, c
 
 CLESPAN_DECL void unpacker::flush() {
   if (bricks_.empty()) return;
-  const array_ref packed = op_->temporary(pixel_type::uint64, {bytes_ / packed_unit});
+  const array_ref packed = packed_buffer(*op_, bytes_, *dst_);
   host_ref files;
   files.move = [&](std::size_t done, std::size_t count, void* chunk) {
     const std::uint64_t begin = done * packed_unit;
@@ -153,8 +162,8 @@ CLESPAN_DECL void unpacker::flush() {
       const std::uint64_t first = (std::max)(begin, each.place);
       const std::uint64_t last = (std::min)(end, each.place + each.bytes);
       if (first >= last) continue;
-      each.file->read(each.start + first - each.place,
-                      static_cast<std::byte*>(chunk) + (first - begin), last - first);
+      files_->read(each.rank, each.start + first - each.place,
+                   static_cast<std::byte*>(chunk) + (first - begin), last - first);
     }
   };
   transfer(op_->line(), direction::to_device, files, packed);

@@ -63,9 +63,8 @@ CLESPAN_DECL void scratch_volume::read_into(const operation& op, const box& part
     const std::lock_guard lock(mutex_);
     for (const auto& each : touching(place)) sources.push_back(each->second);
   }
-  unpacker filler(op, pixels, place);
-  for (const auto& [visible, packed] : sources)
-    filler.add(files_.file_of(packed->rank), *packed, overlap_of(visible, place));
+  unpacker filler(op, pixels, place, files_);
+  for (const auto& [visible, packed] : sources) filler.add(*packed, overlap_of(visible, place));
   filler.flush();
 }
 

@@ -23,7 +23,7 @@ CLESPAN_DECL volume_state search_in_tiles(std::string_view name, const volume_st
   if (!finds_labels) require_distances_fit(name, metric, pixel_type::float32);
   const std::size_t last = (std::max)(metric.rank(), std::size_t{2}) - 1;
 
-  std::vector<named_volume> inputs{{"src", src}};
+  std::vector<named_volume> inputs{{"src", fit_for_lines(name, src, metric.axis(0))}};
   for (std::size_t pass = 0; pass <= last; ++pass) {
     const joined_volumes joined(name, inputs);
     std::vector<shared_scratch> outputs;

@@ -38,19 +38,18 @@ CLESPAN_DECL volume_state reconstruct_volume(const volume_state& seed, const vol
 CLESPAN_DECL volume_state extrema_in(std::string_view name, const volume_state& given, bool maxima,
                                      std::optional<double> h, connectivity neighbors) {
   if (h) require_depth(name, *h);
-  // Levels are compared with the pixels to the bit, so steps are computed only once.
-  const volume_state src = given.step ? stored_volume(name, given) : given;
+  const volume_state src = on_like_devices(given);
   const value_range range = volume_parts(name, src, 1).image().range();
   const extremum_search search(convert(maxima ? range.least : range.greatest, src.type), maxima,
                                h.value_or(0));
-  const volume_state levels =
-      relax_in_tiles(name, {{"src", src}}, search.level_type(), relaxation::to_floor, neighbors,
-                     [&](const flood_box& part) { return search.begin(part.op, part.input(0)); });
-  return with_joint_step(
-      joined_volumes(name, {{"src", src}, {"levels", levels}}), pixel_type::uint8, {},
-      [=](std::span<const array_ref> tiles, const tile_place&) {
-        return stored(operation(name, tiles[0]), search.marks(tiles[0], tiles[1]));
+  volume_state marks = relax_in_tiles(
+      name, {{"src", src}}, search.level_type(), relaxation::to_floor, neighbors,
+      [&](const flood_box& part) { return search.begin(part.op, part.input(0)); },
+      [&](const flood_box& part, const array_ref& levels) {
+        return search.marks(part.input(0), levels);
       });
+  marks.options.devices = given.options.devices;
+  return marks;
 }
 
 CLESPAN_DECL volume_state fill_holes_in(const volume_state& src, connectivity neighbors) {

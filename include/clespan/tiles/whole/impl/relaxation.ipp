@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <string_view>
 #include <utility>
@@ -50,6 +51,19 @@ CLESPAN_DECL cl_uint find_falls(const operation& op, const array_ref& values,
           vector_argument(int4{size.width, size.height, size.depth, 0}), vector_argument(first),
           vector_argument(end), writes(flags)});
   return download_one<cl_uint>(op.line(), flags);
+}
+
+/// Raises the values within the faces of a core to what was known, which for most is nothing.
+CLESPAN_DECL void forget_inside(const operation& op, const array_ref& values,
+                                const array_ref& known, box core) {
+  for (std::size_t axis = 0; axis < core.origin.size(); ++axis) {
+    if (core.extents[axis] == values.extents[axis]) continue;  // no tile lies beside it
+    if (core.extents[axis] <= 2) return;
+    ++core.origin[axis];
+    core.extents[axis] -= 2;
+  }
+  const box all = box_over(values.extents);
+  copy_pixels(op.line(), part_of(known, all, core), part_of(values, all, core), op.name());
 }
 
 /// Which tiles of a flood have to be done again. All boxes have three axes.
@@ -102,19 +116,22 @@ class flood_agenda {
   std::vector<box> asked_;  // where a value can fall
 };
 
-CLESPAN_DECL volume_state relax_in_tiles(std::string_view name, std::vector<named_volume> inputs,
-                                         pixel_type type, relaxation kind, connectivity neighbors,
-                                         function_ref<flood_stage(const flood_box&)> begin) {
+CLESPAN_DECL volume_state relax_in_tiles(
+    std::string_view name, std::vector<named_volume> inputs, pixel_type type, relaxation kind,
+    connectivity neighbors, function_ref<flood_stage(const flood_box&)> begin,
+    const std::function<term(const flood_box&, const array_ref&)>& marks) {
   const volume_state like = inputs.front().volume;
   inputs.front().volume = on_like_devices(like);
   const joined_volumes joined(name, inputs, flood_margin(like));
   const shared_scratch scratch = make_scratch(name, like, type, 2);
+  const shared_scratch result = marks ? make_scratch(name, like, pixel_type::uint8, 2) : scratch;
   flood_agenda agenda;
   bool is_first = true;
   const auto visit = [&](const operation& op, const array_ref& pixels, const tile_place& place) {
     const box around = joined.around(place);
     const auto input = [&](std::size_t which) { return joined.read(which, op, pixels, place); };
-    flood_stage stage = begin({op, around, input});
+    const flood_box part{op, around, input};
+    flood_stage stage = begin(part);
     const array_ref known = op.temporary(type, around.extents);
     store(op, constant_term(type, highest_whole(type).low), known);
     if (!place.probe) agenda.begin(in_three_axes(place.core));
@@ -122,6 +139,11 @@ CLESPAN_DECL volume_state relax_in_tiles(std::string_view name, std::vector<name
     store(op, formula(type, "min(a, b)", {stage.values, known}), stage.values);
     relax(op, stage.values, stage.rules, kind, neighbors);
     stage.rules = {};
+    if (marks) {
+      const array_ref all = stored(op, marks(part, stage.values));
+      keep_core(op, *result, place, op.input("src", part_of(all, around, place.core)));
+      forget_inside(op, stage.values, known, seen_from(around, place.core));
+    }
     const cl_uint falls = find_falls(op, stage.values, known, around, place.core);
     if (!is_first && (falls & flood_agenda::core_bit) == 0) return;
     keep_core(op, *scratch, place, op.input("src", part_of(stage.values, around, place.core)));
@@ -135,6 +157,7 @@ CLESPAN_DECL volume_state relax_in_tiles(std::string_view name, std::vector<name
   bool goes_back = true;
   for (std::vector<box> again; agenda.take(like.members(), again); goes_back = !goes_back) {
     scratch->publish();
+    if (marks) result->publish();
     const auto skipped = static_cast<std::ptrdiff_t>(3 - like.source.extents.size());
     for (box& core : again) {
       core.origin.erase(core.origin.begin(), core.origin.begin() + skipped);
@@ -143,7 +166,7 @@ CLESPAN_DECL volume_state relax_in_tiles(std::string_view name, std::vector<name
     if (!goes_back) std::reverse(again.begin(), again.end());
     passes.run_over(again, visit);
   }
-  return volume_in(scratch, like);
+  return volume_in(result, like);
 }
 
 }  // namespace clespan::detail

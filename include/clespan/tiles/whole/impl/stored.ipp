@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <string_view>
@@ -46,6 +47,16 @@ CLESPAN_DECL volume_state store_cores(
 CLESPAN_DECL volume_state stored_volume(std::string_view name, const volume_state& volume) {
   return store_cores(name, volume, volume.type, SIZE_MAX,
                      [](const operation&, const array_ref& core) { return core; });
+}
+
+CLESPAN_DECL volume_state fit_for_lines(std::string_view name, const volume_state& volume,
+                                        std::size_t axis) {
+  constexpr std::size_t bytes_across = std::size_t{256} << 10U;  // for some 100 by 100 lines
+  const std::size_t budget = volume.options.memory_budget;
+  const bool is_tight =
+      volume.step && budget > 0 && budget / bytes_across < volume.source.extents[axis];
+  const dims on_each = gather_values(volume.members(), dims{is_tight ? 1U : 0U});
+  return std::count(on_each.begin(), on_each.end(), 1) > 0 ? stored_volume(name, volume) : volume;
 }
 
 }  // namespace clespan::detail
