@@ -10,6 +10,7 @@
 #include <memory>
 #include <string_view>
 
+#include <clespan/array/transfer.hpp>
 #include <clespan/base/border.hpp>
 #include <clespan/frame/declare.hpp>
 #include <clespan/tiles/whole/steps.hpp>

@@ -5,7 +5,8 @@
 #define SIDE (2 * RADIUS + 2)
 #define PLANES (2 * RADIUS_Z + 1)
 #define KEY_AT(i) keys[i]
-#define SORT_PAIR(low, high, a, b) const KEY low = min(a, b), high = max(a, b);
+// With min() and max(), the compiler of Intel's CPU runtime 2026 ends the process.
+#define SORT_PAIR(low, high, a, b) const KEY low = a < b ? a : b, high = a < b ? b : a;
 #define MEDIAN_IS(i, key) medians[i] = pixel_of(key);
 
 #define FOR_ROWS(z, y) \

@@ -14,6 +14,12 @@ endforeach()
 clespan_add_test_run(cases/gpu_kernels test_cases ARGUMENTS [reference]
                      ENVIRONMENT CLESPAN_KERNELS=gpu LABELS no_sanitizer)
 
+add_executable(clespan_check checks/report.cpp)
+target_link_libraries(clespan_check PRIVATE clespan_test_rows)
+add_test(NAME cases/report COMMAND clespan_check)
+set_tests_properties(cases/report PROPERTIES ENVIRONMENT CLESPAN_ROWS=^matrix/ LABELS no_sanitizer
+                     PASS_REGULAR_EXPRESSION "driver: .*: ok.* passed; failed: none")
+
 if(Python3_FOUND)
   add_test(NAME cases/complete COMMAND "${Python3_EXECUTABLE}"
            "${CMAKE_CURRENT_SOURCE_DIR}/checks/complete.py" $<TARGET_FILE:clespan_parity>)

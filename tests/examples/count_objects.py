@@ -287,7 +287,7 @@ class InTiles(Case):
 
     def test_other_methods_and_properties(self) -> None:
         self.image.write_bytes(tiff(noise(60)))
-        options = ("in.tif", "--sigma", "1", "--method", "triangle", "--properties", "solidity")
+        options = ("in.tif", "--sigma", "1", "--threshold", "li", "--properties", "solidity")
         whole = self.results(*options, tiled=False)
         self.assertTrue(self.results(*options, "--memory", "900K", tiled=True) == whole)
 

@@ -111,7 +111,9 @@ class Layers(unittest.TestCase):
         self.assertEqual(bodies - built, set())
 
     def test_only_optional_headers_include_optional_packages(self):
-        required = re.compile(r"clespan/.*|[a-z_]+|experimental/mdspan|CL/.*|sys/mman\.h")
+        required = re.compile(
+            r"clespan/.*|[a-z_]+|experimental/mdspan|CL/.*|(sys/mman|sys/stat|fcntl|unistd|io)\.h"
+        )
         foreign = [
             (header, name)
             for header, names in INCLUDES.items()

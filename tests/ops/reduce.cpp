@@ -84,6 +84,18 @@ TEST_CASE("histograms equal the reference's, count for count") {
   });
 }
 
+TEST_CASE("the edges of bins are exact in 64-bit integers, and beyond a type's range") {
+  constexpr std::uint64_t quarter = std::uint64_t{1} << 62U;
+  CHECK(pulled(cle::histogram(row_of<std::uint64_t>({0, quarter - 1, quarter, (3 * quarter) - 1,
+                                                     3 * quarter, UINT64_MAX}),
+                              3)) == counts{2, 2, 2});
+  CHECK(pulled(cle::histogram(row_of<std::int64_t>({INT64_MIN, -1, 0, INT64_MAX}), 2)) ==
+        counts{2, 2});
+  const cle::histogram_options vast{.minimum_intensity = -1e308, .maximum_intensity = 1e308};
+  CHECK(pulled(cle::histogram(row_of<float>({-3, -1, 0, 3e38F}), 2, vast)) == counts{2, 2});
+  CHECK(pulled(cle::histogram(row_of<std::int16_t>({-3, 0, 9}), 5, vast)) == counts{0, 0, 3, 0, 0});
+}
+
 TEST_CASE("a histogram's edge cases follow the stated rules") {
   CHECK(pulled(cle::histogram(row_of<float>({0, 0.49F, 0.5F, 1.5F, 2}), 3)) == counts{2, 1, 2});
   CHECK(pulled(cle::histogram(row_of<float>({nan_value, -infinity, 1, 2, 3, infinity}), 3)) ==

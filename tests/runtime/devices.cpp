@@ -89,16 +89,25 @@ TEST_CASE("an extension is matched as a whole word") {
 }
 
 TEST_CASE("devices rank by kind, and then by memory") {
-  const auto make = [](cle::device_type type, bool shares_host_memory, std::size_t memory) {
+  const auto make = [](cle::device_type type, bool shares_host_memory, std::size_t memory,
+                       const char* name = "", const char* obstacle = "") {
     cle::device_info info;
+    info.name = name;
+    info.obstacle = obstacle;
     info.type = type;
     info.shares_host_memory = shares_host_memory;
     info.memory_bytes = memory;
     return info;
   };
   using enum cle::device_type;
-  const std::array best_first{make(gpu, false, 2), make(gpu, false, 1), make(gpu, true, 30),
-                              make(other, false, 40), make(cpu, true, 50)};
+  const std::array best_first{make(gpu, false, 2),
+                              make(gpu, false, 1),
+                              make(gpu, true, 30),
+                              make(other, false, 40),
+                              make(cpu, true, 50),
+                              make(other, true, 70, "Intel(R) FPGA Emulation Device"),
+                              make(cpu, true, 60, "llvmpipe (LLVM 19.1.7, 256 bits)"),
+                              make(gpu, false, 80, "", "it is not available")};
   for (std::size_t a = 0; a < best_first.size(); ++a) {
     for (std::size_t b = 0; b < best_first.size(); ++b) {
       CHECK(cle::detail::is_better_device(best_first[a], best_first[b]) == (a < b));

@@ -116,7 +116,7 @@ TEST_CASE("the manual's pair of discs is split at its waist") {
   const cle::table shapes = cle::measure_objects(cells, {cle::property::area});
 
   const double half = static_cast<double>(cle::sum_of_all_pixels(mask)) / 2;
-  CHECK(shapes.numbers("area") == std::vector{half, half});
+  whole::check_numbers(shapes.numbers("area"), std::vector{half, half});
 }
 
 TEST_CASE("nuclei are split within a budget as in one array") {

@@ -174,7 +174,7 @@ TEST_CASE("eight processes share a cold cache, after another was killed while wr
   const int killed = status_of(start("[victim]"));
   REQUIRE(WIFSIGNALED(killed));
   REQUIRE(fs::file_size(files_in(cache.folder.path(), ".part").at(0)) == bytes_before_kill);
-  CHECK(files_in(cache.folder.path()).empty());
+  CHECK(files_in(cache.folder.path()).size() == 1);  // that the driver passed its check
 
   std::array<pid_t, 8> workers{};
   for (pid_t& worker : workers) worker = start("[worker]");

@@ -79,6 +79,46 @@ TEST_CASE("a device without fp64, images or 64-bit atomics runs everything, or n
   }
 }
 
+TEST_CASE("a driver that computes wrong pixels is refused, and a sound one is checked once") {
+  const support::scratch_folder cache;
+  const scoped_variable place("CLESPAN_CACHE_DIR", cache.path().string());
+  const auto open = [](const std::string& prelude) {
+    const shim::scope driver({.prelude = prelude});
+    return jobs::cold_device().stream();
+  };
+  const std::string faulty = "#define float int\n";
+  for (int attempt = 0; attempt < 2; ++attempt)
+    REQUIRE_FAILS(open(faulty), cle::device_error, "computes wrong pixels");
+  CHECK_NOTHROW(open(""));
+  CHECK_NOTHROW(open(faulty));
+}
+
+TEST_CASE("a device that cannot run the library says why") {
+  const auto refuses = [](unsigned changed, std::string_view bytes, const char* cause) {
+    const shim::scope driver({.edit = [=](const void*, unsigned key, std::span<char> answer) {
+      if (key == changed) bytes.copy(answer.data(), answer.size());
+    }});
+    REQUIRE_FAILS(jobs::cold_device().stream(), cle::device_error, cause);
+  };
+  refuses(CL_DEVICE_AVAILABLE, {"\0\0\0", 4}, "it is not available");
+  refuses(CL_DEVICE_COMPILER_AVAILABLE, {"\0\0\0", 4}, "has no kernel compiler");
+  refuses(CL_DEVICE_VERSION, "OpenCL 1.1", "1.2 is needed");
+  refuses(CL_DEVICE_PROFILE, "EMBEDDED", "no 64-bit integers");
+}
+
+TEST_CASE("the environment lowers the size of groups and local memory") {
+  const scoped_variable kind("CLESPAN_KERNELS", "portable");
+  const scoped_variable memory("CLESPAN_LOCAL_MEMORY", "16384");
+  {
+    const scoped_variable group("CLESPAN_GROUP_SIZE", "100");
+    const jobs::cold_device device;
+    CHECK(cle::detail::device_of(device.stream()).tuning.group == 64);
+    CHECK(jobs::count_blocks(device.stream(), 2));
+  }
+  const scoped_variable group("CLESPAN_GROUP_SIZE", "many");
+  REQUIRE_FAILS(jobs::cold_device(), cle::argument_error, "CLESPAN_GROUP_SIZE is 'many'");
+}
+
 TEST_CASE("a kernel that does not build carries the log, and blocks no other") {
   const cle::stream line;
   for (int attempt = 0; attempt < 2; ++attempt) {

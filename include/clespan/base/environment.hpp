@@ -1,13 +1,13 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 
 #include <clespan/base/config.hpp>
 
 namespace clespan::detail {
 
-/// The value of an environment variable; empty if it is not set.
-std::string_view environment(const char* name);
+/// The value of an environment variable, on Windows as UTF-8; empty if it is not set.
+std::string environment(const char* name);
 
 }  // namespace clespan::detail
 

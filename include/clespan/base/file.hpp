@@ -1,39 +1,17 @@
 #pragma once
 
-#include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
-#include <clespan/base/error.hpp>
+#include <clespan/base/file_error.hpp>
 #include <clespan/base/function_ref.hpp>
 
 namespace clespan::detail {
 
-/// Owns a C stream, which may be null.
-class open_file {
- public:
-  explicit open_file(std::FILE* file = nullptr) noexcept : file_(file) {}
-  open_file(const open_file&) = delete;
-  open_file& operator=(const open_file&) = delete;
-  open_file(open_file&& other) noexcept : file_(other.release()) {}
-  open_file& operator=(open_file&& other) noexcept;
-  ~open_file() { reset(); }
-
-  explicit operator bool() const noexcept { return file_ != nullptr; }
-  [[nodiscard]] std::FILE* get() const noexcept { return file_; }
-  [[nodiscard]] std::FILE* release() noexcept;
-  void reset(std::FILE* file = nullptr) noexcept;
-
- private:
-  std::FILE* file_;
-};
-
-[[noreturn]] void fail_file(std::string_view verb, const std::filesystem::path& path,
-                            int code = errno);
-
-std::FILE* open_path(const std::filesystem::path& path, const char* mode);
+/// Whether a file can be opened for writing, and with `is_new` was made by that. If not, errno says
+/// why.
+bool opens_for_writing(const std::filesystem::path& path, bool is_new);
 
 /// The whole of a file. Throws io_error.
 std::string read_file(const std::filesystem::path& path);

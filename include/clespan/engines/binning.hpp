@@ -6,11 +6,11 @@
 #include <vector>
 
 #include <clespan/engines/range.hpp>
+#include <clespan/engines/wide_real.hpp>
 
 namespace clespan::detail {
 
-/// Evenly spaced bin centres over pixels of one type. Places are measured from a pixel value near
-/// the first centre, so that 64-bit integers keep their low bits.
+/// Evenly spaced bin centres over pixels of one type.
 class binning {
  public:
   /// Centres from one pixel value to another.
@@ -30,22 +30,24 @@ class binning {
   [[nodiscard]] array_ref count(const operation& op, const array_ref& src) const;
 
  private:
-  using wide = long double;
-
-  /// The key of the nearest pixel value at or above (`side` 1) or at or below (-1) a number.
-  [[nodiscard]] std::uint64_t key_near(wide number, int side) const;
-  [[nodiscard]] wide base() const;
-  [[nodiscard]] wide place(wide bin) const;
+  /// The key of the nearest pixel value at or above (`side` 1) or at or below (-1) a place.
+  [[nodiscard]] std::uint64_t key_near(const wide_real& place, int side) const;
+  [[nodiscard]] wide_real place_of_key(std::uint64_t key) const;
+  [[nodiscard]] wide_real place_of_bin(double bin) const;
+  [[nodiscard]] std::uint64_t last_key() const {
+    return UINT64_MAX >> (64 - (8 * facts(type_).bytes));
+  }
   /// The least key of each bin after the first, as far as the type reaches.
   [[nodiscard]] std::vector<std::uint64_t> edges() const;
 
   pixel_type type_;
   std::size_t bins_;
+  double unit_;  // of places: a power of two that keeps their sums and products in range
   // Clamping a pixel between these two keys does not change its bin.
   std::uint64_t base_;
   std::uint64_t top_;
-  wide first_ = 0;
-  wide span_;
+  wide_real first_;
+  wide_real span_;
 };
 
 /// The `num_bins` of histogram(). Throws argument_error.

@@ -56,7 +56,9 @@ constexpr const char* meaning_of(cl_int status) {
       return "the memory handle is not valid";
     case CL_INVALID_WORK_GROUP_SIZE:
     case CL_INVALID_WORK_ITEM_SIZE:
-      return "the work-group size does not suit the kernel or the grid";
+      return "the work-group size does not suit the kernel or the grid (CLESPAN_GROUP_SIZE=64 "
+             "makes "
+             "that of the library's own kernels smaller)";
     default:
       return "the driver reported a failure";
   }

@@ -29,6 +29,7 @@ struct device_info {
   std::size_t memory_bytes = 0;
   std::size_t max_buffer_bytes = 0;  ///< The largest single array.
   std::size_t local_memory_bytes = 0;
+  std::string obstacle{};  ///< Why clespan cannot run on it; empty if it can.
 
   [[nodiscard]] bool has_extension(std::string_view extension) const {
     return detail::contains_text({" ", extensions, " "}, {" ", extension, " "});
@@ -54,7 +55,8 @@ namespace detail {
 
 device_info describe_device(cl_device_id id);
 
-/// Discrete GPUs come first, then integrated ones, accelerators and CPUs; then the most memory.
+/// Discrete GPUs come first, then integrated ones, accelerators, CPUs, emulators and what has an
+/// obstacle; then the most memory.
 bool is_better_device(const device_info& a, const device_info& b);
 
 }  // namespace detail

@@ -68,7 +68,8 @@ struct device_state {
   pinned_memory pinned;
   program_cache programs;
 
-  /// Opened on first use, since that takes a GPU a good part of a second.
+  /// Opened on first use, since that takes a GPU a good part of a second. Throws device_error
+  /// if the device or its driver cannot be used.
   const cl::Context& context();
 
   [[nodiscard]] bool has_context(cl_context other);
@@ -89,6 +90,7 @@ struct device_state {
  private:
   std::mutex mutex_;
   cl::Context context_;
+  bool is_checked_ = false;
   std::vector<std::weak_ptr<command_observer>> observers_;
 
   std::atomic<bool> observed_{false};

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
+#include <thread>
 #include <vector>
 
 #include <clespan/runtime/queue.hpp>
@@ -27,13 +30,18 @@ class exit_guard {
     cl::Event end;
   };
 
+  // Not members of the guard, as mingw frees a thread's locals before it destroys them.
+  struct lists {
+    std::mutex mutex;
+    std::map<std::thread::id, std::vector<watched>> queues;
+  };
+
+  static lists& all();
   static bool& has_run();
 
   static void drain(queue_state& queue) noexcept;
 
   static bool is_over(watched& known);
-
-  std::vector<watched> queues_;
 };
 
 }  // namespace clespan::detail

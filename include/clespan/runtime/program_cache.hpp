@@ -29,6 +29,13 @@ struct program_text {
   std::string options;
 };
 
+/// What the cache on disk knows a driver and its device by.
+std::string driver_key(const device_info& info);
+
+/// From source. Throws build_error.
+cl::Program compile_program(cl_context context, cl_device_id device, const device_info& info,
+                            const program_text& wanted);
+
 struct signatures;
 
 /// A built program and its kernels. It lives as long as the process.

@@ -134,7 +134,7 @@ struct kernel_tuning {
   std::size_t first_rows_block = for_cpu ? 16384 : 8 * group;
 };
 
-/// `CLESPAN_KERNELS=gpu` or `cpu` overrides the kind, so that either can be tested anywhere.
+/// The environment can override the kind and lower the limits, so that any can be tested anywhere.
 kernel_tuning choose_tuning(cl_device_id id, const device_info& info);
 
 }  // namespace clespan::detail

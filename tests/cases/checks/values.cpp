@@ -1,5 +1,6 @@
 // Each row against its reference, and with outputs of other types and in awkward places.
 
+#include "against_reference.hpp"
 #include "checks.hpp"
 
 namespace cases {
@@ -10,17 +11,6 @@ constexpr double junk = 113;
 /// A second type of output costs a program, so a quarter of the rows get one.
 bool tries_other_output(const description& row) {
   return row.into_other_type != nullptr && (support::full() || row.hash / 4 % 4 == 0);
-}
-
-std::string against_reference(const trial& attempt, const array& result) {
-  image expected = attempt.reference();
-  // Numbers on the host have no shape.
-  if (result.form().rank == 0 && result.extents()[0] * result.extents()[1] == 1) {
-    expected = image(expected.pixels);
-  }
-  if (expected.size() == 0) return "the reference is empty";
-  return mismatch(result.pulled(), expected, attempt.row->tolerance * magnitude(expected),
-                  result.form(), attempt.row->truncates);
 }
 
 void check_reference(const trial& attempt) {

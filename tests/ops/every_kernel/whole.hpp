@@ -19,12 +19,11 @@ inline void run_whole_volumes() {
   CHECK(support::values_of(cle::pull(cle::connected_component_labeling(volume))) ==
         std::vector<std::uint32_t>{0, 0, 0, 1, 2, 0, 0, 1});
 
-  const std::vector<std::uint8_t> ring{1, 1, 1, 1, 0, 1, 1, 1, 1};
-  const cle::tiled_volume holed(cle::mdspan(ring.data(), 3, 3), {.working_bytes_per_pixel = 64});
-  CHECK(support::values_of(cle::pull(cle::binary_fill_holes(holed))) ==
-        std::vector<std::uint8_t>(9, 1));
-
   const std::vector<std::uint8_t> plateau{0, 5, 5, 5, 0};
+  const cle::tiled_volume row(cle::mdspan(plateau.data(), 5), {.working_bytes_per_pixel = 64});
+  CHECK(support::values_of(cle::pull(cle::local_maxima(row))) ==
+        std::vector<std::uint8_t>{0, 1, 1, 1, 0});
+
   const auto marks = cle::apply_tiled(cle::mdspan(plateau.data(), 5),
                                       [](const auto& tile) { return cle::detect_maxima(tile); },
                                       {.working_bytes_per_pixel = 64});

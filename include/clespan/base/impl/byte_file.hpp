@@ -20,7 +20,7 @@
 #include <system_error>
 #include <utility>
 
-#include <clespan/base/file.hpp>
+#include <clespan/base/file_error.hpp>
 
 namespace clespan::detail {
 
@@ -76,6 +76,13 @@ class byte_file : public byte_source {
   byte_file& operator=(byte_file&&) = delete;
   ~byte_file() override {
     if (number_ >= 0) ::close(number_);
+  }
+
+  /// With the flags of open(). If not, errno says why.
+  static bool can_open(const std::filesystem::path& path, int flags) {
+    const int number = open(path, flags);
+    if (number >= 0) ::close(number);
+    return number >= 0;
   }
 
   [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
@@ -187,19 +194,6 @@ class byte_file : public byte_source {
 #ifdef _WIN32
   mutable std::mutex position_;
 #endif
-};
-
-/// An open draft that can take the place of a file.
-struct open_draft {
-  explicit open_draft(const std::filesystem::path& path) : name(path), file(path, name.path()) {}
-
-  void commit() {
-    file.close();
-    name.commit();
-  }
-
-  draft_file name;
-  byte_file file;  // closed before the draft is removed
 };
 
 /// Serves the many small reads of a header from one larger read. For one thread.

@@ -2,52 +2,23 @@
 
 #include <chrono>
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <system_error>
 
 #include <clespan/base/file.hpp>
+#include <clespan/base/impl/byte_file.hpp>
 #include <clespan/base/impl/size_limit.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL open_file& open_file::operator=(open_file&& other) noexcept {
-  reset(other.release());
-  return *this;
-}
-
-CLESPAN_DECL std::FILE* open_file::release() noexcept {
-  std::FILE* const file = file_;
-  file_ = nullptr;
-  return file;
-}
-
-CLESPAN_DECL void open_file::reset(std::FILE* file) noexcept {
-  if (file_ != nullptr) static_cast<void>(std::fclose(file_));
-  file_ = file;
-}
-
-CLESPAN_DECL void fail_file(std::string_view verb, const std::filesystem::path& path, int code) {
-  fail<io_error>(
-      {"cannot ", verb, " '", path.string(), "': ", std::generic_category().message(code)});
-}
-
-CLESPAN_DECL std::FILE* open_path(const std::filesystem::path& path, const char* mode) {
-  return std::fopen(path.string().c_str(), mode);
+CLESPAN_DECL bool opens_for_writing(const std::filesystem::path& path, bool is_new) {
+  return byte_file::can_open(path, is_new ? O_RDWR | O_CREAT | O_EXCL : O_RDWR);
 }
 
 CLESPAN_DECL std::string read_file(const std::filesystem::path& path) {
-  const open_file file(open_path(path, "rb"));
-  if (!file) fail_file("read", path);
-  std::error_code problem;
-  const std::uintmax_t size = std::filesystem::file_size(path, problem);
-  if (problem) fail_file("read", path, problem.value());
-  std::string bytes(size, '\0');
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-  if (std::ferror(file.get()) != 0) fail_file("read", path);
-  return bytes;
+  return byte_file(path).head(UINT64_MAX);
 }
 
 /// Creates an empty file beside `path` under a name that nobody else holds.
@@ -56,7 +27,7 @@ CLESPAN_DECL std::filesystem::path claim_draft(const std::filesystem::path& path
     const auto tick = std::chrono::steady_clock::now().time_since_epoch().count();
     std::filesystem::path draft = path;
     draft.replace_filename(text({".clespan-", tick, ".part"}));
-    if (open_file(open_path(draft, "wbx"))) return draft;
+    if (opens_for_writing(draft, true)) return draft;
     if (errno != EEXIST) fail_file("write", path);
   }
 }
@@ -104,11 +75,9 @@ CLESPAN_DECL void replace_file(const std::filesystem::path& path,
 CLESPAN_DECL void write_file(const std::filesystem::path& path, std::string_view bytes) {
   const size_limit_as_error guard;
   draft_file draft(path);
-  open_file file(open_path(draft.path(), "wb"));
-  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-      std::fclose(file.release()) != 0) {
-    fail_file("write", path);
-  }
+  byte_file file(path, draft.path());
+  file.write(0, bytes);
+  file.close();
   draft.commit();
 }
 

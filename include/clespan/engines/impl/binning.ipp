@@ -16,74 +16,74 @@
 
 namespace clespan::detail {
 
+CLESPAN_DECL double unit_between(double least, double greatest) {
+  const double size = (std::max)(std::abs(least), std::abs(greatest));
+  if (size > 1e280) return 0x1p64;
+  return size > 0 && size < 1e-200 ? 0x1p-200 : 1;
+}
+
 CLESPAN_DECL binning::binning(pixel_type type, const value_range& pixels, std::size_t bins)
     : type_(type),
       bins_(bins),
+      unit_(unit_between(pixels.least.real, pixels.greatest.real)),
       base_(key_of(type, pixels.least)),
       top_(key_of(type, pixels.greatest)),
-      span_(is_real(type) ? static_cast<wide>(pixels.greatest.real) - pixels.least.real
-                          : static_cast<wide>(top_ - base_)) {}
+      first_(place_of_key(base_)),
+      span_(place_of_key(top_) - first_) {}
 
 CLESPAN_DECL binning::binning(pixel_type type, double least, double greatest, std::size_t bins)
     : type_(type),
       bins_(bins),
-      base_(key_near(least, -1)),
-      top_(key_near(greatest, 1)),
-      first_(least - base()),
-      span_(static_cast<wide>(greatest) - least) {}
+      unit_(unit_between(least, greatest)),
+      base_(key_near({least / unit_}, -1)),
+      top_(key_near({greatest / unit_}, 1)),
+      first_{least / unit_},
+      span_(wide_real{greatest / unit_} - first_) {}
 
 CLESPAN_DECL double binning::centre(std::size_t bin) const {
-  return static_cast<double>(base() + place(static_cast<wide>(bin)));
+  return place_of_bin(static_cast<double>(bin)).high * unit_;
 }
 
 CLESPAN_DECL scalar binning::pixel_up_to_centre(std::size_t bin) const {
-  const wide limit = place(static_cast<wide>(bin));
-  return value_of_key(type_, is_real(type_) ? key_near(base() + limit, -1)
-                                            : base_ + static_cast<std::uint64_t>(limit));
+  return value_of_key(type_, key_near(place_of_bin(static_cast<double>(bin)), -1));
 }
 
-CLESPAN_DECL std::uint64_t binning::key_near(wide number, int side) const {
+CLESPAN_DECL std::uint64_t binning::key_near(const wide_real& place, int side) const {
+  const wide_real number = place * unit_;
   if (!is_real(type_)) {
-    const scalar whole = static_cast<double>(side > 0 ? std::ceil(number) : std::floor(number));
-    return key_of_bits(type_,
-                       std::clamp(whole.floor, lowest_whole(type_), highest_whole(type_)).low);
+    const wide_real key =
+        (side > 0 ? number.ceil() : number.floor()) - wide_real{value_of_key(type_, 0).real};
+    return std::clamp(key, {}, wide_real::of_whole(last_key())).as_whole();
   }
   const double nearest =
-      type_ == pixel_type::float32 ? static_cast<float>(number) : static_cast<double>(number);
+      type_ == pixel_type::float32 ? static_cast<float>(number.high) : number.high;
   const std::uint64_t key = key_of_real(type_, nearest);
   // The two zeros are equal, and the key of -0 comes just before that of 0.
   const std::uint64_t least_equal = nearest == 0 ? key - 1 : key;
-  if (side > 0) return nearest >= number ? least_equal : key + 1;
-  return nearest <= number ? key : least_equal - 1;
+  const wide_real found{nearest / unit_};
+  if (side > 0) return found >= place ? least_equal : key + 1;
+  return found <= place ? key : least_equal - 1;
 }
 
-CLESPAN_DECL binning::wide binning::base() const {
-  const scalar value = value_of_key(type_, base_);
-  if (is_real(type_)) return value.real;
-  return value.real < 0 ? static_cast<wide>(value.as<std::int64_t>())
-                        : static_cast<wide>(value.as<std::uint64_t>());
+CLESPAN_DECL wide_real binning::place_of_key(std::uint64_t key) const {
+  if (is_real(type_)) return {value_of_key(type_, key).real / unit_};
+  return (wide_real::of_whole(key) + wide_real{value_of_key(type_, 0).real}) * (1 / unit_);
 }
 
-CLESPAN_DECL binning::wide binning::place(wide bin) const {
-  return first_ + (bin * span_ / static_cast<wide>(bins_ - 1));
+CLESPAN_DECL wide_real binning::place_of_bin(double bin) const {
+  return first_ + (span_ * bin / static_cast<double>(bins_ - 1));
 }
 
 CLESPAN_DECL std::vector<std::uint64_t> binning::edges() const {
-  const wide origin = base();
-  const std::uint64_t room = (UINT64_MAX >> (64 - (8 * facts(type_).bytes))) - base_;
-  std::vector<std::uint64_t> keys(bins_ - 1);
+  std::vector<std::uint64_t> keys;
+  keys.reserve(bins_ - 1);
+  const bool is_flat = span_.high == 0;
+  const wide_real highest = is_real(type_) ? wide_real{HUGE_VAL} : place_of_key(last_key());
   for (std::size_t bin = 1; bin < bins_; ++bin) {
-    const wide edge = place(static_cast<wide>(bin) - 0.5L);
-    if (is_real(type_)) {
-      keys[bin - 1] = span_ > 0 ? key_near(origin + edge, 1) : key_near(origin, -1) + 1;
-      continue;
-    }
-    const wide steps = span_ > 0 ? std::ceil(edge) : std::floor(edge) + 1;
-    if (steps > static_cast<wide>(room)) {
-      keys.resize(bin - 1);
-      break;
-    }
-    keys[bin - 1] = base_ + convert_pixel<std::uint64_t>(steps);
+    const wide_real edge = place_of_bin(static_cast<double>(bin) - 0.5);
+    if (is_flat ? edge >= highest : edge > highest) break;
+    const bool is_below_all = !is_real(type_) && edge < place_of_key(0);
+    keys.push_back(is_flat && !is_below_all ? key_near(edge, -1) + 1 : key_near(edge, 1));
   }
   return keys;
 }
@@ -93,11 +93,13 @@ CLESPAN_DECL array_ref binning::count(const operation& op, const array_ref& src)
   if (src.size() == 0) return counts;
   // The kernel estimates a bin as the nearest integer to `(pixel - base) * scale + offset`. Outside
   // these scales, a distance or the scale could leave float's normal numbers.
-  const wide scale = span_ > 0 ? static_cast<wide>(bins_ - 1) / span_ : 0;
-  const wide offset = -first_ * scale;
-  const wide sure_within = scale < 1e-30L || scale > 1e30L
-                               ? 0
-                               : 0.5L - ((static_cast<wide>(bins_) + std::abs(offset)) * 0x1p-21L);
+  const double per_unit = span_.high > 0 ? static_cast<double>(bins_ - 1) / span_.high : 0;
+  const double scale = per_unit / unit_;
+  const double offset = (place_of_key(base_) - first_).high * per_unit;
+  const double sure_within =
+      scale < 1e-30 || scale > 1e30
+          ? 0
+          : 0.5 - ((static_cast<double>(bins_) + std::abs(offset)) * 0x1p-21);
   const kernel_tuning& tuning = op.tuning();
   const std::size_t copies =
       std::bit_floor((std::min)(tuning.histogram_words / bins_, tuning.histogram_copies));

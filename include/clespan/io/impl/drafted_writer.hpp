@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include <clespan/base/impl/open_draft.hpp>
 #include <clespan/base/impl/size_limit.hpp>
 #include <clespan/io/impl/boxes.hpp>
 #include <clespan/io/impl/image_writer.hpp>

@@ -13,7 +13,7 @@ inline void write_file(const std::filesystem::path& path, std::string_view bytes
 inline void require_writable(const std::filesystem::path& path) {
   if (path.empty()) detail::fail_file("write", path, ENOENT);
   const detail::draft_file trial(path);
-  if (!detail::open_file(detail::open_path(path, "r+b")) && errno != ENOENT) {
+  if (!detail::opens_for_writing(path, false) && errno != ENOENT) {
     detail::fail_file("write", path);
   }
 }

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include <clespan/base/impl/open_draft.hpp>
 #include <clespan/base/impl/size_limit.hpp>
 #include <clespan/io/impl/boxes.hpp>
 #include <clespan/io/impl/stored_box.hpp>

@@ -6,6 +6,7 @@
 #include <optional>
 #include <system_error>
 
+#include <clespan/base/file.hpp>
 #include <clespan/base/impl/byte_file.hpp>
 #include <clespan/base/impl/size_limit.hpp>
 

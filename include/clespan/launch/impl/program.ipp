@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <clespan/base/file.hpp>
 #include <clespan/launch/kernel_call.hpp>
 #include <clespan/launch/program.hpp>
 

@@ -8,9 +8,6 @@
 
 namespace clespan {
 
-/// The ways to find a threshold for a whole image.
-enum class threshold_method : std::uint8_t { otsu, li, triangle, isodata, yen };
-
 namespace detail {
 void threshold_by(call& call, threshold_method method, const term& mask);
 double threshold_value_by(call& call, threshold_method method, const term& mask);

@@ -1,8 +1,13 @@
 #pragma once
 
+#include <cstdint>
+
 #include <clespan/expr/optional_input.hpp>
 
 namespace clespan {
+
+/// The ways to find a threshold for a whole image.
+enum class threshold_method : std::uint8_t { otsu, li, triangle, isodata, yen };
 
 /// The choices of a threshold for the whole image.
 struct threshold_options {

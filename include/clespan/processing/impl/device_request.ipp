@@ -48,7 +48,9 @@ CLESPAN_DECL device_state& choose_device(const device_request& request,
   if (suits(*best)) return *best;
   best = nullptr;
   for (device_state* candidate : listed_devices()) {
-    if (candidate == access::state(usual) || !suits(*candidate)) continue;
+    if (candidate == access::state(usual) || !candidate->info.obstacle.empty() ||
+        !suits(*candidate))
+      continue;
     if (best == nullptr || is_better_device(candidate->info, best->info)) best = candidate;
   }
   if (best != nullptr) return *best;

@@ -34,11 +34,24 @@ CLESPAN_DECL device_info describe_device(cl_device_id id) {
   info.memory_bytes = wide(CL_DEVICE_GLOBAL_MEM_SIZE);
   info.max_buffer_bytes = wide(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   info.local_memory_bytes = wide(CL_DEVICE_LOCAL_MEM_SIZE);
+  if (word(CL_DEVICE_AVAILABLE) == 0) {
+    info.obstacle = "it is not available";
+  } else if (word(CL_DEVICE_COMPILER_AVAILABLE) == 0) {
+    info.obstacle = "its driver has no kernel compiler";
+  } else if (info.version.starts_with("OpenCL 1.0") || info.version.starts_with("OpenCL 1.1")) {
+    info.obstacle = text({"it has ", info.version, ", and 1.2 is needed"});
+  } else if (words(CL_DEVICE_PROFILE) != "FULL_PROFILE" && !info.has_extension("cles_khr_int64")) {
+    info.obstacle = "it has no 64-bit integers";
+  }
   return info;
 }
 
 CLESPAN_DECL bool is_better_device(const device_info& a, const device_info& b) {
   const auto standing = [](const device_info& info) {
+    if (!info.obstacle.empty()) return -2;
+    for (const char* emulator : {"Emulation", "Simulator", "llvmpipe", "Basic Render"}) {
+      if (contains_text({info.name}, {emulator})) return -1;
+    }
     if (info.type == device_type::gpu) return info.shares_host_memory ? 2 : 3;
     return info.type == device_type::other ? 1 : 0;
   };

@@ -92,7 +92,8 @@ CLESPAN_DECL device_state& best_device(function_ref<bool(const device_state&)> a
       best = candidate;
     }
     append_text(listing, {"\n  ", candidate->index, ": ", candidate->info.name, " (",
-                          candidate->info.platform, ")"});
+                          candidate->info.platform, ")",
+                          candidate->info.obstacle.empty() ? "" : ": ", candidate->info.obstacle});
   }
   if (best == nullptr) fail<device_error>({"no device matches ", wanted, "; there are:", listing});
   return *best;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <clespan/runtime/device_state.hpp>
+#include <clespan/runtime/driver_check.hpp>
 
 namespace clespan::detail {
 
@@ -21,11 +22,14 @@ CLESPAN_DECL device_state::device_state(cl_device_id device, std::size_t positio
 
 CLESPAN_DECL const cl::Context& device_state::context() {
   const std::lock_guard lock(mutex_);
+  if (!info.obstacle.empty()) fail<device_error>({"cannot use ", info.name, ": ", info.obstacle});
   if (context_() == nullptr) {
     cl_int status = CL_SUCCESS;
     context_ = cl::Context(clCreateContext(nullptr, 1, &id, nullptr, nullptr, &status));
     check(status, text({"opening ", info.name}));
   }
+  if (!is_checked_) require_sound_driver(context_(), id, info);
+  is_checked_ = true;
   return context_;
 }
 

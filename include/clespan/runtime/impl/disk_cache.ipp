@@ -6,18 +6,21 @@
 #include <string_view>
 #include <system_error>
 
+#include <clespan/base/file.hpp>
 #include <clespan/runtime/disk_cache.hpp>
 
 namespace clespan::detail {
 
-CLESPAN_DECL std::filesystem::path cache_path_of(const std::string& name) { return name; }
+CLESPAN_DECL std::filesystem::path cache_path_of(const std::string& name) {
+  return std::u8string(name.begin(), name.end());
+}
 
 CLESPAN_DECL std::string cache_directory() {
-  if (const auto chosen = environment("CLESPAN_CACHE_DIR"); !chosen.empty()) return text({chosen});
+  if (std::string chosen = environment("CLESPAN_CACHE_DIR"); !chosen.empty()) return chosen;
   for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"}) {
     if (const auto root = environment(variable); !root.empty()) return text({root, "/clespan"});
   }
-  const std::string home = text({environment("HOME")});
+  const std::string home = environment("HOME");
   std::error_code missing;
   if (!std::filesystem::is_directory(cache_path_of(home), missing)) return {};
   return text({home, "/.cache/clespan"});

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <thread>
 
 #include <clespan/runtime/exit_guard.hpp>
 
@@ -8,17 +10,30 @@ namespace clespan::detail {
 
 CLESPAN_DECL void exit_guard::watch(const std::shared_ptr<queue_state>& queue) {
   if (has_run()) return;
-  thread_local exit_guard guard;
-  for (const watched& known : guard.queues_) {
+  thread_local const exit_guard guard;
+  thread_local std::vector<watched>* const own = [] {
+    const std::lock_guard lock(all().mutex);
+    return &all().queues[std::this_thread::get_id()];
+  }();
+  for (const watched& known : *own) {
     if (known.queue == queue) return;
   }
-  std::erase_if(guard.queues_, is_over);
-  guard.queues_.push_back({queue, {}});
+  std::erase_if(*own, is_over);
+  own->push_back({queue, {}});
 }
 
 CLESPAN_DECL exit_guard::~exit_guard() {
   has_run() = true;
-  for (const watched& known : queues_) drain(*known.queue);
+  std::unique_lock lock(all().mutex);
+  const auto own = all().queues.extract(std::this_thread::get_id());
+  lock.unlock();
+  if (own.empty()) return;
+  for (const watched& known : own.mapped()) drain(*known.queue);
+}
+
+CLESPAN_DECL exit_guard::lists& exit_guard::all() {
+  static auto* const kept = new lists;  // threads may end after statics do
+  return *kept;
 }
 
 CLESPAN_DECL bool& exit_guard::has_run() {

@@ -17,9 +17,9 @@ namespace clespan::detail {
 /// Whether the process could have `bytes` more, and still run a driver's compiler and its threads,
 /// which end the process when they get no memory. Nothing is touched, so this costs no pages.
 CLESPAN_DECL bool leaves_room_on_host(std::size_t bytes) {
-  constexpr std::size_t small = std::size_t{4} << 20U;
+  constexpr std::size_t modest = std::size_t{4} << 20U;
   constexpr std::size_t headroom = std::size_t{256} << 20U;
-  if (bytes < small) return true;
+  if (bytes < modest) return true;
   void* const trial = ::operator new(bytes + headroom, std::nothrow);
   const bool granted = trial != nullptr;
   ::operator delete(trial);

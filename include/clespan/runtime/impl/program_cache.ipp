@@ -12,6 +12,30 @@
 
 namespace clespan::detail {
 
+CLESPAN_DECL std::string driver_key(const device_info& info) {
+  return text(
+      {info.platform, "\n", info.name, "\n", info.version, "\n", info.driver_version, "\n"});
+}
+
+CLESPAN_DECL cl::Program compile_program(cl_context context, cl_device_id device,
+                                         const device_info& info, const program_text& wanted) {
+  const std::string doing = text({"building ", wanted.name, " for ", info.name});
+  const char* source = wanted.source.c_str();
+  cl_int status = CL_SUCCESS;
+  cl::Program program(clCreateProgramWithSource(context, 1, &source, nullptr, &status));
+  check(status, doing);
+  status = clBuildProgram(program(), 1, &device, wanted.options.c_str(), nullptr, nullptr);
+  if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||
+      status == CL_INVALID_BINARY) {
+    fail<build_error>({doing, " failed", wanted.options.empty() ? "" : " with options ",
+                       wanted.options, ":\n",
+                       query_text(clGetProgramBuildInfo, program(), device,
+                                  cl_program_build_info{CL_PROGRAM_BUILD_LOG})});
+  }
+  check(status, doing);
+  return program;
+}
+
 CLESPAN_DECL compiled_kernel& compiled_program::kernel(std::string_view name) {
   const std::lock_guard lock(mutex_);
   compiled_kernel& found = kernels_[std::string(name)];
@@ -51,8 +75,7 @@ CLESPAN_DECL cl::Program program_cache::build(cl_context context, const program_
   if (has_include(wanted.source)) {
     return compile(context, wanted);
   }
-  const cache_file file(text({info_->platform, "\n", info_->name, "\n", info_->version, "\n",
-                              info_->driver_version, "\n", wanted.options, "\n", wanted.source}));
+  const cache_file file(text({driver_key(*info_), wanted.options, "\n", wanted.source}));
   cl::Program program = load(context, file.load(), wanted.options);
   if (program() == nullptr) {
     program = compile(context, wanted);
@@ -87,20 +110,7 @@ CLESPAN_DECL cl::Program program_cache::load(cl_context context, const std::stri
 }
 
 CLESPAN_DECL cl::Program program_cache::compile(cl_context context, const program_text& wanted) {
-  const std::string doing = text({"building ", wanted.name, " for ", info_->name});
-  const char* source = wanted.source.c_str();
-  cl_int status = CL_SUCCESS;
-  cl::Program program(clCreateProgramWithSource(context, 1, &source, nullptr, &status));
-  check(status, doing);
-  status = clBuildProgram(program(), 1, &device_, wanted.options.c_str(), nullptr, nullptr);
-  if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||
-      status == CL_INVALID_BINARY) {
-    fail<build_error>({doing, " failed", wanted.options.empty() ? "" : " with options ",
-                       wanted.options, ":\n",
-                       query_text(clGetProgramBuildInfo, program(), device_,
-                                  cl_program_build_info{CL_PROGRAM_BUILD_LOG})});
-  }
-  check(status, doing);
+  cl::Program program = compile_program(context, device_, *info_, wanted);
   ++compiled_;
   return program;
 }

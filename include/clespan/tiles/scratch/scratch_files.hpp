@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include <clespan/base/file.hpp>
 #include <clespan/base/impl/byte_file.hpp>
 #include <clespan/tiles/options.hpp>
 #include <clespan/tiles/team.hpp>

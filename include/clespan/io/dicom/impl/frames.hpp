@@ -123,7 +123,7 @@ class dicom_contents {
     return found;
   }
 
-  [[nodiscard]] unsigned small(dicom_tag tag, unsigned absent = 0) const {
+  [[nodiscard]] unsigned short_at(dicom_tag tag, unsigned absent = 0) const {
     const auto entry = found_.common.find(tag);
     if (entry == found_.common.end() || entry->second.size() < 2) return absent;
     return binary_fields{entry->second, found_.order}.get<std::uint16_t>(0);
@@ -149,8 +149,8 @@ class dicom_contents {
                    this->series_id,
                    found_.syntax,
                    packing(),
-                   {small(rows), small(columns), small(samples, 1)},
-                   small(planar) == 1,
+                   {short_at(rows), short_at(columns), short_at(samples, 1)},
+                   short_at(planar) == 1,
                    std::string(words(colours)),
                    !words(frame_time).empty() || !words(frame_time_vector).empty()};
     if (dense_bytes(own.extents, 1) == 0)
@@ -173,9 +173,9 @@ class dicom_contents {
           found_.pixel_tag == dicom_tag::float_pixels ? pixel_type::float32 : pixel_type::float64,
           found_.order};
     }
-    const unsigned allocated = small(dicom_tag::bits_allocated);
-    const unsigned bits = small(dicom_tag::bits_stored, allocated);
-    if (small(dicom_tag::high_bit) >= bits && bits > 0) {
+    const unsigned allocated = short_at(dicom_tag::bits_allocated);
+    const unsigned bits = short_at(dicom_tag::bits_stored, allocated);
+    if (short_at(dicom_tag::high_bit) >= bits && bits > 0) {
       file_.refuse(
           {"it is ambiguous: its high bit is not the highest of its ", bits, " stored bits"});
     }
@@ -185,7 +185,7 @@ class dicom_contents {
       file_.refuse({"its pixels, of ", bits, " bits in ", allocated, ", are not supported"});
     }
     const int type =
-        (2 * std::countr_zero(allocated / 8)) + (small(dicom_tag::is_signed) == 1 ? 0 : 1);
+        (2 * std::countr_zero(allocated / 8)) + (short_at(dicom_tag::is_signed) == 1 ? 0 : 1);
     return {.stored = static_cast<pixel_type>(type),
             .order = found_.is_encapsulated ? std::endian::native : found_.order,
             .bits = bits};

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include <clespan/base/impl/open_draft.hpp>
 #include <clespan/base/impl/size_limit.hpp>
 #include <clespan/io/flat/impl/pack.hpp>
 #include <clespan/io/impl/geometry.hpp>

@@ -18,6 +18,7 @@
 #include <utility>
 #include <vector>
 
+#include <clespan/base/impl/open_draft.hpp>
 #include <clespan/base/impl/size_limit.hpp>
 #include <clespan/io/flat/impl/pack.hpp>
 #include <clespan/io/flat/impl/reader.hpp>

@@ -11,14 +11,14 @@
 namespace clespan::detail {
 
 /// The whole number that gives the one size from the other, rounded either way; 0 if none does.
-inline std::uint32_t shrinking_factor(const tiff_format& large, const tiff_format& small) {
+inline std::uint32_t shrinking_factor(const tiff_format& large, const tiff_format& shrunk) {
   const double ratio = large.width > large.height
-                           ? static_cast<double>(large.width) / small.width
-                           : static_cast<double>(large.height) / small.height;
+                           ? static_cast<double>(large.width) / shrunk.width
+                           : static_cast<double>(large.height) / shrunk.height;
   // Rounding leaves the factor of a small level open, and most are powers of 2.
   for (const double factor : {std::exp2(std::round(std::log2(ratio))), std::round(ratio)}) {
-    if (factor > 1 && factor <= UINT32_MAX && std::abs((large.width / factor) - small.width) < 1 &&
-        std::abs((large.height / factor) - small.height) < 1) {
+    if (factor > 1 && factor <= UINT32_MAX && std::abs((large.width / factor) - shrunk.width) < 1 &&
+        std::abs((large.height / factor) - shrunk.height) < 1) {
       return static_cast<std::uint32_t>(factor);
     }
   }
@@ -84,17 +84,17 @@ inline std::size_t select_level(tiff_files& files, tiff_series& series, std::siz
   } else {
     series.pages = series.reduced[level - 1];
   }
-  const tiff_format& small = series.format();
-  if (small.samples != full.samples) {
-    files.first().refuse({"its level ", level, " is another picture, of ", small.words()});
+  const tiff_format& shrunk = series.format();
+  if (shrunk.samples != full.samples) {
+    files.first().refuse({"its level ", level, " is another picture, of ", shrunk.words()});
   }
-  const double factor = shrinking_factor(full, small);
+  const double factor = shrinking_factor(full, shrunk);
   const auto widen = [&](std::size_t axis, double large, double reduced) {
     if (!series.calibration.known.at(axis)) return;
     series.calibration.steps.at(axis) *= factor > 0 ? factor : large / reduced;
   };
-  widen(1, full.height, small.height);
-  widen(2, full.width, small.width);
+  widen(1, full.height, shrunk.height);
+  widen(2, full.width, shrunk.width);
   return levels;
 }
 

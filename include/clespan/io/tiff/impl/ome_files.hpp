@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include <clespan/base/file.hpp>
 #include <clespan/io/tiff/impl/blocks.hpp>
 
 namespace clespan::detail {

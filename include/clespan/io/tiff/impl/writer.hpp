@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <clespan/base/function_ref.hpp>
+#include <clespan/base/impl/open_draft.hpp>
 #include <clespan/base/impl/size_limit.hpp>
 #include <clespan/io/impl/ordered_pixels.hpp>
 #include <clespan/io/tiff/impl/codec.hpp>

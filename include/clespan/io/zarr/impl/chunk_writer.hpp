@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include <clespan/base/file.hpp>
 #include <clespan/io/impl/ordered_pixels.hpp>
 #include <clespan/io/zarr/impl/array.hpp>
 #include <clespan/io/zarr/impl/shrink.hpp>

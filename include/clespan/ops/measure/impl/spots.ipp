@@ -93,16 +93,17 @@ CLESPAN_DECL array_ref blob_response(const operation& op, const array_ref& src,
 }
 
 /// The share of a ball of radius `small` that lies in one of radius `large`, `apart` from it.
-CLESPAN_DECL double covered_share(double large, double small, double apart,
+CLESPAN_DECL double covered_share(double greater, double lesser, double apart,
                                   std::size_t dimensions) {
-  if (apart >= large + small) return 0;
-  if (apart <= large - small) return 1;
-  const double depth = large + small - apart;
-  if (dimensions == 1) return depth / (2 * small);
+  if (apart >= greater + lesser) return 0;
+  if (apart <= greater - lesser) return 1;
+  const double depth = greater + lesser - apart;
+  if (dimensions == 1) return depth / (2 * lesser);
   if (dimensions == 3) {
     return depth * depth *
-           ((apart * apart) + (2 * apart * (large + small)) - (3 * std::pow(large - small, 2))) /
-           (16 * apart * std::pow(small, 3));
+           ((apart * apart) + (2 * apart * (greater + lesser)) -
+            (3 * std::pow(greater - lesser, 2))) /
+           (16 * apart * std::pow(lesser, 3));
   }
   const auto segment = [apart](double own, double other) {
     const double angle =
@@ -110,7 +111,8 @@ CLESPAN_DECL double covered_share(double large, double small, double apart,
                 ((apart * apart) + (own * own) - (other * other)) / (2 * apart * own), -1.0, 1.0));
     return own * own * (angle - std::sin(angle)) / 2;
   };
-  return (segment(large, small) + segment(small, large)) / (std::numbers::pi * small * small);
+  return (segment(greater, lesser) + segment(lesser, greater)) /
+         (std::numbers::pi * lesser * lesser);
 }
 
 /// The peaks over place and scale, the widest first. Three scales are held at a time.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <clespan/engines/threshold.hpp>
-#include <clespan/ops/threshold/histogram_methods.hpp>
+#include <clespan/ops/threshold/options.hpp>
 #include <clespan/ops/threshold/otsu.hpp>
 
 namespace clespan::detail {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <system_error>
 
+#include <clespan/base/file.hpp>
 #include <clespan/base/impl/size_limit.hpp>
 #include <clespan/tiles/scratch/scratch_files.hpp>
 

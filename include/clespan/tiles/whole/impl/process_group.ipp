@@ -13,11 +13,11 @@ namespace clespan {
 CLESPAN_DECL std::vector<device> process_group::own_devices(std::string_view name) const {
   const device best = name.empty() ? default_device() : find_device(name);
   const std::string wanted =
-      detail::lower_case(name.empty() ? detail::environment("CLESPAN_DEVICE") : name);
+      detail::lower_case(name.empty() ? detail::environment("CLESPAN_DEVICE") : std::string(name));
   std::vector<device> alike;
   for (const device& each : devices()) {
     if (each.info().platform == best.info().platform && each.info().type == best.info().type &&
-        detail::matches(*detail::access::state(each), wanted)) {
+        each.info().obstacle.empty() && detail::matches(*detail::access::state(each), wanted)) {
       alike.push_back(each);
     }
   }
