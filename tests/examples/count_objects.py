@@ -289,7 +289,7 @@ class InTiles(Case):
         self.image.write_bytes(tiff(noise(60)))
         options = ("in.tif", "--sigma", "1", "--threshold", "li", "--properties", "solidity")
         whole = self.results(*options, tiled=False)
-        self.assertTrue(self.results(*options, "--memory", "900K", tiled=True) == whole)
+        self.assertTrue(self.results(*options, "--memory", "500K", tiled=True) == whole)
 
     def test_generated_nuclei_with_a_profile(self) -> None:
         output = self.counts(48, "--memory", "8M", "--profile")

@@ -8,9 +8,14 @@
 #include <span>
 
 #include <clespan/engines/resample.hpp>
-#include <clespan/ops/transform/affine.hpp>
-#include <clespan/ops/transform/resize.hpp>
-#include <clespan/ops/transform/spacing.hpp>
+
+namespace clespan {
+struct transform_options;
+struct isotropic_options;
+struct anisotropic_options;
+struct deskew_options;
+struct resize_options;
+}  // namespace clespan
 
 namespace clespan::detail {
 
