@@ -1,3 +1,3 @@
 add_executable(test_platforms_files files.cpp)
-target_link_libraries(test_platforms_files PRIVATE clespan_development clespan::io)
+target_link_libraries(test_platforms_files PRIVATE clespan_development)
 clespan_add_test_run(platforms/files test_platforms_files ENVIRONMENT CLESPAN_TEST_LETTERS=µя)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds for Windows and for Arm64, and runs what needs no device under Wine: cross.sh KERNELS MDSPAN,
-# the folders of the embedded kernels and of mdspan's headers.
+# Builds for Arm64 and for Windows, and runs the latter under Wine: cross.sh KERNELS MDSPAN, the
+# folders of the embedded kernels and of mdspan's headers.
 set -euo pipefail
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 work=$(mktemp -d)
@@ -21,14 +21,23 @@ done >all.hpp
 printf '#include <windows.h>\n#define small char\n#include "all.hpp"\n' >after.cpp
 printf '#include "all.hpp"\n#include <windows.h>\n' >before.cpp
 
-aarch64-linux-gnu-g++ "${flags[@]}" -Wno-psabi -c "$root/include/clespan/compiled.cpp" \
-  "$root/tests/platforms/files.cpp" &
-arm=$!
-x86_64-w64-mingw32-g++-posix "${flags[@]}" "${formats[@]}" -fsyntax-only after.cpp before.cpp
-x86_64-w64-mingw32-g++-posix "${flags[@]}" -Wa,-mbig-obj -static -o files.exe \
-  "$root/tests/platforms/files.cpp"
-wait $arm
+{
+  printf 'LIBRARY OpenCL.dll\nEXPORTS\n'
+  grep -oE '^cl[A-Z][A-Za-z0-9]+' /usr/include/CL/cl.h | sort -u
+} >OpenCL.def
+x86_64-w64-mingw32-dlltool -d OpenCL.def -l libOpenCL.a
+
+for_windows() { x86_64-w64-mingw32-g++-posix "${flags[@]}" -Wa,-mbig-obj -static "$@"; }
+(
+  aarch64-linux-gnu-g++ "${flags[@]}" -Wno-psabi -c "$root/include/clespan/compiled.cpp"
+  for_windows -o first.exe "$root/examples/getting_started.cpp" -L. -lOpenCL
+) &
+others=$!
+for_windows "${formats[@]}" -fsyntax-only after.cpp before.cpp
+for_windows -o files.exe "$root/tests/platforms/files.cpp" -L. -lOpenCL
+wait $others
 
 export WINEPREFIX=$work/wine WINEDEBUG=-all LC_ALL=C.UTF-8 CLESPAN_TEST_LETTERS=µя
 wine files.exe
+wine first.exe
 wineserver --wait

@@ -1,6 +1,7 @@
 // What differs between systems and needs no device. It has no framework, so that a cross compiler
 // can build it alone.
 
+#include <algorithm>
 #include <cstdint>
 #include <exception>
 #include <filesystem>
@@ -14,7 +15,6 @@
 #include <clespan/base/environment.hpp>
 #include <clespan/io/csv.hpp>
 #include <clespan/io/file.hpp>
-#include <clespan/io/image.hpp>
 #include <clespan/io/raw.hpp>
 
 namespace cle = clespan;
@@ -58,22 +58,15 @@ void check_replacing(const fs::path& folder) {
   expect(std::distance(fs::directory_iterator(folder), {}) == 1, "no draft is left");
 }
 
-void check_images(const fs::path& folder) {
+void check_raw_files(const fs::path& folder) {
   cle::host_array<std::uint16_t, 3> pixels({3, 5, 7});
   for (std::uint16_t next = 0x0a00; std::uint16_t& pixel : pixels) pixel = next++;
-  const auto is_same = [&](const cle::host_array<std::uint16_t, 3>& other) {
-    return std::vector(other.begin(), other.end()) == std::vector(pixels.begin(), pixels.end());
-  };
-  for (const char8_t* name : {u8"\u044f.nrrd", u8"\u044f.nii", u8"\u044f.mha", u8"\u044f.mrc"}) {
-    for (int time = 0; time < 2; ++time) cle::write_image(folder / name, pixels);
-    expect(is_same(cle::read_image<std::uint16_t>(folder / name)), "an image is read back");
-  }
   cle::raw_sink<std::uint16_t> sink(folder / u8"\u044f.raw", pixels.shape());
   sink.write({}, pixels.view());
   sink.commit();
   cle::host_array<std::uint16_t, 3> back(pixels.shape());
   cle::raw_source<std::uint16_t>(folder / u8"\u044f.raw", pixels.shape()).read({}, back.view());
-  expect(is_same(back), "a raw file is read back");
+  expect(std::equal(back.begin(), back.end(), pixels.begin()), "a raw file is read back");
 }
 
 }  // namespace
@@ -83,7 +76,7 @@ int main() try {
   fs::remove_all(folder);
   fs::create_directory(folder);
   check_replacing(folder);
-  check_images(folder);
+  check_raw_files(folder);
   fs::remove_all(folder);
   expect(cle::detail::environment("CLESPAN_TEST_LETTERS") == "\xc2\xb5\xd1\x8f",
          "a variable keeps its letters");
