@@ -5,8 +5,11 @@
 #define SIDE (2 * RADIUS + 2)
 #define PLANES (2 * RADIUS_Z + 1)
 #define KEY_AT(i) keys[i]
-// With min() and max(), the compiler of Intel's CPU runtime 2026 ends the process.
+#ifdef cl_intel_vec_len_hint  // min() and max() crash the compiler of Intel's CPU runtime 2026
 #define SORT_PAIR(low, high, a, b) const KEY low = a < b ? a : b, high = a < b ? b : a;
+#else
+#define SORT_PAIR(low, high, a, b) const KEY low = min(a, b), high = max(a, b);
+#endif
 #define MEDIAN_IS(i, key) medians[i] = pixel_of(key);
 
 #define FOR_ROWS(z, y) \

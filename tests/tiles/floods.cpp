@@ -27,7 +27,7 @@ TEST_CASE("distances and expanded labels are exact, however far they reach") {
   for (unsigned seed = 0; seed < whole::seeds(6); ++seed) {
     whole::dice roll(seed);
     cle::shape<3> extents = roll.shape();
-    if (seed % 6 > 3) extents[seed % 2] = extents[2 * (seed % 2)] = 1;
+    if (seed % 6 > 3) extents[seed % 2] = extents[std::size_t{2} * (seed % 2)] = 1;
     const cle::tile_options options = whole::cut(roll, extents);
     CAPTURE(seed, extents, options.largest_tile);
     const twin mask(speckles(extents, seed, seed == 1 ? 100 : 99), options);

@@ -100,8 +100,9 @@ TEST_CASE("a device that cannot run the library says why") {
     }});
     REQUIRE_FAILS(jobs::cold_device().stream(), cle::device_error, cause);
   };
-  refuses(CL_DEVICE_AVAILABLE, {"\0\0\0", 4}, "it is not available");
-  refuses(CL_DEVICE_COMPILER_AVAILABLE, {"\0\0\0", 4}, "has no kernel compiler");
+  const std::string no(sizeof(cl_bool), '\0');
+  refuses(CL_DEVICE_AVAILABLE, no, "it is not available");
+  refuses(CL_DEVICE_COMPILER_AVAILABLE, no, "has no kernel compiler");
   refuses(CL_DEVICE_VERSION, "OpenCL 1.1", "1.2 is needed");
   refuses(CL_DEVICE_PROFILE, "EMBEDDED", "no 64-bit integers");
 }

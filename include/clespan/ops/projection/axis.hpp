@@ -85,7 +85,7 @@ class projection {
 
  private:
   static constexpr std::size_t rank_from(std::size_t rank) {
-    return AxisFromX < rank && rank > 1 ? rank - 1 : rank;
+    return rank > (AxisFromX == 0 ? 1 : AxisFromX) ? rank - 1 : rank;
   }
 
   template <class Src, class Dst>
