@@ -72,14 +72,15 @@ CLESPAN_DECL array_ref gaussian_cascade::blur_columns(const operation& op, const
          {reads(src), writes(filled), size.width, size.height, op.volume_of(filled).height,
           static_cast<cl_int>(reach_), pixel_argument(pixel_type::float32, options.constant)});
   std::size_t spent = 0;  // of the border
-  for (auto each = passes_.rbegin(); each != passes_.rend(); ++each) {
+  for (std::size_t pass = passes_.size(); pass-- > 0;) {
+    const auto& each = passes_[pass];
     // Rows that lie a gap apart are neighbours in this shape.
-    const dims folded{padded[0], padded[1] / each->gap, padded[2] * each->gap};
+    const dims folded{padded[0], padded[1] / each.gap, padded[2] * each.gap};
     const array_ref from = reshape_of(filled, folded);
-    const separable_weights weights({{{1}, each->weights, {1}}}, xyz_of(folded), border::nearest);
-    spent += each->weights.size() / 2 * each->gap;
+    const separable_weights weights({{{1}, each.weights, {1}}}, xyz_of(folded), border::nearest);
+    spent += each.weights.size() / 2 * each.gap;
     separable_filter(op, from, from.type, weights, {})
-        .run_along_y(reshape_of(spare, folded), spent / each->gap);
+        .run_along_y(reshape_of(spare, folded), spent / each.gap);
     std::swap(filled, spare);
   }
   return box_of(filled, {0, reach_, 0}, src.extents, op.name());

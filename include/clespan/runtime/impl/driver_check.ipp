@@ -75,7 +75,7 @@ CLESPAN_DECL void require_sound_driver(cl_context context, cl_device_id device,
   if (!gives_known_answers(context, device, info)) {
     fail<device_error>(
         {"the driver of ", info.name, " (", info.platform, " ", info.driver_version,
-         ") computes wrong pixels, so it is not used. Update it (Mesa 25.0 has this fault, and "
+         ") computes wrong pixels, so it is not used. Update it (Mesa 25.0 has this fault, and ",
          "26.1 has not), or choose another device with CLESPAN_DEVICE"});
   }
   verdict.store([] { return std::string("passed"); });

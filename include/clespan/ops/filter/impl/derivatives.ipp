@@ -14,7 +14,7 @@ namespace clespan::detail {
 inline constexpr std::uint64_t hessian_cost = 128;
 
 CLESPAN_DECL stencil_program derivatives_in(pixel_type work) {
-  return {&kernels::derivatives_cl, work, work, &kernels::eigenvalues_cl};
+  return {&kernels::derivatives_cl, work, work, {&kernels::eigenvalues_cl}};
 }
 
 CLESPAN_DECL void gradient(call& user, std::size_t axis_from_x, const filter_options& options) {

@@ -112,7 +112,8 @@ CLESPAN_DECL packed_box pack(const operation& op, const array_ref& pixels, const
     for (std::size_t first = 0, end = 0; first < bricks.size(); first = end) {
       do {
         bricks[end].start = (starts[end] - starts[first]) / packed_unit;
-      } while (++end < bricks.size() && starts[end + 1] - starts[first] <= portion_for(pixels));
+        ++end;
+      } while (end < bricks.size() && starts[end + 1] - starts[first] <= portion_for(pixels));
       const array_ref packed = packed_buffer(op, starts[end] - starts[first], pixels);
       op.run(program, "pack_bricks", end - first,
              {reads(pixels), strides_in(place),

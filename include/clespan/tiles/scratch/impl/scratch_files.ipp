@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <iterator>
 #include <mutex>
 #include <string_view>
 #include <system_error>
@@ -70,8 +71,8 @@ CLESPAN_DECL void scratch_files::give_back(std::uint64_t start, std::uint64_t by
   const std::lock_guard lock(mutex_);
   std::uint64_t end = start + bytes;
   if (const auto next = free_.extract(end)) end = next.mapped();
-  auto last = free_.lower_bound(start);
-  if (last != free_.begin() && (--last)->second == start) start = last->first;
+  const auto later = free_.lower_bound(start);
+  if (later != free_.begin() && std::prev(later)->second == start) start = std::prev(later)->first;
   free_[start] = end;
 }
 

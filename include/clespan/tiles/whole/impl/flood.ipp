@@ -35,20 +35,20 @@ CLESPAN_DECL volume_state reconstruct_volume(const volume_state& seed, const vol
                    }));
 }
 
-CLESPAN_DECL volume_state extrema_in(std::string_view name, const volume_state& given, bool maxima,
+CLESPAN_DECL volume_state extrema_in(std::string_view name, const volume_state& src, bool maxima,
                                      std::optional<double> h, connectivity neighbors) {
   if (h) require_depth(name, *h);
-  const volume_state src = on_like_devices(given);
-  const value_range range = volume_parts(name, src, 1).image().range();
-  const extremum_search search(convert(maxima ? range.least : range.greatest, src.type), maxima,
+  const volume_state alike = on_like_devices(src);
+  const value_range range = volume_parts(name, alike, 1).image().range();
+  const extremum_search search(convert(maxima ? range.least : range.greatest, alike.type), maxima,
                                h.value_or(0));
   volume_state marks = relax_in_tiles(
-      name, {{"src", src}}, search.level_type(), relaxation::to_floor, neighbors,
+      name, {{"src", alike}}, search.level_type(), relaxation::to_floor, neighbors,
       [&](const flood_box& part) { return search.begin(part.op, part.input(0)); },
       [&](const flood_box& part, const array_ref& levels) {
         return search.marks(part.input(0), levels);
       });
-  marks.options.devices = given.options.devices;
+  marks.options.devices = src.options.devices;
   return marks;
 }
 

@@ -36,8 +36,8 @@ class tiled_sampling {
         source_(asked.src),
         margins_(sampling_margins(plan_, asked.src.source.extents)) {}
 
-  /// Fills `dst`, which holds `part` of the result.
-  void fill(const operation& op, const tile_place& within, const box& part, const array_ref& dst);
+  /// Fills `dst`, which holds `place` of the result.
+  void fill(const operation& op, const tile_place& within, const box& place, const array_ref& dst);
 
  private:
   [[nodiscard]] box source_of(const box& part) const;
@@ -72,21 +72,21 @@ CLESPAN_DECL box tiled_sampling::source_of(const box& part) const {
 
 // A turned box needs far more of the source than it shows, and the less so the more it is a cube.
 CLESPAN_DECL void tiled_sampling::fill(const operation& op, const tile_place& within,
-                                       const box& part, const array_ref& dst) {
-  const box needed = source_of(part);
-  box first = part;
+                                       const box& place, const array_ref& dst) {
+  const box needed = source_of(place);
+  box first = place;
   const box second = halve(first);
-  if (part.size() == 1 ||
+  if (place.size() == 1 ||
       source_of(first).size() + source_of(second).size() >= needed.size() / 4 * 3) {
     try {
       sample(op, plan_, source_.read(op, needed, within), dst,
-             {source_.volume().source.extents, needed.origin, part.origin});
+             {source_.volume().source.extents, needed.origin, place.origin});
       return;
     } catch (const out_of_memory&) {
-      if (part.size() == 1) throw;
+      if (place.size() == 1) throw;
     }
   }
-  for (const box& half : {first, second}) fill(op, within, half, part_of(dst, part, half));
+  for (const box& half : {first, second}) fill(op, within, half, part_of(dst, place, half));
 }
 
 CLESPAN_DECL volume_state sampled_in_tiles(const resampled_volume& asked, const sampling& plan) {
