@@ -56,8 +56,10 @@ TEST_CASE("a debug build checks the arguments of the library's kernels") {
   const auto dst = junk<float>(src.shape());
   const operation op("test", ref_of(dst));
   const stencil engine(op, ref_of(src),
-                       {&kernels::derivatives_cl, cle::pixel_type::float32,
-                        cle::pixel_type::float32, &kernels::eigenvalues_cl},
+                       {&kernels::derivatives_cl,
+                        cle::pixel_type::float32,
+                        cle::pixel_type::float32,
+                        {&kernels::eigenvalues_cl}},
                        {});
   const array_ref& out = ref_of(dst);
   REQUIRE_FAILS(engine.run("central_difference", out, 1), cle::error,

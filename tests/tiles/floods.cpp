@@ -124,7 +124,7 @@ TEST_CASE("nuclei are split within a budget as in one array") {
   const auto noise = cle::push(support::random_pixels<float>(extents, 2));
   const auto blobs = cle::gaussian_blur(noise, 3);
   const auto pixels = cle::pull(cle::where(blobs > cle::percentile(blobs, 80), 900, 100) + noise);
-  const std::size_t budget = (support::full() ? 4000 : 260) << 10U;
+  const std::size_t budget = (support::full() ? 4000U : 260U) << 10U;
   const twin image(pixels.clone(), {.memory_budget = budget});
   const auto expected = cle::segment_nuclei(image.array, {.diameter = 9});
   CHECK(cle::maximum_of_all_pixels(expected) > 20);
