@@ -8,6 +8,7 @@
 #include <span>
 
 #include <clespan/engines/resample.hpp>
+#include <clespan/frame/invoke.hpp>
 
 namespace clespan {
 struct transform_options;
