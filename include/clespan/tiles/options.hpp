@@ -8,16 +8,11 @@
 #include <string>
 #include <vector>
 
+#include <clespan/base/progress.hpp>
 #include <clespan/base/halo.hpp>
 #include <clespan/runtime/device.hpp>
 
 namespace clespan {
-
-/// Tiled work was stopped through tile_options::cancel.
-class CLESPAN_SHARED cancelled : public error {
- public:
-  using error::error;
-};
 
 /// How far tiled work has come, in pixels over all its passes through the volume.
 struct tile_progress {
