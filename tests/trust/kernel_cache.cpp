@@ -180,6 +180,7 @@ TEST_CASE("eight processes share a cold cache, after another was killed while wr
   for (pid_t& worker : workers) worker = start("[worker]");
   for (const pid_t worker : workers) CHECK(status_of(worker) == 0);
   CHECK(files_in(cache.folder.path(), ".part").size() == 1);
+  CHECK(files_in(cache.folder.path(), ".lock").empty());
   CHECK(hits());
 }
 

@@ -103,6 +103,22 @@ TEST_CASE("threads read one array at once, and a later write waits for them all"
   }
 }
 
+TEST_CASE("one kernel runs on many streams at once, on grids of every size") {
+  const auto fill = cle::program::from_string(
+      "kernel void fill(global int* x) { x[get_global_id(0)] = 7; }")["fill"];
+  const auto job = [&](unsigned index) {
+    const cle::stream line(cle::default_device());
+    bool right = true;
+    for (std::size_t round = 1; round <= 40; ++round) {
+      auto row = cle::create<int>(cle::shape{4096 * (round + index)}, line);
+      fill(row);
+      right = right && cle::pull(row)[row.size() - 1] == 7;
+    }
+    return right;
+  };
+  CHECK(right_of_eight(job) == 8);
+}
+
 TEST_CASE("threads write their own slices of one array") {
   auto rows = cle::create<int>(cle::shape{8, 1001});
   const auto job = [&](unsigned index) {

@@ -53,6 +53,10 @@ struct program_report {
 
 namespace detail {
 
+inline bool is_pocl(const device_info& info) {
+  return info.platform == std::string_view("Portable Computing Language");
+}
+
 device_info describe_device(cl_device_id id);
 
 /// Discrete GPUs come first, then integrated ones, accelerators, CPUs, emulators and what has an

@@ -26,7 +26,11 @@ class cache_file {
   /// Returns whether the binary was stored.
   bool store(function_ref<std::string()> binary) const;
 
+  /// Calls `work` once no other process is doing so for this file.
+  void exclusively(function_ref<void()> work) const;
+
  private:
+  [[nodiscard]] bool make_directory() const;
   [[nodiscard]] std::filesystem::path path() const;
   [[nodiscard]] std::string contents(std::string_view binary) const;
 

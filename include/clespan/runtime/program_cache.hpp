@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -19,7 +20,10 @@ namespace clespan::detail {
 struct compiled_kernel {
   std::string name;
   cl::Kernel handle;
+  std::size_t largest_group = 0;
   std::mutex mutex;
+  cl::Event last_launch;  // only where launches must take turns
+  std::uint64_t last_queue = 0;
 };
 
 /// What the compiler is given.
@@ -53,6 +57,7 @@ class compiled_program {
   friend class program_cache;
 
   std::mutex mutex_;
+  cl_device_id device_ = nullptr;
   cl::Program handle_;
   program_text text_;
   std::map<std::string, compiled_kernel, std::less<>> kernels_;

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <system_error>
 
 #include <clespan/base/file.hpp>
+#include <clespan/base/impl/file_lock.hpp>
 #include <clespan/runtime/disk_cache.hpp>
 
 namespace clespan::detail {
@@ -39,11 +41,21 @@ CLESPAN_DECL std::string cache_file::load() const {
   }
 }
 
-CLESPAN_DECL bool cache_file::store(function_ref<std::string()> binary) const {
+CLESPAN_DECL bool cache_file::make_directory() const {
   if (directory_.empty()) return false;
   std::error_code problem;
   std::filesystem::create_directories(cache_path_of(directory_), problem);
-  if (problem) return false;
+  return !problem;
+}
+
+CLESPAN_DECL void cache_file::exclusively(function_ref<void()> work) const {
+  std::optional<file_lock> lock;
+  if (make_directory()) lock.emplace(path().replace_extension(".lock"));
+  work();
+}
+
+CLESPAN_DECL bool cache_file::store(function_ref<std::string()> binary) const {
+  if (!make_directory()) return false;
   try {
     write_file(path(), contents(binary()));
     return true;

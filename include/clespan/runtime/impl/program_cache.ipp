@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <clespan/runtime/program_cache.hpp>
@@ -42,8 +43,11 @@ CLESPAN_DECL compiled_kernel& compiled_program::kernel(std::string_view name) {
   if (found.handle() == nullptr) {
     if (found.name.empty()) append_text(found.name, {name});
     cl_int status = CL_SUCCESS;
-    found.handle = cl::Kernel(clCreateKernel(handle_(), found.name.c_str(), &status));
+    cl::Kernel created(clCreateKernel(handle_(), found.name.c_str(), &status));
     check(status, text({"creating kernel ", name}));
+    found.largest_group = query<std::size_t>(clGetKernelWorkGroupInfo, created(), device_,
+                                             cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+    found.handle = std::move(created);
   }
   return found;
 }
@@ -64,6 +68,7 @@ CLESPAN_DECL compiled_program& program_cache::get(cl_context context, const std:
   }
   const std::lock_guard lock(program->mutex_);
   if (program->handle_() == nullptr) {
+    program->device_ = device_;
     program->text_ = make_text();
     program->handle_ = build(context, program->text_);
   }
@@ -76,10 +81,22 @@ CLESPAN_DECL cl::Program program_cache::build(cl_context context, const program_
     return compile(context, wanted);
   }
   const cache_file file(text({driver_key(*info_), wanted.options, "\n", wanted.source}));
-  cl::Program program = load(context, file.load(), wanted.options);
-  if (program() == nullptr) {
+  const std::string binary = file.load();
+  cl::Program program = load(context, binary, wanted.options);
+  if (program() != nullptr) return program;
+  const auto compile_and_store = [&] {
     program = compile(context, wanted);
     file.store([&] { return binary_of(program()); });
+  };
+  if (is_pocl(*info_)) {
+    // It packs a binary from a folder of its own cache, and crashes if another process is building
+    // the same program into that.
+    file.exclusively([&] {
+      if (binary.empty()) program = load(context, file.load(), wanted.options);
+      if (program() == nullptr) compile_and_store();
+    });
+  } else {
+    compile_and_store();
   }
   return program;
 }
