@@ -120,6 +120,34 @@ TEST_CASE("the environment lowers the size of groups and local memory") {
   REQUIRE_FAILS(jobs::cold_device(), cle::argument_error, "CLESPAN_GROUP_SIZE is 'many'");
 }
 
+TEST_CASE("operations take smaller groups where a kernel's own limit is lower") {
+  const support::scratch_folder cache;
+  const scoped_variable place("CLESPAN_CACHE_DIR", cache.path().string());
+  const scoped_variable kind("CLESPAN_KERNELS", "gpu");
+  const auto group_of = [](const jobs::cold_device& device) {
+    return cle::detail::device_of(device.stream()).current_tuning().group;
+  };
+  std::size_t limit = 200;
+  const shim::scope driver({.edit = [&](const void*, unsigned key, std::span<char> answer) {
+    if (key == CL_KERNEL_WORK_GROUP_SIZE) overwrite(answer, limit);
+  }});
+  {
+    const jobs::cold_device device;
+    if (group_of(device) < 256) SKIP("the device's groups are small already");
+    auto counter = cle::push(std::vector{1, 2}, device.get());
+    counter += 1;
+    CHECK(values_of(cle::pull(counter)) == std::vector{2, 3});
+    CHECK(group_of(device) == 128);
+    limit = 64;
+    cle::subtract_image_from_scalar(counter, counter, 9);
+    CHECK(values_of(cle::pull(counter)) == std::vector{7, 6});
+    limit = 32;
+    CHECK(jobs::count_blocks(device.stream(), 2));
+    CHECK(group_of(device) == 32);
+  }
+  CHECK(group_of(jobs::cold_device()) == 32);
+}
+
 TEST_CASE("a kernel that does not build carries the log, and blocks no other") {
   const cle::stream line;
   for (int attempt = 0; attempt < 2; ++attempt) {

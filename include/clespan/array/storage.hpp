@@ -50,6 +50,9 @@ class storage {
   /// As acquire(), for code that may write the pixels at any later time.
   cl_mem expose(const stream& line);
 
+  /// How many commands have been queued that may write.
+  [[nodiscard]] std::uint64_t writes() const { return writes_; }
+
   /// Notes last until the next write. Memory that other code can write takes none.
   void set_notes(std::shared_ptr<const pixel_notes> notes);
   [[nodiscard]] std::shared_ptr<const pixel_notes> notes();
@@ -69,6 +72,7 @@ class storage {
   std::shared_ptr<host_job> job_;
   std::shared_ptr<thread_watch> watch_;
   std::shared_ptr<const pixel_notes> notes_;
+  std::atomic<std::uint64_t> writes_{0};
   bool is_exposed_ = false;
   bool fresh_ = true;
 };

@@ -62,7 +62,7 @@ class operation {
   [[nodiscard]] std::span<const array_ref> inputs() const { return inputs_; }
   [[nodiscard]] const stream& line() const { return line_; }
   [[nodiscard]] device_state& device() const { return device_of(line_); }
-  [[nodiscard]] const kernel_tuning& tuning() const { return device().tuning; }
+  [[nodiscard]] const kernel_tuning& tuning() const { return *tuning_; }
 
   /// `array` as a plain buffer. Throws argument_error if it is on another device.
   [[nodiscard]] array_ref input(std::string_view argument_name, const array_ref& array) const;
@@ -95,7 +95,8 @@ class operation {
                                         const macros& definitions, std::string key,
                                         function_ref<void(program_text&)> generate) const;
 
-  /// Queues work-groups of the device's size.
+  /// Queues work-groups of the tuning's size. Throws group_too_large if the kernel takes fewer
+  /// items.
   void run(compiled_program& program, std::string_view kernel, work size,
            std::span<const argument> arguments) const;
 
@@ -109,6 +110,7 @@ class operation {
 
   std::string_view name_;
   stream line_;
+  const kernel_tuning* tuning_;  // stays the same, though another thread may lower the device's
   std::span<const array_ref> inputs_;
 };
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <string_view>
@@ -63,7 +64,7 @@ struct device_state {
   cl_device_id id;
   std::size_t index;
   device_info info;
-  kernel_tuning tuning;
+  kernel_tuning tuning;  // for the groups that the device allows
   memory_pool pool;
   pinned_memory pinned;
   program_cache programs;
@@ -71,6 +72,12 @@ struct device_state {
   /// Opened on first use, since that takes a GPU a good part of a second. Throws device_error
   /// if the device or its driver cannot be used.
   const cl::Context& context();
+
+  /// `tuning`, or one for smaller groups once a kernel has needed those. It stays valid.
+  [[nodiscard]] const kernel_tuning& current_tuning() const { return *current_tuning_; }
+
+  /// From now on, and in later runs, groups hold at most `items`.
+  void limit_groups(std::size_t items);
 
   [[nodiscard]] bool has_context(cl_context other);
 
@@ -88,7 +95,12 @@ struct device_state {
   void announce(const queue_state& queue, const command& what, cl_event event);
 
  private:
+  [[nodiscard]] cache_file group_record() const;
+  bool narrow_tuning(std::size_t items);
+
   std::mutex mutex_;
+  std::list<kernel_tuning> narrower_tunings_;
+  std::atomic<const kernel_tuning*> current_tuning_{&tuning};
   cl::Context context_;
   bool is_checked_ = false;
   std::vector<std::weak_ptr<command_observer>> observers_;

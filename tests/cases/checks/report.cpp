@@ -17,7 +17,8 @@ namespace {
 
 void print_device(const clespan::device& device) {
   const clespan::device_info& info = device.info();
-  const clespan::detail::kernel_tuning& tuning = clespan::detail::access::state(device)->tuning;
+  const clespan::detail::kernel_tuning& tuning =
+      clespan::detail::access::state(device)->current_tuning();
   std::cout << "device: " << info.name << " (" << info.vendor << ")\n"
             << "platform: " << info.platform << ", " << info.version << '\n'
             << "driver: " << info.driver_version << '\n'

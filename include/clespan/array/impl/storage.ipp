@@ -25,7 +25,10 @@ CLESPAN_DECL cl_mem storage::acquire(const stream& line, use how) {
   // A recycled block's last user may have been reading it, so its first use counts as a write.
   block.uses.order(queue_of(line), how == use::write || fresh_);
   fresh_ = false;
-  if (how == use::write) notes_ = nullptr;
+  if (how == use::write) {
+    notes_ = nullptr;
+    ++writes_;
+  }
   return block.handle();
 }
 

@@ -8,6 +8,7 @@
 #include <clespan/array/reach.hpp>
 #include <clespan/expr/evaluation.hpp>
 #include <clespan/expr/store.hpp>
+#include <clespan/launch/group_fallback.hpp>
 
 namespace clespan::detail {
 
@@ -30,7 +31,8 @@ CLESPAN_DECL array_ref materialize(const term& value) {
 
 CLESPAN_DECL void assign(std::string_view name, const term& value, const array_ref& dst) {
   require_shape(name, "dst", dst.extents, value.extents());
-  store(operation(name, dst), value, dst);
+  // Only its last launch writes `dst`.
+  with_group_fallback({}, [&] { store(operation(name, dst), value, dst); });
   if (reach_observer* observer = reach_observer::current()) {
     std::vector<array_ref> inputs;
     list_arrays(value, inputs);

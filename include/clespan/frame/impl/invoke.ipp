@@ -6,6 +6,7 @@
 
 #include <clespan/frame/filter_call.hpp>
 #include <clespan/frame/invoke.hpp>
+#include <clespan/launch/group_fallback.hpp>
 
 namespace clespan::detail {
 
@@ -16,9 +17,13 @@ CLESPAN_DECL array_ref run_body(std::string_view name, std::initializer_list<con
   for (const term* input : inputs) {
     if (input != nullptr) list_arrays(*input, arrays);
   }
-  call frame(name, **inputs.begin(), arrays, dst, result_type);
-  body(frame);
-  return frame.finish();
+  array_ref result;
+  with_group_fallback(arrays, [&] {
+    call frame(name, **inputs.begin(), arrays, dst, result_type);
+    body(frame);
+    result = frame.finish();
+  });
+  return result;
 }
 
 CLESPAN_DECL array_ref run_body(std::string_view name, std::initializer_list<const term*> inputs,

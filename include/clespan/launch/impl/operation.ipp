@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include <clespan/kernels/preamble.hpp>
+#include <clespan/launch/group_fallback.hpp>
 #include <clespan/launch/library_check.hpp>
 #include <clespan/launch/operation.hpp>
 
@@ -31,7 +32,7 @@ CLESPAN_DECL macros& macros::type(std::string_view name, pixel_type type) {
 
 CLESPAN_DECL operation::operation(std::string_view name, const array_ref& anchor,
                                   std::span<const array_ref> inputs)
-    : name_(name), line_(anchor.home()), inputs_(inputs) {}
+    : name_(name), line_(anchor.home()), tuning_(&device().current_tuning()), inputs_(inputs) {}
 
 CLESPAN_DECL array_ref operation::input(std::string_view argument_name,
                                         const array_ref& array) const {
@@ -100,7 +101,7 @@ CLESPAN_DECL compiled_program& operation::build(std::initializer_list<const kern
         {name_, ": ", owner.info.name, " has no double precision (cl_khr_fp64)"});
   }
   for (const kernel_source* file : files) append_text(key, {file->hash, " "});
-  append_text(key, {definitions.lines()});
+  append_text(key, {tuning().group, " ", definitions.lines()});
   return owner.programs.get(owner.context()(), key,
                             [&] { return text_of(files, definitions, generate); });
 }
@@ -115,10 +116,19 @@ CLESPAN_DECL void operation::run(compiled_program& program, std::string_view ker
   check_library_arguments(device(), program, kernel, arguments);
 #endif
   const kernel_tuning& tuned = tuning();
-  const std::uint64_t per_launch =
-      size.steps == 0
-          ? size.groups
-          : tuned.compute_units * (std::max)(tuned.steps_per_launch / size.steps, std::uint64_t{1});
+  if (code.largest_group < tuned.group && tuned.group > 1) {
+    device().limit_groups((std::max)(code.largest_group, std::size_t{1}));
+    throw group_too_large(
+        text({name_, ": ", device().info.name, " runs the kernel ", kernel, " only in groups of ",
+              code.largest_group, " items, which clespan takes from now on. Do this again"}),
+        CL_INVALID_WORK_GROUP_SIZE);
+  }
+  // A device with 32-bit addresses counts the items of a launch in 32 bits.
+  std::uint64_t per_launch = UINT32_MAX / tuned.group;
+  if (size.steps != 0) {
+    const std::uint64_t in_turn = (std::max)(tuned.steps_per_launch / size.steps, std::uint64_t{1});
+    per_launch = (std::min)(per_launch, tuned.compute_units * in_turn);
+  }
   for (std::size_t first = 0; first < size.groups; first += per_launch) {
     if (first > 0) line_.flush();  // or the driver may join the launches again
     const std::size_t groups = (std::min)(per_launch, std::uint64_t{size.groups - first});

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <string>
 #include <utility>
 
 #include <clespan/runtime/device_state.hpp>
@@ -18,7 +20,27 @@ CLESPAN_DECL device_state::device_state(cl_device_id device, std::size_t positio
       tuning(choose_tuning(device, info)),
       pool(info),
       programs(device, info),
-      context_(std::move(borrowed)) {}
+      context_(std::move(borrowed)) {
+  const std::string items = group_record().load();
+  if (!items.empty()) narrow_tuning(std::stoul(items));
+}
+
+CLESPAN_DECL cache_file device_state::group_record() const {
+  return cache_file(text({driver_key(info), "the most items in a group"}));
+}
+
+CLESPAN_DECL bool device_state::narrow_tuning(std::size_t items) {
+  const std::lock_guard lock(mutex_);
+  if (items >= current_tuning().group) return false;
+  current_tuning_ = &narrower_tunings_.emplace_back(
+      kernel_tuning{tuning.for_cpu, std::bit_floor(items), tuning.local_bytes, tuning.compute_units,
+                    tuning.has_many_registers});
+  return true;
+}
+
+CLESPAN_DECL void device_state::limit_groups(std::size_t items) {
+  if (narrow_tuning(items)) group_record().store([&] { return text({items}); });
+}
 
 CLESPAN_DECL const cl::Context& device_state::context() {
   const std::lock_guard lock(mutex_);
