@@ -7,11 +7,16 @@
 #define BLOCK_PIXELS (32 * SCAN_BLOCK)
 
 #define MASK_LANES (16 / SRC_BYTES)
+#if SRC_IS_REAL && SRC_BYTES == 4  // by its bits, as some devices take a denormal float for 0
+#define IS_SET(pixel) (as_uint(pixel) << 1 != 0)
+#else
+#define IS_SET(pixel) ((pixel) != 0)
+#endif
 
 INLINE uint pack_word(global const SRC* restrict src, ulong first, ulong count) {
   uint word = 0;
   if (first + 32 > count) {
-    ROLLED for (ulong i = first; i < count; ++i) word |= (uint)(src[i] != 0) << (i - first);
+    ROLLED for (ulong i = first; i < count; ++i) word |= (uint)IS_SET(src[i]) << (i - first);
     return word;
   }
   UNROLL for (int k = 0; k < 32 / MASK_LANES; ++k) {
@@ -25,7 +30,7 @@ INLINE uint pack_word(global const SRC* restrict src, ulong first, ulong count) 
     PACK_OF(SRC, 16) pack;
     pack.bits = LOAD_PACK(16, src + first, k);
     UNROLL for (int lane = 0; lane < MASK_LANES; ++lane) {
-      word |= (uint)(pack.at[lane] != 0) << (k * MASK_LANES + lane);
+      word |= (uint)IS_SET(pack.at[lane]) << (k * MASK_LANES + lane);
     }
 #endif
   }

@@ -91,7 +91,12 @@ INLINE void add_pixel(column* own, int row, VALUE value, int shift, bool surveys
   if (surveys) return;
 #if VALUE_IS_REAL
   // In two factors, since the shift may exceed every exponent.
-  const VALUE scaled = value * POWER_OF_TWO(shift / 2) * POWER_OF_TWO(shift - shift / 2);
+  VALUE scaled = value * POWER_OF_TWO(shift / 2) * POWER_OF_TWO(shift - shift / 2);
+#if VALUE_BYTES == 4  // some devices take a denormal float for 0, but its bits count units of 2^-149
+  const int units = as_int(value) & 0x7fffffff;
+  if (units < 0x800000)
+    scaled = (float)(as_int(value) < 0 ? -units : units) * POWER_OF_TWO(max(shift - 149, -126));
+#endif
   const ulong number = (ulong)convert_long_sat(rint(scaled)) ^ (1UL << 63);
 #else
   const KEY number = key;

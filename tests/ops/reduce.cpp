@@ -127,6 +127,14 @@ TEST_CASE("zeros are counted alike, whether or not the device flushes denormals"
   CHECK(pulled(cle::threshold_otsu(row_of<float>({1e-40F, 0, 0, 1}))) == mask{0, 0, 0, 1});
 }
 
+TEST_CASE("denormal pixels are labelled and measured alike on every device", "[denormals]") {
+  const auto tiny = row_of<float>({0, 1e-40F, -0.0F, -3e-40F, 0});
+  CHECK(pulled(cle::connected_component_labeling(tiny)) ==
+        std::vector<std::uint32_t>{0, 1, 0, 2, 0});
+  const auto objects = cle::labels_statistics(row_of<std::uint32_t>({1, 1, 1, 1, 1}), tiny);
+  CHECK(objects.at(0).sum_intensity == double{1e-40F} + double{-3e-40F});
+}
+
 TEST_CASE("reductions see only the pixels of a box or an image") {
   auto pixels = support::random_pixels<float>(cle::shape{5, 7}, 4, 10, 20);
   pixels(0, 0) = 99;
