@@ -112,7 +112,7 @@ class Layers(unittest.TestCase):
 
     def test_only_optional_headers_include_optional_packages(self):
         required = re.compile(
-            r"clespan/.*|[a-z_]+|experimental/mdspan|CL/.*|(sys/mman|sys/stat|fcntl|unistd|io)\.h"
+            r"clespan/.*|[a-z_]+|experimental/mdspan|CL/.*|(sys/mman|sys/stat|fcntl|unistd|io|share)\.h"
         )
         foreign = [
             (header, name)

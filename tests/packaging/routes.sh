@@ -52,10 +52,11 @@ route_install() {
   if grep -rlF -e "$scratch" -e "$deps" 'moved prefix'; then false; fi
   ls 'moved prefix'/share/licenses/clespan/LICENSE{,.clij-opencl-kernels}
   [[ ! -e 'moved prefix/include/experimental' ]]
-  consume -DCMAKE_PREFIX_PATH="$PWD/moved prefix" -DCLESPAN_PARTS='io;tiff;mpi' \
+  consume -DCMAKE_PREFIX_PATH="$PWD/moved prefix" -DCLESPAN_PARTS='io;tiff;fft;mpi' \
     -DCLESPAN_IO_WITHOUT='DICOM;TIFF;ZARR'
-  cmake --build build --target files
+  cmake --build build --target files parts
   expect_steps 2 build/files
+  OMPI_MCA_pml=ob1 OMPI_MCA_btl=self OMPI_MCA_ess_singleton_isolated=1 expect_steps 3 build/parts
 }
 
 # mdspan is fetched as well, from a local repository that git takes for the upstream one.

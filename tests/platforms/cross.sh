@@ -35,9 +35,11 @@ for_windows() { x86_64-w64-mingw32-g++-posix "${flags[@]}" -Wa,-mbig-obj -static
 others=$!
 for_windows "${formats[@]}" -fsyntax-only after.cpp before.cpp
 for_windows -o files.exe "$root/tests/platforms/files.cpp" -L. -lOpenCL
+for_windows -DCLESPAN_IO_ZLIB -o scans.exe "$root/tests/platforms/scans.cpp" -L. -lOpenCL -lz
 wait $others
 
 export WINEPREFIX=$work/wine WINEDEBUG=-all LC_ALL=C.UTF-8 CLESPAN_TEST_LETTERS=µя
 wine files.exe
+wine scans.exe
 wine first.exe
 wineserver --wait

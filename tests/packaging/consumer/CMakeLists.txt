@@ -29,3 +29,9 @@ endif()
 
 add_executable(files EXCLUDE_FROM_ALL files.cpp)
 target_link_libraries(files PRIVATE clespan::io clespan::compiled)
+
+if(fft IN_LIST CLESPAN_PARTS)
+  add_executable(parts EXCLUDE_FROM_ALL parts.cpp)
+  target_link_libraries(parts PRIVATE clespan::tiff clespan::fft clespan::mpi clespan::compiled)
+  target_compile_definitions(parts PRIVATE CLESPAN_FFT_IMPLEMENTATION)
+endif()

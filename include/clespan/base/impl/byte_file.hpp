@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #ifdef _WIN32
 #include <io.h>
+#include <share.h>
 #else
 #include <unistd.h>
 #endif
@@ -157,7 +158,10 @@ class byte_file : public byte_source {
  private:
   static int open(const std::filesystem::path& path, int flags) {
 #ifdef _WIN32
-    return _wopen(path.c_str(), flags | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
+    int descriptor = -1;
+    _wsopen_s(&descriptor, path.c_str(), flags | _O_BINARY | _O_NOINHERIT, _SH_DENYNO,
+              _S_IREAD | _S_IWRITE);
+    return descriptor;
 #else
     return ::open(path.c_str(), flags | O_CLOEXEC, 0666);
 #endif
