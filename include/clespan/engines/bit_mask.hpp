@@ -14,7 +14,14 @@ class bit_mask {
   /// Whether spread() takes this footprint and border, and gains by it.
   static bool suits(const array_ref& src, const footprint& area, border mode);
 
-  bit_mask(const operation& op, const array_ref& src);
+  bit_mask(const operation& op, const array_ref& src)
+      : bit_mask(op, src, formula(pixel_type::uint8, "a != 0", {src})) {}
+  /// Of the pixels of `src` at which `is_set`, which is 0 or 1, is 1.
+  bit_mask(const operation& op, const array_ref& src, const term& is_set);
+
+  /// Each row starts a word, and ends with zeros.
+  [[nodiscard]] const array_ref& words() const { return bits_; }
+  [[nodiscard]] const int4& size() const { return size_; }
 
   /// Dilates, or else erodes.
   void spread(const footprint& area, bool dilates, const filter_options& options);
