@@ -7,7 +7,8 @@
 
 namespace clespan {
 
-/// A surface of triangles. It stays on the device until you pull() its arrays or write it to a file.
+/// A surface of triangles. It stays on the device until you pull() its arrays or write it to a
+/// file.
 struct mesh {
   /// (n, 3): z, y and x.
   device_array<float, 2> vertices;

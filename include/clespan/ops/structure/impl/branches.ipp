@@ -34,7 +34,8 @@ CLESPAN_DECL table table_of_skeletons(call& call, const voxel_spacing& spacing,
   const std::size_t rank = call.extents().size() - (call.has_frames() ? 1 : 0);
   const std::array<double, 3> given = checked_spacing(call.op.name(), spacing, rank);
   traced_image image;
-  for (std::size_t axis = 0; axis < rank; ++axis) image.spacing.at(axis) = given.at(rank - 1 - axis);
+  for (std::size_t axis = 0; axis < rank; ++axis)
+    image.spacing.at(axis) = given.at(rank - 1 - axis);
   table all = tabulate(image);
   if (call.has_frames()) all.tag("frame", 0);
   for (std::size_t frame = 0; frame < call.frames(); ++frame) {

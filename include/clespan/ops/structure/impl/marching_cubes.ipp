@@ -21,15 +21,16 @@
 
 namespace clespan::detail {
 
-/// How far each pixel is above the level, with the exact sign. The nearest value of the pixels' type
-/// is subtracted first, so a large offset costs no precision.
+/// How far each pixel is above the level, with the exact sign. The nearest value of the pixels'
+/// type is subtracted first, so a large offset costs no precision.
 CLESPAN_DECL term heights_above(const array_ref& src, double level) {
   const auto real = [](pixel_type type, double value) {
     return constant_term(type, std::bit_cast<std::uint64_t>(value));
   };
   const auto in_range = [](double value) { return std::clamp<double>(value, -FLT_MAX, FLT_MAX); };
   constexpr pixel_type single = pixel_type::float32;
-  if (src.type == pixel_type::float64) return formula(src.type, "a - b", {src, real(src.type, level)});
+  if (src.type == pixel_type::float64)
+    return formula(src.type, "a - b", {src, real(src.type, level)});
   if (src.type == single) {
     const double nearest = static_cast<float>(in_range(level));
     return formula(single, "(a - b) - c",
@@ -47,8 +48,9 @@ CLESPAN_DECL term heights_above(const array_ref& src, double level) {
 }
 
 CLESPAN_DECL mesh mesh_of_size(const operation& op, std::size_t vertices, std::size_t faces) {
-  return {access::make<device_array<float, 2>>(op.temporary(pixel_type::float32, {vertices, 3})),
-          access::make<device_array<std::uint32_t, 2>>(op.temporary(pixel_type::uint32, {faces, 3}))};
+  return {
+      access::make<device_array<float, 2>>(op.temporary(pixel_type::float32, {vertices, 3})),
+      access::make<device_array<std::uint32_t, 2>>(op.temporary(pixel_type::uint32, {faces, 3}))};
 }
 
 /// Counts, and then writes. `src` has `padding` pixels before the origin on each axis.
@@ -65,7 +67,9 @@ CLESPAN_DECL mesh surface_at(const operation& op, const array_ref& src, double l
   definitions.set("CASE_LENGTH", cube_case_length);
   compiled_program& program = input.build({&kernels::marching_cubes_cl}, definitions);
   const array_ref table = upload(op.line(), cube_cases(), op.name());
-  const auto integers = [&](std::size_t count) { return op.temporary(pixel_type::uint32, {count}); };
+  const auto integers = [&](std::size_t count) {
+    return op.temporary(pixel_type::uint32, {count});
+  };
   const array_ref owned = integers(4 * words);
   const array_ref triangles = integers(4 * words);
   const array_ref vertex_counts = integers(words);

@@ -23,8 +23,8 @@ CLESPAN_DECL void require_triangles(std::string_view name, const mesh& surface) 
 }
 
 CLESPAN_DECL void refuse_unknown_vertex(std::string_view name, const mesh& surface) {
-  fail<argument_error>({name, ": a face names a vertex that is not among the mesh's ",
-                        surface.vertices.size() / 3});
+  fail<argument_error>(
+      {name, ": a face names a vertex that is not among the mesh's ", surface.vertices.size() / 3});
 }
 
 struct mesh_totals {

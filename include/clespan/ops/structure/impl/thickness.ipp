@@ -96,14 +96,14 @@ CLESPAN_DECL void local_thickness(call& call, const voxel_spacing& spacing) {
   call.needs_whole_image();
   const operation& op = call.op;
   checked_spacing(op.name(), spacing, call.extents().size());
-  write_result(op, call.dst(), pixel_type::float32, rounding::to_nearest,
-               [&](const array_ref& dst) {
-                 static_cast<void>(op.volume_of(dst));
-                 const integer_metric metric = metric_for(
-                     op.name(), dst.extents, spacing, std::numeric_limits<double>::infinity());
-                 require_distances_fit(op.name(), metric, pixel_type::float32);
-                 find_thickness(op, call.src(), metric, dst);
-               });
+  write_result(
+      op, call.dst(), pixel_type::float32, rounding::to_nearest, [&](const array_ref& dst) {
+        static_cast<void>(op.volume_of(dst));
+        const integer_metric metric =
+            metric_for(op.name(), dst.extents, spacing, std::numeric_limits<double>::infinity());
+        require_distances_fit(op.name(), metric, pixel_type::float32);
+        find_thickness(op, call.src(), metric, dst);
+      });
 }
 
 }  // namespace clespan::detail
