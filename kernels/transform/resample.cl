@@ -1,40 +1,8 @@
-// Samples src at an affine function of each pixel of dst. The host defines the types SRC, DST and
-// REAL; TAPS (1, 2 or 4 along each axis); SKEWED; and a work-group's box: COLUMNS, ROWS, PLANES.
-// ROUNDS says that even a single tap is a computed value, and HAS_FILL that a constant border is not 0.
+// Samples src at an affine function of each pixel of dst, after taps.cl. The host defines SKEWED,
+// and a work-group's box: COLUMNS, ROWS, PLANES.
 //
 // Positions are 64-bit fixed point with `bits` bits of fraction, and count from the first pixel's
 // centre. They are as fine at the far end of a long axis as at its start, on every device.
-
-#if REAL_BYTES == 8
-#define POLE (-0.26794919243112270647)  // sqrt(3) - 2
-#else
-#define POLE (-0.26794919243f)
-#endif
-#define SPLINE_TAIL 14  // pixels beyond the edge at which a cubic spline counts as 0
-
-// One tap keeps all its bits until it is converted, and the fill is then a value of the result.
-#if TAPS == 1
-typedef DST sample;
-#define STORED(value) (value)
-#else
-typedef REAL sample;
-#define STORED(value) ROUND_TO(DST, value)
-#endif
-#if ROUNDS
-#define SELECTED(pixel) ROUND_TO(DST, pixel)
-#else
-#define SELECTED(pixel) TRUNCATE_TO(DST, pixel)
-#endif
-#define FILL (HAS_FILL ? fill : (sample)0)
-// Linear weights sum to 1 only to rounding. A flat image stays flat if their sum is held in range.
-#define HOLDS_RANGE (TAPS == 2 && BORDER != BORDER_CONSTANT)
-
-typedef struct {
-  int at[TAPS];  // always inside; what lies outside is in the weight
-  REAL weight[TAPS];
-  REAL outside;  // the weight of the fill
-  bool any;
-} taps;
 
 INLINE REAL fraction_of(long position, int bits) {
   const ulong fraction = (ulong)position << (64 - bits);
@@ -45,85 +13,8 @@ INLINE REAL fraction_of(long position, int bits) {
 #endif
 }
 
-// On an `exact` axis every position is a pixel's centre, and src holds pixels, not coefficients.
 INLINE taps taps_at(long position, int bits, int extent, bool exact) {
-  #if BORDER == BORDER_CONSTANT || BORDER == BORDER_NEAREST
-  const int below = (int)clamp(position >> bits, -64L, (long)extent + 64);
-#else
-  const int below = (int)(position >> bits);
-#endif
-  const REAL t = fraction_of(position, bits);
-  taps along;
-#if TAPS == 1
-  along.weight[0] = 1;
-#elif TAPS == 2
-  along.weight[0] = 1 - t;
-  along.weight[1] = t;
-#else
-  const REAL u = 1 - t;
-  along.weight[0] = exact ? 0 : u * u * u / 6;
-  along.weight[1] = exact ? 1 : (t * t * (t - 2) * 3 + 4) / 6;
-  along.weight[2] = exact ? 0 : (u * u * (u - 2) * 3 + 4) / 6;
-  along.weight[3] = exact ? 0 : t * t * t / 6;
-#endif
-  along.outside = 0;
-  along.any = BORDER != BORDER_CONSTANT;
-  UNROLL for (int k = 0; k < TAPS; ++k) {
-    const int at = below + k - (TAPS == 4);
-    along.at[k] = border_index(at, extent);
-    if (BORDER != BORDER_CONSTANT) continue;
-    const int beyond = (int)abs(at - along.at[k]);
-    if (TAPS == 4 && !exact && beyond < SPLINE_TAIL) {
-      // Over zeros, each coefficient of the spline is the one before it times the pole.
-      for (int i = 0; i < beyond; ++i) along.weight[k] *= POLE;
-    } else if (beyond > 0) {
-      along.outside += along.weight[k];
-      along.weight[k] = 0;
-    }
-    along.any |= along.weight[k] != 0;
-  }
-  return along;
-}
-
-typedef struct {
-  REAL sum;
-  REAL least;
-  REAL greatest;
-} blend;
-
-#define NO_BLEND {0, INFINITY, -INFINITY}
-
-// A value of no weight is ignored, even if it is infinite or NaN.
-INLINE void add_to(blend* all, REAL weight, REAL value) {
-  all->sum += weight * (weight != 0 ? value : 0);
-  all->least = fmin(all->least, value);
-  all->greatest = fmax(all->greatest, value);
-}
-
-INLINE REAL value_of(blend all) {
-  if (!HOLDS_RANGE) return all.sum;
-  return all.sum < all.least ? all.least : all.sum > all.greatest ? all.greatest : all.sum;
-}
-
-INLINE sample sample_plane(global const SRC* plane, int width, taps x, taps y) {
-#if TAPS == 1
-  const SRC pixel = plane[(long)y.at[0] * width + x.at[0]];
-  return SELECTED(pixel);
-#else
-  blend all = NO_BLEND;
-  UNROLL for (int j = 0; j < TAPS; ++j) {
-    UNROLL for (int i = 0; i < TAPS; ++i) {
-      add_to(&all, y.weight[j] * x.weight[i], (REAL)plane[(long)y.at[j] * width + x.at[i]]);
-    }
-  }
-  return value_of(all);
-#endif
-}
-
-// Adds the fill to a sample of which the share `inside` was pixels. A spline lacks it everywhere.
-INLINE sample with_fill(sample value, REAL inside, sample fill) {
-  if (!HAS_FILL || TAPS == 1) return value;
-  return TAPS == 4 ? value + fill : inside == 1 ? value : value + (1 - inside) * fill;
+  return taps_around(position >> bits, fraction_of(position, bits), extent, exact);
 }
 
 #if SKEWED
@@ -154,25 +45,13 @@ INLINE sample sample_volume(global const SRC* src, int4 size, long4 at, int bits
 #else
 INLINE sample sample_volume(global const SRC* src, int4 size, long4 at, int bits, int4 exact,
                             float2 lean, sample fill) {
-  const taps x = taps_at(at.x, bits, size.x, exact.x);
-  const taps y = taps_at(at.y, bits, size.y, exact.y);
-  const taps z = taps_at(at.z, bits, size.z, exact.z);
-  if (!x.any || !y.any || !z.any) return FILL;
-  const long area = (long)size.y * size.x;
-#if TAPS == 1
-  return sample_plane(src + z.at[0] * area, size.x, x, y);
-#else
-  blend all = NO_BLEND;
-  UNROLL for (int k = 0; k < TAPS; ++k) {
-    if (z.weight[k] == 0) continue;
-    add_to(&all, z.weight[k], sample_plane(src + z.at[k] * area, size.x, x, y));
-  }
-  return with_fill(value_of(all), (1 - x.outside) * (1 - y.outside) * (1 - z.outside), fill);
-#endif
+  return sample_taps(src, size, taps_at(at.x, bits, size.x, exact.x),
+                     taps_at(at.y, bits, size.y, exact.y), taps_at(at.z, bits, size.z, exact.z),
+                     fill);
 }
 #endif
 
-#if TAPS == 2 && !SKEWED && BORDER != BORDER_CONSTANT
+#if TAPS == 2 && !SKEWED && BORDER != BORDER_CONSTANT && !CUTS
 #define HAS_COLUMNS 1
 // As sample_volume(), for results that lie above one another in src. They share their taps along x
 // and y, and where z is stretched their samples of the planes.
@@ -257,30 +136,3 @@ KERNEL resample(global const SRC* restrict src, global DST* restrict dst, int4 f
     }
   }
 }
-
-#if TAPS == 4
-// The coefficients of the cubic spline through the pixels of each line and its border, or zeros: a
-// convolution with sqrt(3) * POLE^|k|. The lines have `extent` pixels, `stride` apart, and in dst
-// a `margin` more at each end.
-KERNEL spline_coefficients(global const REAL* restrict src, global REAL* restrict dst, long count,
-                           long stride, int extent, int margin) {
-  const uint length = extent + 2 * margin;
-  FOR_ITEMS(item, COLUMNS * ROWS) {
-    const long i = (long)BLOCK * (COLUMNS * ROWS) + item;
-    if (i >= count) break;
-    const long step = count <= UINT_MAX ? (uint)i / (uint)stride : i / stride;
-    const long line = count <= UINT_MAX ? (uint)step / length : step / length;
-    const int at = (int)(step - line * length) - margin;
-    global const REAL* pixels = src + i + (line * extent - step) * stride;
-#define PIXEL(index)                                          \
-  (BORDER == BORDER_CONSTANT && (uint)(index) >= (uint)extent \
-       ? 0                                                    \
-       : pixels[border_index(index, extent) * stride])
-    REAL sum = 0;
-    UNROLL for (int k = REAL_BYTES == 8 ? 28 : 14; k > 0; --k) {
-      sum = (sum + PIXEL(at - k) + PIXEL(at + k)) * POLE;
-    }
-    dst[i] = (sum + PIXEL(at)) * (POLE + 2);
-  }
-}
-#endif

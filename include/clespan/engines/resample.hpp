@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
-#include <clespan/base/interpolation.hpp>
 #include <clespan/engines/affine_map.hpp>
+#include <clespan/engines/interpolator.hpp>
 #include <clespan/frame/call.hpp>
 
 namespace clespan::detail {
@@ -17,6 +17,7 @@ struct reading {
   std::optional<border> edge{};
   double constant = 0;
   bool antialias = true;
+  bool ends_at_centers = false;
 };
 
 /// What an operation resamples.
@@ -28,15 +29,24 @@ struct sampled_image {
   const dims& extents;
 };
 
+/// scipy's Gaussian, which scikit-image smooths with.
+struct gaussian_smoothing {
+  vector3 sigma{};
+  filter_options edge;
+
+  /// From a plain buffer into any array of its shape.
+  void run(const operation& op, const array_ref& src, const array_ref& dst) const;
+};
+
 /// A transform operation: where each pixel of the result is sampled.
 struct sampling {
   dims result;
   affine_map position;  // from an index of the result to one of the source
   interpolation method = interpolation::nearest;
-  filter_options outside{border::constant};
+  surroundings outside{};
   vector3 shrinkage{1, 1, 1};  // the source's pixels along each axis that go into one of the result
   vector3 lean{};              // for oblique planes: see sample_volume in the kernel
-  bool smooths_by_gaussian = false;  // as scikit-image does, in place of a triangle
+  std::optional<gaussian_smoothing> gaussian{};  // in place of the triangle for the shrinkage
 };
 
 /// The pixels that cover `length`: to nearest, with halves going up despite rounding errors, and at

@@ -4,15 +4,13 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <numeric>
 #include <span>
 #include <string_view>
+#include <utility>
 
-#include <clespan/engines/border.hpp>
 #include <clespan/engines/gaussian_cascade.hpp>
 #include <clespan/engines/resample.hpp>
-#include <clespan/expr/typed_numbers.hpp>
 #include <clespan/kernels/transform.hpp>
 
 namespace clespan::detail {
@@ -64,7 +62,7 @@ CLESPAN_DECL sampling sampling_of(const sampled_image& src, affine_map forward, 
   sampling plan{size.empty() ? result : size, position, how.method};
   const bool has_outside = !only_rescales(plan, lengths, resize && size.empty());
   plan.outside = {how.edge.value_or(has_outside ? border::constant : border::reflect),
-                  how.constant};
+                  how.constant, how.ends_at_centers};
   for (std::size_t axis = 0; how.antialias && axis < 3; ++axis) {
     plan.shrinkage[axis] =
         1 / std::hypot(forward.linear[0][axis], forward.linear[1][axis], forward.linear[2][axis]);
@@ -85,7 +83,7 @@ struct fixed_sampling {
   std::array<cl_int, 4> exact{};  // whether every position along an axis is a pixel's centre
   std::array<cl_float, 2> lean{};
   cl_int bits = 0;
-  interpolation method = interpolation::nearest;
+  int order = 0;
   bool skewed = false;
   bool planar = false;
 };
@@ -111,15 +109,17 @@ CLESPAN_DECL fixed_sampling::fixed_sampling(std::string_view name, const samplin
   skewed = plan.lean != vector3{};
   // Every method gives the pixel itself at its centre, and nearest keeps all its bits.
   const bool on_centres = !skewed && exact[0] != 0 && exact[1] != 0 && exact[2] != 0;
-  method = on_centres ? interpolation::nearest : plan.method;
+  order = spline_order(name, plan.method);
+  if (on_centres) order = 0;
 
   for (std::size_t k = 0; k < 3; ++k) {
     const auto fixed = [&](double value) {
       return std::llround(std::ldexp(exact[k] != 0 ? std::rint(value) : value, bits));
     };
-    // A position on the line between two pixels takes the later one, despite rounding errors.
-    const bool rounds = method == interpolation::nearest && exact[k] == 0;
-    origin[k] = fixed(plan.position.shift[2 - k] + (rounds ? 0.5 + 1e-9 : 0));
+    // The taps of an even order lie around the nearest pixel. A position on the line between two
+    // pixels takes the later one, despite rounding errors.
+    const double half = order == 0 ? 0.5 + 1e-9 : 0.5;
+    origin[k] = fixed(plan.position.shift[2 - k] + (order % 2 == 0 && exact[k] == 0 ? half : 0));
     for (std::size_t along = 0; along < 3; ++along) {
       per_step[along][k] = fixed(plan.position.linear[2 - k][2 - along]);
     }
@@ -150,67 +150,56 @@ CLESPAN_DECL axis_weights shrinking_weights(double shrinkage, std::size_t extent
   return weights;
 }
 
-/// What smooths a source of that shape along x, y and z.
-CLESPAN_DECL std::array<axis_weights, 3> smoothing_of(const sampling& plan, const dims& source) {
-  std::array<axis_weights, 3> along{{{1}, {1}, {1}}};
-  for (std::size_t k = 0; k < 3 && plan.method != interpolation::nearest; ++k) {
-    const double shrinkage = plan.shrinkage[2 - k];
-    const double sigma = (std::max)(shrinkage - 1, 0.0) / 2;
-    along[k] = plan.smooths_by_gaussian
-                   ? gaussian_weights(sigma, static_cast<std::size_t>(std::llround(4 * sigma)))
-                   : shrinking_weights(shrinkage, xyz_of(source)[k]);
+CLESPAN_DECL std::array<axis_weights, 3> weights_of(const gaussian_smoothing& gaussian) {
+  std::array<axis_weights, 3> along;
+  for (std::size_t k = 0; k < 3; ++k) {
+    const double sigma = gaussian.sigma[2 - k];
+    along[k] = gaussian_weights(sigma, static_cast<std::size_t>(std::llround(4 * sigma)));
   }
   return along;
 }
 
+CLESPAN_DECL void gaussian_smoothing::run(const operation& op, const array_ref& src,
+                                          const array_ref& dst) const {
+  filter_separably(op, src, dst, weights_of(*this), edge);
+}
+
+/// What smooths a source of that shape along x, y and z.
+CLESPAN_DECL std::array<axis_weights, 3> smoothing_of(const sampling& plan, const dims& source) {
+  std::array<axis_weights, 3> along{{{1}, {1}, {1}}};
+  if (plan.method == interpolation::nearest) return along;
+  if (plan.gaussian) return weights_of(*plan.gaussian);
+  for (std::size_t k = 0; k < 3; ++k)
+    along[k] = shrinking_weights(plan.shrinkage[2 - k], xyz_of(source)[k]);
+  return along;
+}
+
 CLESPAN_DECL vector3 sampling_margins(const sampling& plan, const dims& source) {
-  constexpr double spline_reach = 30;  // in double
+  const int order = spline_order("sampling", plan.method);
+  const std::size_t spline_reach = spline_prefilter(order, pixel_type::float64).reach();
   const std::array<axis_weights, 3> along = smoothing_of(plan, source);
   vector3 margins{};
   for (std::size_t row = 0; row < 3; ++row) {
     margins[row] = (static_cast<double>(along[2 - row].size()) / 2) + std::abs(plan.lean[row]) + 2 +
-                   (plan.method == interpolation::cubic ? spline_reach : 0);
+                   (order > 1 ? static_cast<double>(spline_reach) + 2 : 0);
   }
   return margins;
 }
 
 /// The plain buffer `src`, which may be a part of `source`, smoothed along the axes that shrink.
-CLESPAN_DECL array_ref smoothed_for(const operation& op, const sampling& plan, const array_ref& src,
+CLESPAN_DECL array_ref smoothed_for(const operation& op, const sampling& plan, array_ref src,
                                     const dims& source, pixel_type real) {
   const std::array<axis_weights, 3> along = smoothing_of(plan, source);
   if (along[0].size() * along[1].size() * along[2].size() == 1) return src;
   array_ref smooth = op.temporary(real, src.extents);
-  const bool keeps_border = plan.smooths_by_gaussian || plan.outside.border == border::wrap;
-  filter_separably(op, src, smooth, along,
-                   keeps_border ? plan.outside : filter_options{border::reflect});
+  const filter_options edge{plan.outside.border == border::wrap ? border::wrap : border::reflect};
+  filter_separably(op, src, smooth, along, plan.gaussian ? plan.gaussian->edge : edge);
   return smooth;
-}
-
-/// The coefficients of the cubic spline through `src`, along the axes that are not `exact`. Beyond
-/// an edge that is repeated they settle only some pixels out, so `plan` then moves past a margin.
-CLESPAN_DECL array_ref spline_of(const operation& op, compiled_program& program, array_ref src,
-                                 const std::array<cl_int, 4>& exact, sampling& plan) {
-  const std::size_t margin = plan.outside.border == border::nearest ? 7 * src.pixel_bytes() / 2 : 0;
-  const std::size_t block = op.tuning().resample_columns * op.tuning().resample_rows;
-  std::size_t stride = 1;
-  for (std::size_t k = 0; k < src.extents.size(); stride *= xyz_of(src.extents)[k++]) {
-    if (exact[k] != 0) continue;
-    dims extents = src.extents;
-    extents[extents.size() - 1 - k] += 2 * margin;
-    plan.position.shift[2 - k] += static_cast<double>(margin);
-    const array_ref coefficients = op.temporary(src.type, extents);
-    op.run(program, "spline_coefficients", {divide_up(coefficients.size(), block), 64 * block},
-           {reads(src), writes(coefficients), static_cast<cl_long>(coefficients.size()),
-            static_cast<cl_long>(stride), static_cast<cl_int>(xyz_of(src.extents)[k]),
-            static_cast<cl_int>(margin)});
-    src = coefficients;
-  }
-  return src;
 }
 
 CLESPAN_DECL void run_sampling(const operation& op, compiled_program& program,
                                const fixed_sampling& fixed, std::size_t planes,
-                               const array_ref& src, const array_ref& dst, const argument& fill) {
+                               const array_ref& src, const array_ref& dst, const interpolator& reader) {
   const volume_extents from = op.volume_of(src);
   const volume_extents size = op.volume_of(dst);
   const std::size_t columns = op.tuning().resample_columns;
@@ -219,23 +208,18 @@ CLESPAN_DECL void run_sampling(const operation& op, compiled_program& program,
   const bool flat = height < 4;
   const std::size_t per_plane = flat ? divide_up(width, columns * rows) * height
                                      : divide_up(width, columns) * divide_up(height, rows);
-  const std::uint64_t taps = std::uint64_t{1} << (3 * static_cast<unsigned>(fixed.method));
   op.run(program, "resample",
-         {per_plane * divide_up(depth, planes), columns * rows * planes * taps},
+         {per_plane * divide_up(depth, planes), columns * rows * planes * reader.steps()},
          {reads(src), writes(dst), vector_argument(int4{from.width, from.height, from.depth, 0}),
           vector_argument(int4{size.width, size.height, size.depth, 0}),
           vector_argument(fixed.origin), vector_argument(fixed.per_step[0]),
           vector_argument(fixed.per_step[1]), vector_argument(fixed.per_step[2]), fixed.bits,
           vector_argument(fixed.exact), vector_argument(fixed.lean),
-          static_cast<cl_int>(fixed.planar), static_cast<cl_int>(flat), fill});
+          static_cast<cl_int>(fixed.planar), static_cast<cl_int>(flat), reader.fill()});
 }
 
 CLESPAN_DECL void require_samplable(std::string_view name, const sampling& plan) {
-  if (fixed_sampling(name, plan).method == interpolation::cubic &&
-      plan.outside.border == border::constant && !std::isfinite(plan.outside.constant)) {
-    fail<argument_error>(
-        {name, ": constant is ", plan.outside.constant, ", but a cubic spline needs a finite one"});
-  }
+  require_interpolable(name, fixed_sampling(name, plan).order, plan.outside);
 }
 
 CLESPAN_DECL void resample(call& call, const sampling& plan) {
@@ -248,39 +232,29 @@ CLESPAN_DECL void resample(call& call, const sampling& plan) {
 CLESPAN_DECL void sample(const operation& op, sampling plan, array_ref src, const array_ref& dst,
                          const sampling_window& window) {
   fixed_sampling fixed(op.name(), plan);
-  const bool interpolates = plan.method != interpolation::nearest;
-  const bool cubic = fixed.method == interpolation::cubic;
-  const double constant = plan.outside.border == border::constant ? plan.outside.constant : 0;
   if (dst.size() == 0) return;
   if (src.size() == 0) {
     store(op, plan.outside.constant, dst, rounding::toward_zero);
     return;
   }
   const pixel_type real = op.working_real(src.type, dst.type);
-  src = smoothed_for(op, plan, src, window.source, real);
-  // The spline is that of the pixels less the constant, which has zeros around it.
-  if (cubic && (src.type != real || constant != 0)) src = stored(op, convert(src, real) - constant);
-
-  const std::size_t planes = cubic ? 4 : op.tuning().resample_planes;
-  const bool selects = fixed.method == interpolation::nearest;
-  macros definitions = border_macros(plan.outside.border);
-  definitions.type("SRC", src.type)
-      .type("DST", dst.type)
-      .type("REAL", selects ? pixel_type::float32 : real);
-  definitions.set("TAPS", 1 << static_cast<int>(fixed.method)).set("SKEWED", fixed.skewed);
-  definitions.set("ROUNDS", interpolates && is_real(src.type)).set("HAS_FILL", constant != 0);
-  definitions.set("COLUMNS", op.tuning().resample_columns)
-      .set("ROWS", op.tuning().resample_rows)
-      .set("PLANES", planes);
-  compiled_program& program = op.build({&kernels::border_cl, &kernels::resample_cl}, definitions);
-  if (cubic) {
-    src = spline_of(op, program, src, fixed.exact, plan);
-    fixed = fixed_sampling(op.name(), plan);
-  }
+  src = smoothed_for(op, plan, std::move(src), window.source, real);
+  interpolator reader(op, std::move(src), dst.type,
+                      {fixed.order, plan.outside, real, plan.method != interpolation::nearest});
+  const std::size_t planes = fixed.order > 3 ? 2 : fixed.order > 1 ? 4 : op.tuning().resample_planes;
+  compiled_program& program = reader.build(kernels::resample_cl, [&](macros& definitions) {
+    definitions.set("SKEWED", fixed.skewed)
+        .set("COLUMNS", op.tuning().resample_columns)
+        .set("ROWS", op.tuning().resample_rows)
+        .set("PLANES", planes);
+  });
+  const array_ref pixels = reader.prepare(program, fixed.exact);
+  for (std::size_t k = 0; k < 3; ++k)
+    plan.position.shift[2 - k] += fixed.exact[k] != 0 ? 0 : static_cast<double>(reader.margin());
+  fixed = fixed_sampling(op.name(), plan);
   fixed.move_to(window);
-  const argument fill = pixel_argument(selects ? dst.type : real, constant);
   write_result(op, dst, dst.type, rounding::to_nearest, [&](const array_ref& out) {
-    run_sampling(op, program, fixed, planes, src, out, fill);
+    run_sampling(op, program, fixed, planes, pixels, out, reader);
   });
 }
 

@@ -32,6 +32,9 @@ struct affine_options {
   double constant = 0;  ///< The value outside for border::constant.
   bool antialias =
       true;  ///< Smooths the axes that shrink first, unless the interpolation is nearest.
+  /// Ends the source at its outermost pixel centres, for border::constant and border::wrap, so that
+  /// no value blends with what lies beyond. These are scipy's modes without `grid-`.
+  bool ends_at_centers = false;
 };
 
 /// The options of rotate(), scale() and rigid_transform().
@@ -42,6 +45,7 @@ struct transform_options {
   std::optional<clespan::border> border{};  ///< As in affine_options.
   double constant = 0;                      ///< The value outside for border::constant.
   bool antialias = true;                    ///< As in affine_options.
+  bool ends_at_centers = false;  ///< As in affine_options.
 };
 
 /// The options of translate().
@@ -49,6 +53,7 @@ struct translate_options {
   clespan::interpolation interpolation = clespan::interpolation::nearest;  ///< Between pixels.
   std::optional<clespan::border> border{};  ///< As in affine_options.
   double constant = 0;                      ///< The value outside for border::constant.
+  bool ends_at_centers = false;  ///< As in affine_options.
 };
 
 namespace detail {
@@ -61,13 +66,13 @@ void rigid_transform(call& call, axis_values translation, const std::array<doubl
                      const transform_options& options);
 
 inline transform_options as_transform(const translate_options& options) {
-  return {options.interpolation, false, false, options.border, options.constant};
+  return {options.interpolation, false, false, options.border, options.constant, true, options.ends_at_centers};
 }
 
 template <std::size_t Rank>
 transform_options without_size(const affine_options<Rank>& options) {
   return {options.interpolation, false, options.resize, options.border, options.constant,
-          options.antialias};
+          options.antialias, options.ends_at_centers};
 }
 
 template <std::size_t Rank>
@@ -81,7 +86,7 @@ std::array<double, 3> angles_of(const rotation_angles<Rank>& angles) {
 /// Moves the point p of `src` to `matrix` p, where pixel i covers [i, i + 1). A new array has the
 /// pixel type of `src`, or `T` if that is given; an interpolated value is rounded once. Throws
 /// argument_error if the matrix is singular, not affine or not finite.
-CLESPAN_FORMS(affine_transform, (class T = void, readable Src), (const Src& src),
+CLESPAN_FORMS(affine_transform, (class T = void, readable_or_frames Src), (const Src& src),
               (const affine_matrix<Src::rank()>& matrix,
                const affine_options<Src::rank()>& options = {}),
               returns<chosen_or<T, pixel_of<Src>>>, detail::affine_transform, spatial(src), matrix,
@@ -89,7 +94,7 @@ CLESPAN_FORMS(affine_transform, (class T = void, readable Src), (const Src& src)
 CLESPAN_EXPLAIN_MISTAKES(affine_transform);
 
 /// Moves the content by `translation` pixels toward higher indices, as affine_transform() does.
-CLESPAN_FORMS(translate, (class T = void, readable Src), (const Src& src),
+CLESPAN_FORMS(translate, (class T = void, readable_or_frames Src), (const Src& src),
               (const per_axis<double, Src::rank()>& translation,
                const translate_options& options = {}),
               returns<chosen_or<T, pixel_of<Src>>>, detail::translate, spatial(src), translation,
@@ -98,21 +103,21 @@ CLESPAN_EXPLAIN_MISTAKES(translate);
 
 /// Magnifies by `factor`, as affine_transform() does. A negative factor mirrors, and 0 throws
 /// argument_error.
-CLESPAN_FORMS(scale, (class T = void, readable Src), (const Src& src),
+CLESPAN_FORMS(scale, (class T = void, readable_or_frames Src), (const Src& src),
               (const per_axis<double, Src::rank()>& factor, const transform_options& options = {}),
               returns<chosen_or<T, pixel_of<Src>>>, detail::scale, spatial(src), factor, options);
 CLESPAN_EXPLAIN_MISTAKES(scale);
 
 /// Turns about x, then y, then z, as affine_transform() does. A positive angle about z, or in a
 /// plane, turns x toward y: clockwise, where y points down.
-CLESPAN_FORMS(rotate, (class T = void, readable Src), (const Src& src),
+CLESPAN_FORMS(rotate, (class T = void, readable_or_frames Src), (const Src& src),
               (const rotation_angles<Src::rank()>& angles, const transform_options& options = {}),
               returns<chosen_or<T, pixel_of<Src>>>, detail::rigid_transform, src, axis_values(),
               angles_of<Src::rank()>(angles), options);
 CLESPAN_EXPLAIN_MISTAKES(rotate);
 
 /// rotate() and then translate(), with one resampling.
-CLESPAN_FORMS(rigid_transform, (class T = void, readable Src), (const Src& src),
+CLESPAN_FORMS(rigid_transform, (class T = void, readable_or_frames Src), (const Src& src),
               (const per_axis<double, Src::rank()>& translation,
                const rotation_angles<Src::rank()>& angles, const transform_options& options = {}),
               returns<chosen_or<T, pixel_of<Src>>>, detail::rigid_transform, src, translation,

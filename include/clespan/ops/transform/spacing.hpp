@@ -48,7 +48,7 @@ void deskew(call& call, std::size_t axis, double angle, const deskew_options& op
 /// Resamples pixels of `current_spacing` to one spacing on all axes. An extent becomes
 /// round(extent * current / target). A new array has the pixel type of `src`, or `T` if that is
 /// given. Throws argument_error unless spacings are positive.
-CLESPAN_FORMS(make_isotropic, (class T = void, readable Src), (const Src& src),
+CLESPAN_FORMS(make_isotropic, (class T = void, readable_or_frames Src), (const Src& src),
               (const per_axis<double, Src::rank()>& current_spacing,
                const isotropic_options& options = {}),
               returns<chosen_or<T, pixel_of<Src>>>, detail::make_isotropic, spatial(src),
@@ -56,7 +56,7 @@ CLESPAN_FORMS(make_isotropic, (class T = void, readable Src), (const Src& src),
 CLESPAN_EXPLAIN_MISTAKES(make_isotropic);
 
 /// The reverse of make_isotropic(): resamples pixels of one spacing to `target_spacing`.
-CLESPAN_FORMS(make_anisotropic, (class T = void, readable Src), (const Src& src),
+CLESPAN_FORMS(make_anisotropic, (class T = void, readable_or_frames Src), (const Src& src),
               (const per_axis<double, Src::rank()>& target_spacing,
                const anisotropic_options& options = {}),
               returns<chosen_or<T, pixel_of<Src>>>, detail::make_anisotropic, spatial(src),
@@ -67,14 +67,14 @@ CLESPAN_EXPLAIN_MISTAKES(make_anisotropic);
 /// into planes parallel to the stage. Each value is linear between the nearest points of the two
 /// nearest planes, and the constant where one is missing. Throws argument_error unless
 /// 0 < angle < 90.
-CLESPAN_FORMS(deskew_y, (class T = void, readable Src), (const Src& src),
+CLESPAN_FORMS(deskew_y, (class T = void, readable_or_frames Src), (const Src& src),
               (double angle = 30, const deskew_options& options = {}),
               returns<chosen_or<T, pixel_of<Src>>>, detail::deskew, as_stack(src), std::size_t{1},
               angle, options);
 CLESPAN_EXPLAIN_MISTAKES(deskew_y);
 
 /// As deskew_y(), for planes whose x axis is the oblique one.
-CLESPAN_FORMS(deskew_x, (class T = void, readable Src), (const Src& src),
+CLESPAN_FORMS(deskew_x, (class T = void, readable_or_frames Src), (const Src& src),
               (double angle = 30, const deskew_options& options = {}),
               returns<chosen_or<T, pixel_of<Src>>>, detail::deskew, as_stack(src), std::size_t{2},
               angle, options);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -33,6 +34,9 @@ struct resampled_volume {
   [[nodiscard]] volume_state deskewed(std::size_t axis, double angle,
                                       const deskew_options& options) const;
   [[nodiscard]] volume_state resized(const dims& size, const resize_options& options) const;
+  [[nodiscard]] volume_state rescaled(axis_values scale, const resize_options& options) const;
+  [[nodiscard]] volume_state reduced(axis_values downscale, const pyramid_options& options) const;
+  [[nodiscard]] volume_state averaged(std::span<const std::int64_t> factors) const;
 };
 
 /// Keeps a parameter from deciding the rank.
@@ -41,18 +45,19 @@ using given = std::type_identity_t<T>;
 
 }  // namespace detail
 
-/// Declares `name` for a volume of `rank` axes. The result has its pixel type, or `T` if that is
-/// given.
-#define CLESPAN_TILED_TRANSFORM(name, rank, parameters, how)                               \
+/// Declares `name` for a volume of `rank` axes. The result has the pixel type `Usual`, or `T` if
+/// that is given.
+#define CLESPAN_TILED_RESAMPLING(name, Usual, rank, parameters, how)                               \
   template <class T = void, class Pixel, std::size_t Rank>                                 \
     requires(Rank == (rank))                                                               \
   [[nodiscard]] auto name(const tiled_volume<Pixel, Rank>& src, CLESPAN_LIST parameters) { \
     using namespace detail;                                                                \
-    using result = chosen_or<T, Pixel>;                                                    \
+    using result = chosen_or<T, Usual>;                                                    \
     return volume_of<result, Rank>(                                                        \
         resampled_volume{#name, spatial_state_of(src), pixel_type_of<result>}.how);        \
   }                                                                                        \
   static_assert(true)
+#define CLESPAN_TILED_TRANSFORM(name, rank, parameters, how) CLESPAN_TILED_RESAMPLING(name, Pixel, rank, parameters, how)
 
 CLESPAN_TILED_TRANSFORM(affine_transform, Rank,
                         (const detail::given<affine_matrix<Rank>>& matrix,
@@ -92,7 +97,19 @@ CLESPAN_TILED_TRANSFORM(resize, Rank,
                         (const detail::given<shape<Rank>>& size,
                          const resize_options& options = {}),
                         resized(dims_of(size), options));
+CLESPAN_TILED_TRANSFORM(rescale, Rank,
+                        (const detail::given<per_axis<double, Rank>>& scale,
+                         const resize_options& options = {}),
+                        rescaled(scale.values(), options));
+CLESPAN_TILED_RESAMPLING(pyramid_reduce, real_of<Pixel>, Rank,
+                         (const detail::given<per_axis<double, Rank>>& downscale = 2,
+                          const pyramid_options& options = {}),
+                         reduced(downscale.values(), options));
+CLESPAN_TILED_RESAMPLING(downscale_local_mean, real_of<Pixel>, Rank,
+                         (const detail::given<per_axis<std::int64_t, Rank>>& factors),
+                         averaged(factors.values("downscale_local_mean")));
 #undef CLESPAN_TILED_TRANSFORM
+#undef CLESPAN_TILED_RESAMPLING
 
 }  // namespace clespan
 

@@ -11,15 +11,6 @@
 
 namespace clespan::detail {
 
-CLESPAN_DECL void require_lengths(std::string_view operation, std::string_view name,
-                                  std::span<const double> values) {
-  for (const double value : values) {
-    if (!std::isfinite(value) || value <= 0) {
-      fail<argument_error>({operation, ": ", name, " is ", value, ", but must be positive"});
-    }
-  }
-}
-
 /// The spacing for all axes: the one that is given, or else the finest of those for each.
 CLESPAN_DECL double common_spacing(const sampled_image& src, std::string_view name,
                                    std::optional<double> given, std::string_view name_of_each,

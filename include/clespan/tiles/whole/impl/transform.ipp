@@ -4,10 +4,12 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <utility>
 
+#include <clespan/engines/block_means.hpp>
 #include <clespan/ops/transform/impl/samplings.hpp>
 #include <clespan/tiles/whole/box_reader.hpp>
 #include <clespan/tiles/whole/transform.hpp>
@@ -89,19 +91,57 @@ CLESPAN_DECL void tiled_sampling::fill(const operation& op, const tile_place& wi
   for (const box& half : {first, second}) fill(op, within, half, part_of(dst, place, half));
 }
 
-CLESPAN_DECL volume_state sampled_in_tiles(const resampled_volume& asked, const sampling& plan) {
-  require_samplable(asked.name, plan);
-  require_spatial_extents(asked.name, asked.src.source.extents);
-  const auto sampler = std::make_shared<tiled_sampling>(asked, plan);
+class tiled_block_means {
+ public:
+  tiled_block_means(const resampled_volume& asked, dims block)
+      : block_(std::move(block)), source_(asked.src) {}
+
+  /// Fills `dst`, which holds `place` of the result.
+  void fill(const operation& op, const tile_place& within, const box& place, const array_ref& dst);
+
+ private:
+  dims block_;
+  box_reader source_;
+};
+
+CLESPAN_DECL void tiled_block_means::fill(const operation& op, const tile_place& within,
+                                          const box& place, const array_ref& dst) {
+  box needed = place;
+  for (std::size_t axis = 0; axis < block_.size(); ++axis) {
+    needed.origin[axis] *= block_[axis];
+    needed.extents[axis] = (std::min)(place.extents[axis] * block_[axis],
+                                      source_.volume().source.extents[axis] - needed.origin[axis]);
+  }
+  try {
+    average_blocks(op, source_.read(op, needed, within), block_, dst);
+    return;
+  } catch (const out_of_memory&) {
+    if (place.size() == 1) throw;
+  }
+  box first = place;
+  const box second = halve(first);
+  for (const box& half : {first, second}) fill(op, within, half, part_of(dst, place, half));
+}
+
+/// The volume of the shape `size` whose tiles `sampler` fills.
+template <class Sampler>
+volume_state filled_in_tiles(const resampled_volume& asked, const dims& size,
+                             const std::shared_ptr<Sampler>& sampler) {
   const auto fetch = [sampler, type = asked.result](const operation& op, const tile_place& place) {
     array_ref pixels = op.temporary(type, place.outer.extents);
     sampler->fill(op, place, place.outer, pixels);
     return pixels;
   };
-  volume_state volume = derived_from(asked.src, asked.result, fetch, plan.result);
+  volume_state volume = derived_from(asked.src, asked.result, fetch, size);
   volume.also_reads = asked.src.also_reads;
   volume.also_reads.push_back(asked.src.source);
   return volume;
+}
+
+CLESPAN_DECL volume_state sampled_in_tiles(const resampled_volume& asked, const sampling& plan) {
+  require_samplable(asked.name, plan);
+  require_spatial_extents(asked.name, asked.src.source.extents);
+  return filled_in_tiles(asked, plan.result, std::make_shared<tiled_sampling>(asked, plan));
 }
 
 CLESPAN_DECL volume_state resampled_volume::affine(std::span<const double> matrix, const dims& size,
@@ -141,6 +181,21 @@ CLESPAN_DECL volume_state resampled_volume::deskewed(std::size_t axis, double an
 CLESPAN_DECL volume_state resampled_volume::resized(const dims& size,
                                                     const resize_options& options) const {
   return sampled_in_tiles(*this, resize_sampling({name, src.source.extents}, size, options));
+}
+
+CLESPAN_DECL volume_state resampled_volume::rescaled(axis_values scale,
+                                                     const resize_options& options) const {
+  return sampled_in_tiles(*this, rescale_sampling({name, src.source.extents}, scale, options));
+}
+
+CLESPAN_DECL volume_state resampled_volume::reduced(axis_values downscale,
+                                                    const pyramid_options& options) const {
+  return sampled_in_tiles(*this, reducing_sampling({name, src.source.extents}, downscale, options));
+}
+
+CLESPAN_DECL volume_state resampled_volume::averaged(std::span<const std::int64_t> factors) const {
+  const block_grid grid(name, src.source.extents, factors);
+  return filled_in_tiles(*this, grid.counts, std::make_shared<tiled_block_means>(*this, grid.block));
 }
 
 }  // namespace clespan::detail

@@ -1,0 +1,96 @@
+// The mean of each block of `factor` pixels, which the edge may cut short. The host defines SRC,
+// DST and REAL. A work-group takes a STRETCH of the results, or one of them if it works TOGETHER.
+
+#if !SRC_IS_REAL && SRC_BYTES <= 4
+typedef long total;
+#define NO_TOTAL 0
+
+INLINE void add_pixel(total* all, SRC pixel) { *all += pixel; }
+INLINE void add_total(total* all, total part) { *all += part; }
+INLINE REAL rounded(total all) { return (REAL)all; }
+INLINE REAL rest_of(total all) { return (REAL)(all - (long)(REAL)all); }
+#else
+// Kahan's sum, whose error does not grow with the block.
+typedef struct {
+  REAL sum;
+  REAL rest;
+} total;
+#define NO_TOTAL {0, 0}
+
+INLINE void add_real(total* all, REAL value) {
+  const REAL added = value + all->rest;
+  const REAL sum = all->sum + added;
+  all->rest = isfinite(sum) ? added - (sum - all->sum) : 0;
+  all->sum = sum;
+}
+INLINE void add_pixel(total* all, SRC pixel) { add_real(all, (REAL)pixel); }
+INLINE void add_total(total* all, total part) {
+  all->rest += part.rest;
+  add_real(all, part.sum);
+}
+INLINE REAL rounded(total all) { return all.sum; }
+INLINE REAL rest_of(total all) { return all.rest; }
+#endif
+
+// What the division leaves over is divided too, so that a flat block gives its own value.
+INLINE DST mean_of(total all, int4 block) {
+  const REAL count = (REAL)((long)block.x * block.y * block.z);
+  const REAL share = 1 / count;
+  const REAL rough = rounded(all) * share;
+  const REAL left_over = fma(-rough, count, rounded(all)) + rest_of(all);
+  const REAL mean = isfinite(rough) ? rough + left_over * share : rough;
+  return ROUND_TO(DST, mean);
+}
+
+// Of every `step`th pixel of every `step`th row of a block, from `start` on.
+INLINE total total_of(global const SRC* src, int4 from, int4 corner, int4 block, int4 start,
+                      int4 step) {
+  total all = NO_TOTAL;
+  for (uint z = start.z; z < block.z; z += step.z) {
+    for (uint y = start.y; y < block.y; y += step.y) {
+      global const SRC* row =
+          src + (((long)corner.z + z) * from.y + corner.y + y) * from.x + corner.x;
+      for (uint x = start.x; x < block.x; x += step.x) add_pixel(&all, row[x]);
+    }
+  }
+  return all;
+}
+
+// Items that work together lie in a block as a box of `team`. Otherwise its x, a power of two, is
+// the width of a stretch, which takes several rows where those are short.
+KERNEL block_means(global const SRC* restrict src, global DST* restrict dst, int4 from, int4 size,
+                   int4 factor, int4 team) {
+#if TOGETHER
+  local total parts[GROUP];
+  const uint result = BLOCK;
+  const uint row = result / size.x;
+  const int4 corner = (int4)(result % size.x, row % size.y, row / size.y, 0) * factor;
+  const int4 block = min(factor, from - corner);
+  const int4 start = (int4)(ITEM % team.x, ITEM / team.x % team.y, ITEM / team.x / team.y, 0);
+  total all = total_of(src, from, corner, block, start, team);
+  for (int others = GROUP / 2; others > 0; others /= 2) {
+    if (ITEM >= others && ITEM < 2 * others) parts[ITEM] = all;
+    SYNC_GROUP();
+    if (ITEM < others) add_total(&all, parts[ITEM + others]);
+  }
+  if (ITEM == 0) dst[result] = mean_of(all, block);
+#else
+  const uint columns = team.x;
+  const uint rows = STRETCH / columns;
+  const uint across = (uint)(size.x - 1) / columns + 1;
+  const uint down = (uint)(size.y - 1) / rows + 1;
+  const uint left = BLOCK % across * columns;
+  const uint top = BLOCK / across % down * rows;
+  const int z = BLOCK / across / down;
+  const int row_bits = 31 - clz(columns);
+  FOR_ITEMS(i, STRETCH) {
+    const uint x = left + (i & (columns - 1));
+    const uint y = top + (i >> row_bits);
+    if (x >= size.x || y >= size.y) continue;
+    const int4 corner = (int4)(x, y, z, 0) * factor;
+    const int4 block = min(factor, from - corner);
+    dst[((long)z * size.y + y) * size.x + x] =
+        mean_of(total_of(src, from, corner, block, (int4)0, (int4)1), block);
+  }
+#endif
+}
