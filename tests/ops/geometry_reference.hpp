@@ -71,30 +71,42 @@ inline bool same(const grid& got, const grid& expected, double tolerance = 0) {
   return first_difference(got.values, expected.values, tolerance) == -1;
 }
 
-/// The B-spline of order 0, 1 or 3.
+/// The B-spline of an order, as a sum of truncated powers.
 inline double basis(int order, double distance) {
-  const double d = std::abs(distance);
   if (order == 0) return distance >= -0.5 && distance < 0.5 ? 1 : 0;
-  if (order == 1) return (std::max)(0.0, 1 - d);
-  return (std::pow((std::max)(0.0, 2 - d), 3) - (4 * std::pow((std::max)(0.0, 1 - d), 3))) / 6;
+  double sum = 0;
+  double factor = 1 / std::tgamma(order + 1);
+  for (int k = 0; k <= order; ++k) {
+    sum += factor * std::pow((std::max)(0.0, ((order + 1) / 2.0) - k - std::abs(distance)), order);
+    factor *= (k - order - 1.0) / (k + 1);
+  }
+  return sum;
 }
 
 /// The spline through 1 at 0 and through 0 at all other integers.
 inline double cardinal(int order, double distance) {
-  if (order < 3) return basis(order, distance);
-  // Solves (c[k - 1] + 4 c[k] + c[k + 1]) / 6 = [k = 0] by iteration, with c[0] at index 40.
-  static const std::vector<double> coefficients = [] {
-    std::vector<double> c(81);
-    for (int round = 0; round < 100; ++round) {
-      for (std::size_t k = 1; k < 80; ++k) c[k] = ((k == 40 ? 6 : 0) - c[k - 1] - c[k + 1]) / 4;
+  if (order < 2) return basis(order, distance);
+  // Solves sum(c[k + j] basis(j)) = [k = 0] by iteration, with c[0] at index 40.
+  static const auto coefficients = [] {
+    std::array<std::array<double, 81>, 6> all{};
+    for (int n = 2; n < 6; ++n) {
+      auto& c = all.at(static_cast<std::size_t>(n));
+      const std::array b{basis(n, 0), basis(n, 1), basis(n, 2)};
+      for (int round = 0; round < 100; ++round) {
+        for (std::size_t k = 2; k < 79; ++k) {
+          const double others = (b[1] * (c[k - 1] + c[k + 1])) + (b[2] * (c[k - 2] + c[k + 2]));
+          c[k] = ((k == 40 ? 1 : 0) - others) / b[0];
+        }
+      }
     }
-    return c;
+    return all;
   }();
   if (std::abs(distance) > 36) return 0;
   double sum = 0;
-  const auto first = static_cast<std::size_t>(distance + 39);
-  for (std::size_t k = first; k < first + 4; ++k) {
-    sum += coefficients[k] * basis(3, distance + 40 - static_cast<double>(k));
+  const auto first = static_cast<std::size_t>(distance + 38);
+  for (std::size_t k = first; k < first + 6; ++k) {
+    sum += coefficients.at(static_cast<std::size_t>(order))[k] *
+           basis(order, distance + 40 - static_cast<double>(k));
   }
   return sum;
 }

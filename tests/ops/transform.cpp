@@ -1,7 +1,10 @@
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
 #include <set>
+#include <utility>
+#include <vector>
 
 #include <clespan/ops/layout/reorder.hpp>
 #include <clespan/ops/transform.hpp>
@@ -15,9 +18,19 @@ namespace {
 constexpr auto nearest = cle::interpolation::nearest;
 constexpr auto linear = cle::interpolation::linear;
 constexpr auto cubic = cle::interpolation::cubic;
+constexpr auto quadratic = cle::interpolation::quadratic;
+constexpr auto quartic = cle::interpolation::quartic;
+constexpr auto quintic = cle::interpolation::quintic;
 constexpr double slack = 1e-4;  // of values up to 100
 
-int order_of(cle::interpolation method) { return method == cubic ? 3 : static_cast<int>(method); }
+int order_of(cle::interpolation method) {
+  return std::array{0, 1, 3, 2, 4, 5}.at(static_cast<std::size_t>(method));
+}
+
+/// Positions in a row, as map_coordinates takes them.
+cle::device_array<float, 2> along_row(const std::vector<float>& positions) {
+  return cle::push(cle::mdspan(positions.data(), 1, positions.size()));
+}
 
 /// Undoes a turn that takes axis `from` toward axis `toward`, about `centre`.
 point turned_back(point p, std::size_t from, std::size_t toward, double degrees, point centre) {
@@ -165,10 +178,12 @@ TEST_CASE("every border extends the source as it does for a filter") {
       return pixels[static_cast<std::size_t>(x)];
     };
     const grid extended({1, 1, 5 + (2 * margin)}, [&](voxel at) { return beyond(at[2] - margin); });
-    for (const auto method : {nearest, linear, cubic}) {
-      if (!support::full() &&
-          method != (mode == border::mirror || mode == border::constant ? linear : cubic))
-        continue;
+    for (const auto method : {nearest, linear, quadratic, cubic, quartic, quintic}) {
+      const bool is_usual =
+          method == (mode == border::mirror || mode == border::constant ? linear : cubic);
+      const bool is_sampled = (method == quadratic && mode == border::constant) ||
+                              (method == quartic && mode == border::nearest);
+      if (!support::full() && !is_usual && !is_sampled) continue;
       for (const double shift : {1.3, -22.6}) {
         CAPTURE(mode, method, shift);
         CHECK(same(
@@ -237,6 +252,94 @@ TEST_CASE("a transform may write over its input, or into an image") {
   CHECK(cle::rotate(plane.region({}, {0, 4}), 20).empty());
 }
 
+TEST_CASE("a source may end at its outermost centres") {
+  const auto src = row_of({10.F, 20.F, 50.F});
+  CHECK(same(cle::translate(src, 0.25, {linear, {}, NAN, true}), row_of({NAN, 17.5F, 42.5F})));
+  // The first pixel and the last are then one place.
+  CHECK(pulled(cle::map_coordinates(src, along_row({-0.25, 0, 2, 2.25, 2.75, 4e9}),
+                                    {nearest, cle::border::wrap, 0, true})) ==
+        std::vector<float>{50, 10, 50, 10, 20, 10});
+}
+
+TEST_CASE("a warp reads each pixel from where the field points") {
+  const auto src = speckles(cle::shape{37, 70});
+  const auto field = cle::push(support::random_pixels<float>(cle::shape{2, 37, 70}, 2, -4, 4));
+  const grid moves(field);
+  const auto source_of = [&](const point& p) {
+    const auto y = static_cast<std::int64_t>(p[1]);
+    const auto x = static_cast<std::int64_t>(p[2]);
+    return point{p[0], p[1] + moves({0, y, x}), p[2] + moves({1, y, x})};
+  };
+  for (const auto method : {linear, quintic}) {
+    CHECK(same(cle::warp(src, field, {method}),
+               resampled(src, {1, 37, 70}, order_of(method), source_of), 3 * slack));
+  }
+}
+
+TEST_CASE("any coordinate is safe, and keeps the bits of a label") {
+  const auto labels = row_of<std::uint32_t>({16777217, 4000000001, 5});
+  const auto wild = along_row({NAN, INFINITY, -INFINITY, 0.5, 3e9, -0x1p40F, 0x1p40F});
+  using ids = std::vector<std::uint32_t>;
+  CHECK(pulled(cle::map_coordinates(labels, wild, {nearest, cle::border::wrap, 9})) ==
+        ids{9, 9, 9, 4000000001, 16777217, 5, 4000000001});
+  const std::vector<std::int64_t> whole{INT64_MIN, 1, INT64_MAX};
+  CHECK(pulled(cle::map_coordinates(labels, cle::push(cle::mdspan(whole.data(), 1, 3)),
+                                    {nearest, cle::border::nearest})) ==
+        ids{16777217, 4000000001, 5});
+  CHECK(pulled(cle::map_coordinates(row_of({1.F, 3.F}), along_row({3e38F, -3e38F, NAN, 0.5}))) ==
+        std::vector<float>{0, 0, 0, 2});
+}
+
+TEST_CASE("the coefficients of a spline serve many lookups, and a NaN stays local") {
+  auto pixels = support::random_pixels<float>(cle::shape{90}, 1, 1, 100);
+  pixels[60] = NAN;
+  const auto coefficients = cle::spline_filter(cle::push(pixels), {quintic});
+  CHECK(same(cle::map_coordinates(coefficients, along_row({0, 7, 60, 89}),
+                                  {quintic, cle::border::mirror, 0, false, false}),
+             row_of({pixels[0], pixels[7], NAN, pixels[89]}), slack));
+}
+
+TEST_CASE("block means do not fade at the edge, and lose nothing in large blocks") {
+  CHECK(pulled(cle::downscale_local_mean(row_of({1.F, 2.F, 6.F, INFINITY, 1.F, 1.F, 8.F}), 3)) ==
+        std::vector<float>{3, INFINITY, 8});
+  const std::vector<float> flat(std::size_t{301} * 333, 65000.3F);
+  const auto plane = cle::push(cle::mdspan(flat.data(), 301, 333));
+  CHECK(pulled(cle::downscale_local_mean(plane, {299, 1e15})) == std::vector(2, flat[0]));
+  CHECK(pulled(cle::downscale_local_mean(plane, 7)) == std::vector(std::size_t{43} * 48, flat[0]));
+  const std::int64_t odd = (std::int64_t{1} << 62) + 1;
+  CHECK(pulled(cle::downscale_local_mean<std::int64_t>(row_of({odd}), 2)) == std::vector{odd});
+}
+
+TEST_CASE("a pyramid ends where its shape stays, and a flat image has no detail") {
+  const std::vector<float> flat(std::size_t{5} * 11, 65000);
+  const auto plane = cle::push(cle::mdspan(flat.data(), 5, 11));
+  std::vector<cle::shape<2>> shapes;
+  for (const auto& level : cle::pyramid_gaussian(plane)) {
+    shapes.push_back(level.shape());
+    CHECK(pulled(level) == std::vector<float>(level.size(), 65000));
+  }
+  CHECK(shapes == std::vector<cle::shape<2>>{{5, 11}, {3, 6}, {2, 3}, {1, 2}, {1, 1}});
+  const auto details = cle::pyramid_laplacian(plane, 1, {1, 2});
+  REQUIRE(details.size() == 2);
+  CHECK(details[1].shape() == cle::shape{5, 6});
+  CHECK(pulled(details[1]) == std::vector<float>(30));
+  CHECK(cle::rescale(plane, {0.5, 0.01}).shape() == cle::shape{2, 1});
+
+  const auto labels = row_of<std::uint32_t>({1, 16777217, 2, 4000000001});
+  CHECK(pulled(cle::pyramid_gaussian<std::uint32_t>(labels, 1, 2, {.interpolation = nearest})[1]) ==
+        std::vector<std::uint32_t>{16777217, 4000000001});
+}
+
+TEST_CASE("frames are resampled one by one, and may share a field") {
+  const auto film = speckles(cle::shape{3, 6, 8});
+  const auto frames = cle::as_frames(film);
+  const auto field = cle::push(support::random_pixels<float>(cle::shape{2, 6, 8}, 2, -2, 2));
+  CHECK(same(cle::warp(frames, field)[2], cle::warp(frames[2], field)));
+  CHECK(same(cle::rotate(frames, 20)[1], cle::rotate(frames[1], 20)));
+  CHECK(same(cle::downscale_local_mean(frames, 2).stack(),
+             cle::downscale_local_mean(film, {1, 2, 2})));
+}
+
 TEST_CASE("transforms refuse what has no result") {
   const auto plane = speckles(cle::shape{5, 7});
   const auto stack = speckles(cle::shape{3, 5, 7});
@@ -257,4 +360,16 @@ TEST_CASE("transforms refuse what has no result") {
   REQUIRE_FAILS(cle::make_anisotropic(plane, 0), argument_error, "target_spacing is 0");
   REQUIRE_FAILS(cle::deskew_x(stack, 0), argument_error, "deskew_x: angle is 0");
   REQUIRE_FAILS(cle::deskew_y(stack, 30, {.scale_factor = 0}), argument_error, "scale_factor is 0");
+  REQUIRE_FAILS(cle::rescale(plane, {1, NAN}), argument_error, "rescale: scale is nan");
+  REQUIRE_FAILS(cle::rescale(plane, 1e300), cle::shape_error, "pixels long");
+  REQUIRE_FAILS(cle::downscale_local_mean(plane, 0), argument_error, "factors holds 0");
+  REQUIRE_FAILS(cle::downscale_local_mean(plane, 1.5), argument_error, "whole number");
+  REQUIRE_FAILS(cle::pyramid_reduce(plane, 0.5), argument_error, "downscale is 0.5");
+  REQUIRE_FAILS(cle::pyramid_expand(plane, 1), argument_error, "upscale is 1");
+  REQUIRE_FAILS(cle::pyramid_gaussian(plane, -2), argument_error, "max_layer is -2");
+  REQUIRE_FAILS(cle::pyramid_laplacian(plane, 0, 2, {.sigma = -1}), argument_error, "sigma is -1");
+  REQUIRE_FAILS(cle::warp(plane, stack), cle::shape_error, "warp: field has shape (3, 5, 7)");
+  REQUIRE_FAILS(cle::map_coordinates(plane, other), cle::shape_error, "coordinates has shape");
+  REQUIRE_FAILS(cle::spline_filter(plane, {quartic, cle::border::constant, INFINITY}),
+                argument_error, "constant is inf");
 }

@@ -86,6 +86,12 @@ TEST_CASE("resampled volumes have the pixels of resampled arrays") {
     CHECK_TILED(cle::make_isotropic(a, {1.3, 0.5, 0.5}), image);
     CHECK_TILED(cle::resize(a, {5, 41, 19}), image);
     CHECK_TILED(cle::deskew_y(a, 32, {.voxel_size = {1.7, 1, 1}}), image);
+    CHECK_TILED(cle::rescale(a, {1, 0.4, 1.3}), image);
+    CHECK_TILED(cle::pyramid_reduce(a), image);
+    CHECK_TILED(cle::downscale_local_mean(a, {2, 3, 4}), image);
+    CHECK_TILED(cle::translate(a, {0, 0.4, -40.3}, {cle::interpolation::quintic, {}, 7}), image);
+    CHECK_TILED(cle::translate(a, {0.5, 9, -40.3}, {cle::interpolation::quadratic, {}, 7, true}),
+                image);
   }
 }
 

@@ -17,8 +17,10 @@ CLESPAN_DECL block_grid::block_grid(std::string_view operation, const dims& sour
                                     std::span<const std::int64_t> factors) {
   for (std::size_t axis = 0; axis < source.size(); ++axis) {
     if (factors[axis] < 1)
-      fail<argument_error>({operation, ": factors holds ", factors[axis], ", but must be positive"});
-    block.push_back(std::clamp<std::size_t>(source[axis], 1, static_cast<std::size_t>(factors[axis])));
+      fail<argument_error>(
+          {operation, ": factors holds ", factors[axis], ", but must be positive"});
+    block.push_back(
+        std::clamp<std::size_t>(source[axis], 1, static_cast<std::size_t>(factors[axis])));
     counts.push_back(divide_up(source[axis], block.back()));
   }
 }

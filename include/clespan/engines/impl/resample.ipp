@@ -61,8 +61,8 @@ CLESPAN_DECL sampling sampling_of(const sampled_image& src, affine_map forward, 
                                   .then(affine_map::translation({-0.5, -0.5, -0.5}));
   sampling plan{size.empty() ? result : size, position, how.method};
   const bool has_outside = !only_rescales(plan, lengths, resize && size.empty());
-  plan.outside = {how.edge.value_or(has_outside ? border::constant : border::reflect),
-                  how.constant, how.ends_at_centers};
+  plan.outside = {how.edge.value_or(has_outside ? border::constant : border::reflect), how.constant,
+                  how.ends_at_centers};
   for (std::size_t axis = 0; how.antialias && axis < 3; ++axis) {
     plan.shrinkage[axis] =
         1 / std::hypot(forward.linear[0][axis], forward.linear[1][axis], forward.linear[2][axis]);
@@ -199,7 +199,8 @@ CLESPAN_DECL array_ref smoothed_for(const operation& op, const sampling& plan, a
 
 CLESPAN_DECL void run_sampling(const operation& op, compiled_program& program,
                                const fixed_sampling& fixed, std::size_t planes,
-                               const array_ref& src, const array_ref& dst, const interpolator& reader) {
+                               const array_ref& src, const array_ref& dst,
+                               const interpolator& reader) {
   const volume_extents from = op.volume_of(src);
   const volume_extents size = op.volume_of(dst);
   const std::size_t columns = op.tuning().resample_columns;
@@ -241,7 +242,9 @@ CLESPAN_DECL void sample(const operation& op, sampling plan, array_ref src, cons
   src = smoothed_for(op, plan, std::move(src), window.source, real);
   interpolator reader(op, std::move(src), dst.type,
                       {fixed.order, plan.outside, real, plan.method != interpolation::nearest});
-  const std::size_t planes = fixed.order > 3 ? 2 : fixed.order > 1 ? 4 : op.tuning().resample_planes;
+  const std::size_t planes = fixed.order > 3   ? 2
+                             : fixed.order > 1 ? 4
+                                               : op.tuning().resample_planes;
   compiled_program& program = reader.build(kernels::resample_cl, [&](macros& definitions) {
     definitions.set("SKEWED", fixed.skewed)
         .set("COLUMNS", op.tuning().resample_columns)

@@ -48,13 +48,13 @@ CLESPAN_DECL void sample_at(const operation& op, const array_ref& src, const arr
     const bool flat = height < 4 * each && width > columns;
     const std::size_t per_plane = flat ? divide_up(width, box) * height
                                        : divide_up(width, columns) * divide_up(height, rows * each);
-    op.run(program, "warp", {per_plane * depth, box * reader.steps()},
-           {reads(pixels), reads(positions), writes(out),
-            vector_argument(int4{from.width, from.height, from.depth, 0}),
-            vector_argument(int4{size.width, size.height, size.depth, 0}),
-            static_cast<cl_int>(reader.margin()), static_cast<cl_int>(how.is_relative),
-            static_cast<cl_int>(flat), reader.fill(),
-            pixel_argument(dst.type, how.outside.constant)});
+    op.run(
+        program, "warp", {per_plane * depth, box * reader.steps()},
+        {reads(pixels), reads(positions), writes(out),
+         vector_argument(int4{from.width, from.height, from.depth, 0}),
+         vector_argument(int4{size.width, size.height, size.depth, 0}),
+         static_cast<cl_int>(reader.margin()), static_cast<cl_int>(how.is_relative),
+         static_cast<cl_int>(flat), reader.fill(), pixel_argument(dst.type, how.outside.constant)});
   };
   write_result(op, dst, dst.type, rounding::to_nearest, fill, {&src, &positions});
 }

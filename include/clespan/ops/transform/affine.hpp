@@ -45,7 +45,7 @@ struct transform_options {
   std::optional<clespan::border> border{};  ///< As in affine_options.
   double constant = 0;                      ///< The value outside for border::constant.
   bool antialias = true;                    ///< As in affine_options.
-  bool ends_at_centers = false;  ///< As in affine_options.
+  bool ends_at_centers = false;             ///< As in affine_options.
 };
 
 /// The options of translate().
@@ -53,7 +53,7 @@ struct translate_options {
   clespan::interpolation interpolation = clespan::interpolation::nearest;  ///< Between pixels.
   std::optional<clespan::border> border{};  ///< As in affine_options.
   double constant = 0;                      ///< The value outside for border::constant.
-  bool ends_at_centers = false;  ///< As in affine_options.
+  bool ends_at_centers = false;             ///< As in affine_options.
 };
 
 namespace detail {
@@ -66,13 +66,16 @@ void rigid_transform(call& call, axis_values translation, const std::array<doubl
                      const transform_options& options);
 
 inline transform_options as_transform(const translate_options& options) {
-  return {options.interpolation, false, false, options.border, options.constant, true, options.ends_at_centers};
+  return {options.interpolation,  false, false, options.border, options.constant, true,
+          options.ends_at_centers};
 }
 
 template <std::size_t Rank>
 transform_options without_size(const affine_options<Rank>& options) {
-  return {options.interpolation, false, options.resize, options.border, options.constant,
-          options.antialias, options.ends_at_centers};
+  return {options.interpolation,  false,
+          options.resize,         options.border,
+          options.constant,       options.antialias,
+          options.ends_at_centers};
 }
 
 template <std::size_t Rank>

@@ -47,8 +47,8 @@ const Field& as_field_of(const Field& field) {
 
 /// The values of `src` at the positions `coordinates[:, p]`, where pixel centres lie at whole
 /// numbers. The result has the shape of `coordinates` without its first axis, and the pixel type of
-/// `src`, or `T` if that is given. Throws shape_error unless that axis has an entry for each axis of
-/// `src`.
+/// `src`, or `T` if that is given. Throws shape_error unless that axis has an entry for each axis
+/// of `src`.
 CLESPAN_FORMS(map_coordinates,
               (class T = void, readable_or_frames Src, readable_or_frames Coordinates),
               (const Src& src, const Coordinates& coordinates), (const warp_options& options = {}),

@@ -47,7 +47,7 @@ using given = std::type_identity_t<T>;
 
 /// Declares `name` for a volume of `rank` axes. The result has the pixel type `Usual`, or `T` if
 /// that is given.
-#define CLESPAN_TILED_RESAMPLING(name, Usual, rank, parameters, how)                               \
+#define CLESPAN_TILED_RESAMPLING(name, Usual, rank, parameters, how)                       \
   template <class T = void, class Pixel, std::size_t Rank>                                 \
     requires(Rank == (rank))                                                               \
   [[nodiscard]] auto name(const tiled_volume<Pixel, Rank>& src, CLESPAN_LIST parameters) { \
@@ -57,7 +57,8 @@ using given = std::type_identity_t<T>;
         resampled_volume{#name, spatial_state_of(src), pixel_type_of<result>}.how);        \
   }                                                                                        \
   static_assert(true)
-#define CLESPAN_TILED_TRANSFORM(name, rank, parameters, how) CLESPAN_TILED_RESAMPLING(name, Pixel, rank, parameters, how)
+#define CLESPAN_TILED_TRANSFORM(name, rank, parameters, how) \
+  CLESPAN_TILED_RESAMPLING(name, Pixel, rank, parameters, how)
 
 CLESPAN_TILED_TRANSFORM(affine_transform, Rank,
                         (const detail::given<affine_matrix<Rank>>& matrix,

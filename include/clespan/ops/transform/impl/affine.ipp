@@ -5,6 +5,7 @@
 #include <span>
 
 #include <clespan/base/impl/finite.hpp>
+#include <clespan/ops/transform/affine.hpp>
 #include <clespan/ops/transform/impl/samplings.hpp>
 
 namespace clespan::detail {
@@ -38,7 +39,8 @@ CLESPAN_DECL sampling sampling_by(const sampled_image& src, const affine_map& ma
   };
   const affine_map placed = options.centered ? by(-0.5).then(map).then(by(0.5)) : map;
   return sampling_of(src, placed.then(affine_map::translation(on_three_axes(shift, 0))),
-                     {options.interpolation, options.border, options.constant, options.antialias, options.ends_at_centers},
+                     {options.interpolation, options.border, options.constant, options.antialias,
+                      options.ends_at_centers},
                      options.resize, size);
 }
 

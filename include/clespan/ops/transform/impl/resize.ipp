@@ -8,6 +8,7 @@
 
 #include <clespan/engines/block_means.hpp>
 #include <clespan/ops/transform/impl/samplings.hpp>
+#include <clespan/ops/transform/resize.hpp>
 
 namespace clespan::detail {
 

@@ -24,7 +24,7 @@ struct pyramid_options;
 namespace clespan::detail {
 
 inline void require_lengths(std::string_view operation, std::string_view name,
-                                  std::span<const double> values) {
+                            std::span<const double> values) {
   for (const double value : values) {
     if (!std::isfinite(value) || value <= 0) {
       fail<argument_error>({operation, ": ", name, " is ", value, ", but must be positive"});
@@ -45,7 +45,9 @@ sampling anisotropic_sampling(const sampled_image& src, axis_values target_spaci
 sampling deskew_sampling(const sampled_image& src, std::size_t axis, double angle,
                          const deskew_options& options);
 sampling resize_sampling(const sampled_image& src, const dims& size, const resize_options& options);
-sampling rescale_sampling(const sampled_image& src, axis_values scale, const resize_options& options);
-sampling reducing_sampling(const sampled_image& src, axis_values downscale, const pyramid_options& options);
+sampling rescale_sampling(const sampled_image& src, axis_values scale,
+                          const resize_options& options);
+sampling reducing_sampling(const sampled_image& src, axis_values downscale,
+                           const pyramid_options& options);
 
 }  // namespace clespan::detail

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include <clespan/ops/transform/impl/samplings.hpp>
+#include <clespan/ops/transform/spacing.hpp>
 
 namespace clespan::detail {
 

@@ -195,7 +195,8 @@ CLESPAN_DECL volume_state resampled_volume::reduced(axis_values downscale,
 
 CLESPAN_DECL volume_state resampled_volume::averaged(std::span<const std::int64_t> factors) const {
   const block_grid grid(name, src.source.extents, factors);
-  return filled_in_tiles(*this, grid.counts, std::make_shared<tiled_block_means>(*this, grid.block));
+  return filled_in_tiles(*this, grid.counts,
+                         std::make_shared<tiled_block_means>(*this, grid.block));
 }
 
 }  // namespace clespan::detail
