@@ -17,16 +17,26 @@ typedef struct {
 } total;
 #define NO_TOTAL {0, 0}
 
-INLINE void add_real(total* all, REAL value) {
-  const REAL added = value + all->rest;
-  const REAL sum = all->sum + added;
-  all->rest = isfinite(sum) ? added - (sum - all->sum) : 0;
-  all->sum = sum;
-}
+#define KAHAN_ADD(T, so_far, rest, value)                         \
+  do {                                                            \
+    const T added = (value) + (rest);                             \
+    const T next = (so_far) + added;                              \
+    (rest) = isfinite(next) ? added - (next - (so_far)) : (T)0;   \
+    (so_far) = next;                                              \
+  } while (0)
+#if GROUP == 1
+#define LANES 8  // sums side by side, since each step of one waits for the last
+#endif
+
+INLINE void add_real(total* all, REAL value) { KAHAN_ADD(REAL, all->sum, all->rest, value); }
 INLINE void add_pixel(total* all, SRC pixel) { add_real(all, (REAL)pixel); }
 INLINE void add_total(total* all, total part) {
-  all->rest += part.rest;
-  add_real(all, part.sum);
+  // Neither sum is small beside the other, so the rounding error needs both of its parts.
+  const REAL sum = all->sum + part.sum;
+  const REAL taken = sum - all->sum;
+  const REAL error = (all->sum - (sum - taken)) + (part.sum - taken);
+  all->rest = isfinite(sum) ? all->rest + part.rest + error : 0;
+  all->sum = sum;
 }
 INLINE REAL rounded(total all) { return all.sum; }
 INLINE REAL rest_of(total all) { return all.rest; }
@@ -46,13 +56,32 @@ INLINE DST mean_of(total all, int4 block) {
 INLINE total total_of(global const SRC* src, int4 from, int4 corner, int4 block, int4 start,
                       int4 step) {
   total all = NO_TOTAL;
+#ifdef LANES
+  typedef JOIN(REAL, LANES) lanes;
+  lanes sums = 0;
+  lanes rests = 0;
+  const uint wide = block.x * (long)block.y * block.z < 16 * LANES ? 0 : block.x / LANES * LANES;
+  start.x = wide;
+#endif
   for (uint z = start.z; z < block.z; z += step.z) {
     for (uint y = start.y; y < block.y; y += step.y) {
       global const SRC* row =
           src + (((long)corner.z + z) * from.y + corner.y + y) * from.x + corner.x;
+#ifdef LANES
+      for (uint x = 0; x < wide; x += LANES) {
+        KAHAN_ADD(lanes, sums, rests, JOIN(convert_, JOIN(REAL, LANES))(vload8(0, row + x)));
+      }
+#endif
       for (uint x = start.x; x < block.x; x += step.x) add_pixel(&all, row[x]);
     }
   }
+#ifdef LANES
+  if (wide == 0) return all;
+  REAL parts[2][LANES];
+  vstore8(sums, 0, parts[0]);
+  vstore8(rests, 0, parts[1]);
+  for (int k = 0; k < LANES; ++k) add_total(&all, (total){parts[0][k], parts[1][k]});
+#endif
   return all;
 }
 

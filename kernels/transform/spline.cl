@@ -11,8 +11,8 @@
 #endif
 
 // Defines `name`, the coefficient at `at` of the line at `pixels`, or those of lines side by side.
-#define DEFINE_COEFFICIENT(name, T, PIXEL)                                          \
-  INLINE T name(global const REAL* pixels, long stride, int extent, int at) {       \
+#define DEFINE_COEFFICIENT(name, T, space, PIXEL)                                   \
+  INLINE T name(space const REAL* pixels, long stride, int extent, int at) {        \
     T sum = 0;                                                                      \
     T second = 0;                                                                   \
     UNROLL for (int k = REACH; k > 0; --k) {                                        \
@@ -28,14 +28,25 @@
 
 #define IS_ZERO(index) (BORDER == BORDER_CONSTANT && (uint)(index) >= (uint)extent)
 #define ONE_PIXEL(index) (IS_ZERO(index) ? 0 : pixels[border_index(index, extent) * stride])
-DEFINE_COEFFICIENT(coefficient, REAL, ONE_PIXEL)
+DEFINE_COEFFICIENT(coefficient, REAL, global, ONE_PIXEL)
 
 #if FOR_CPU && GROUP == 1
 #define LANES 8
 typedef JOIN(REAL, LANES) lanes;
-#define MANY_PIXELS(index) \
+#define ACROSS_LINES(index) \
   (IS_ZERO(index) ? (lanes)0 : vload8(0, pixels + border_index(index, extent) * stride))
-DEFINE_COEFFICIENT(coefficients, lanes, MANY_PIXELS)
+DEFINE_COEFFICIENT(across_lines, lanes, global, ACROSS_LINES)
+#define ALONG_COPY(index) vload8(0, pixels + (index))
+DEFINE_COEFFICIENT(along_copy, lanes, private, ALONG_COPY)
+
+// Of neighbours in one row.
+INLINE lanes along_row(global const REAL* pixels, int extent, int at) {
+  const long stride = 1;
+  if (at >= REACH && at <= extent - REACH - LANES) return across_lines(pixels, stride, extent, at);
+  REAL copy[LANES + 2 * REACH];
+  for (int k = 0; k < LANES + 2 * REACH; ++k) copy[k] = ONE_PIXEL(at - REACH + k);
+  return along_copy(copy, stride, extent, REACH);
+}
 #endif
 
 // The lines have `extent` pixels, `stride` apart, and in dst a `margin` more at each end.
@@ -50,10 +61,10 @@ KERNEL spline_coefficients(global const REAL* restrict src, global REAL* restric
     const int at = (int)(step - line * length) - margin;
     global const REAL* pixels = src + i + (line * extent - step) * stride;
 #ifdef LANES
-    const bool are_alike =
-        stride == 1 ? at >= REACH && at <= extent - REACH - LANES : i + LANES <= (step + 1) * stride;
-    if (are_alike && item + LANES <= STRETCH) {
-      vstore8(coefficients(pixels, stride, extent, at), 0, dst + i);
+    const long left = stride == 1 ? (long)extent + margin - at : (step + 1) * stride - i;
+    if (left >= LANES && item + LANES <= STRETCH) {
+      vstore8(stride == 1 ? along_row(pixels, extent, at) : across_lines(pixels, stride, extent, at),
+              0, dst + i);
       item += LANES - 1;
       continue;
     }
