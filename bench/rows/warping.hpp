@@ -12,7 +12,7 @@
 namespace bench {
 
 /// Smooth displacements of up to 5 pixels, or with `is_absolute` the places that they lead to.
-inline auto waves(const cle::shape<2>& size, bool is_absolute) {
+inline auto wavy_field(const cle::shape<2>& size, bool is_absolute) {
   cle::host_array<float, 3> field(cle::shape{2, size[0], size[1]});
   const std::size_t area = size.size();
   for (std::size_t row = 0, i = 0; row < size[0]; ++row) {
@@ -39,9 +39,10 @@ void for_warping_rows(const cell_inputs& in, const Visit& visit) {
   visit("warping_gaussian", [&] { return std::move(cle::pyramid_gaussian(in.floats, 4).back()); });
   visit("warping_laplacian",
         [&] { return std::move(cle::pyramid_laplacian(in.floats, 4).back()); });
-  visit("warping_field",
-        [&in, field = waves(in.floats.shape(), false)] { return cle::warp(in.floats, *field); });
-  visit("warping_coordinates", [&in, places = waves(in.floats.shape(), true)] {
+  visit("warping_field", [&in, field = wavy_field(in.floats.shape(), false)] {
+    return cle::warp(in.floats, *field);
+  });
+  visit("warping_coordinates", [&in, places = wavy_field(in.floats.shape(), true)] {
     return cle::map_coordinates(in.floats, *places, {cubic, cle::border::mirror});
   });
   visit("warping_quintic", [&] {
