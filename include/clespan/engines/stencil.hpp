@@ -45,6 +45,15 @@ class stencil {
   void run_over(const int4& cells, std::string_view kernel, const array_ref& dst,
                 std::uint64_t cost, std::initializer_list<argument> parameters) const;
 
+  /// How many work-groups run() launches for cells of one pixel.
+  [[nodiscard]] std::size_t groups(std::uint64_t cost) const;
+
+  /// For the kernels in it that are no stencils.
+  [[nodiscard]] compiled_program& program() const { return *program_; }
+
+  /// The same program over another plain buffer of the same type and shape.
+  void read(const array_ref& src) { src_ = src; }
+
   static constexpr std::size_t tile_width = 64;
   static std::size_t tile_height(const operation& op) { return op.tuning().group / 4; }
 

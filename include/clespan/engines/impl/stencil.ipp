@@ -40,6 +40,15 @@ CLESPAN_DECL void stencil::run_over(const int4& cells, std::string_view kernel,
   launch(cells, tile_shifts(cells, cost), kernel, dst, cost, parameters);
 }
 
+CLESPAN_DECL std::size_t stencil::groups(std::uint64_t cost) const {
+  const int4 cells{size_.width, size_.height, size_.depth, 1};
+  const int4 shifts = tile_shifts(cells, cost);
+  std::size_t count = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    count *= static_cast<std::size_t>((cells[axis] - 1) >> shifts[axis]) + 1;
+  return count;
+}
+
 CLESPAN_DECL bool stencil::has_tiles(const operation& op, const array_ref& src,
                                      std::size_t local_bytes) {
   const triple xyz = xyz_of(src.extents);
