@@ -168,6 +168,18 @@ TEST_CASE("centred patches treat both directions alike") {
   CHECK(furthest(denoised(noisy), turned) < 1e-3);
 }
 
+TEST_CASE("patches that differ by more than 5 h^2 have no weight") {
+  support::skip_if_sparing();
+  const pixels edge = step_edge(plane, 0);
+  const auto change = [&](double h) {
+    return furthest(cle::pull(cle::denoise_nl_means(cle::push(edge),
+                                                    {.patch_size = 3, .h = h, .centered = true})),
+                    edge);
+  };
+  CHECK(change(25) == 0);  // a third of a patch differs by 100
+  CHECK(change(27) > 0.5);
+}
+
 TEST_CASE("a window that is wider than the image costs no more") {
   const pixels noisy = step_edge(plane, 8);
   const volume wide = cle::denoise_bilateral(cle::push(noisy), 1e9, 1e5, {cle::border::wrap});

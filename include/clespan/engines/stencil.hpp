@@ -45,8 +45,8 @@ class stencil {
   void run_over(const int4& cells, std::string_view kernel, const array_ref& dst,
                 std::uint64_t cost, std::initializer_list<argument> parameters) const;
 
-  /// How many work-groups run() launches for cells of one pixel.
-  [[nodiscard]] std::size_t groups(std::uint64_t cost) const;
+  /// How many work-groups run() launches.
+  [[nodiscard]] std::size_t groups(std::uint64_t cost, cell each = {1, 1}) const;
 
   /// For the kernels in it that are no stencils.
   [[nodiscard]] compiled_program& program() const { return *program_; }
@@ -68,6 +68,8 @@ class stencil {
                     std::initializer_list<argument> parameters) const;
 
  private:
+  [[nodiscard]] int4 cells_of(cell each) const;
+
   void launch(const int4& cells, const int4& shifts, std::string_view kernel, const array_ref& dst,
               std::uint64_t cost, std::initializer_list<argument> parameters) const;
 

@@ -29,9 +29,11 @@ CLESPAN_DECL stencil::stencil(const operation& op, const array_ref& src,
 
 CLESPAN_DECL void stencil::run(std::string_view kernel, const array_ref& dst, std::uint64_t cost,
                                std::initializer_list<argument> parameters, cell each) const {
-  const int4 cells{((size_.width - 1) / each[0]) + 1, ((size_.height - 1) / each[1]) + 1,
-                   size_.depth, 1};
-  run_over(cells, kernel, dst, cost, parameters);
+  run_over(cells_of(each), kernel, dst, cost, parameters);
+}
+
+CLESPAN_DECL int4 stencil::cells_of(cell each) const {
+  return {((size_.width - 1) / each[0]) + 1, ((size_.height - 1) / each[1]) + 1, size_.depth, 1};
 }
 
 CLESPAN_DECL void stencil::run_over(const int4& cells, std::string_view kernel,
@@ -40,8 +42,8 @@ CLESPAN_DECL void stencil::run_over(const int4& cells, std::string_view kernel,
   launch(cells, tile_shifts(cells, cost), kernel, dst, cost, parameters);
 }
 
-CLESPAN_DECL std::size_t stencil::groups(std::uint64_t cost) const {
-  const int4 cells{size_.width, size_.height, size_.depth, 1};
+CLESPAN_DECL std::size_t stencil::groups(std::uint64_t cost, cell each) const {
+  const int4 cells = cells_of(each);
   const int4 shifts = tile_shifts(cells, cost);
   std::size_t count = 1;
   for (std::size_t axis = 0; axis < 3; ++axis)

@@ -15,17 +15,23 @@ namespace clespan::detail {
 /// Fills the plain buffer `dst` of reals, with `steps` steps of the dual field at most.
 CLESPAN_DECL void reduce_variation(const operation& op, const array_ref& src, const array_ref& dst,
                                    double weight, int steps, const tv_chambolle_options& options) {
-  constexpr std::uint64_t cost = 32;
+  const cl_int stretch = op.tuning().for_cpu ? 128 : 1;
+  const auto cost = 32 * static_cast<std::uint64_t>(stretch);
   // The device stops itself at the right step. The host only asks, to queue no more idle ones.
   constexpr int steps_between_waits = 8;
   const pixel_type real = dst.type;
   const std::size_t rank = src.extents.size();
   stencil_program program{&kernels::total_variation_cl, real, real, {&kernels::step_totals_cl}};
-  program.definitions.set("RANK", rank);
+  program.definitions.set("RANK", rank).set("STRETCH", stretch);
   const stencil pixels(op, src, program, {});
-  const std::size_t groups = pixels.groups(cost);
-  const std::array<array_ref, 2> duals{op.zeros(real, rank * src.size()),
-                                       op.temporary(real, {rank * src.size()})};
+  const std::size_t groups = pixels.groups(cost, {stretch, 1});
+  // At least the longest stride, and aligned so that loads coalesce.
+  const std::size_t spare = 32 * divide_up(src.size() / src.extents[0], 32);
+  const std::size_t field = src.size() + spare;
+  const argument layout =
+      vector_argument(std::array{static_cast<cl_long>(spare), static_cast<cl_long>(field)});
+  const std::array duals{op.zeros(real, (rank * field) + spare),
+                         op.zeros(real, (rank * field) + spare)};
   const auto dual_before = [&](int step) -> const array_ref& {
     return duals.at(static_cast<std::size_t>(step % 2));
   };
@@ -36,8 +42,9 @@ CLESPAN_DECL void reduce_variation(const operation& op, const array_ref& src, co
   for (int step = 0; step < last; ++step) {
     report_progress(op, options, static_cast<double>(step) / steps);
     pixels.run("step_variation", dual_before(step + 1), cost,
-               {reads(dual_before(step)), finite_argument(real, 1 / weight), reads(stopped),
-                writes(parts)});
+               {reads(dual_before(step)), layout, finite_argument(real, 1 / weight), reads(stopped),
+                writes(parts)},
+               {stretch, 1});
     if (options.eps == 0) continue;
     op.run(pixels.program(), "judge_variation", 1,
            {reads(parts), static_cast<cl_uint>(groups), cl_int{step},
@@ -46,7 +53,7 @@ CLESPAN_DECL void reduce_variation(const operation& op, const array_ref& src, co
     if (const auto at = download_one<cl_int>(op.line(), stopped); at != 0) last = at;
   }
   pixels.run("apply_variation", dst, cost,
-             {reads(dual_before(last)), finite_argument(real, weight)});
+             {reads(dual_before(last)), layout, finite_argument(real, weight)});
 }
 
 CLESPAN_DECL void denoise_tv_chambolle(const filter_call& call, std::optional<double> weight,
