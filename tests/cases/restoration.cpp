@@ -237,15 +237,15 @@ FAMILY(restoration) {
       .whole_image()
       .holds(flat_gives_zero | ignores_offset | follows_scale | commutes_with_transposes)
       .python("wavelet_noise(a)");
-  ROW("denoise_tv_chambolle", (nuclei), cle::denoise_tv_chambolle(a, dst..., 20))
+  ROW("denoise_tv_chambolle", (nuclei.as<float>()), cle::denoise_tv_chambolle(a, dst..., 20))
       .REFERENCE(least_variation(a, 20, 2e-4, 200))
       .tolerance(1e-5)
       .returns<float>()
       .whole_image()
       .holds(smooths | commutes_with_transposes)
       .python("skimage.restoration.denoise_tv_chambolle(a.astype(float), 20)");
-  ROW("denoise_tv_chambolle:steps", (counts),
-      cle::denoise_tv_chambolle(a, dst..., 9, {.eps = 0, .max_num_iter = 4}))
+  ROW_2D("denoise_tv_chambolle:steps", (nuclei),
+         cle::denoise_tv_chambolle(a, dst..., 9, {.eps = 0, .max_num_iter = 4}))
       .REFERENCE(least_variation(a, 9, 0, 4))
       .tolerance(1e-6)
       .stays_within(3)

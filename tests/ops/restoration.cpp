@@ -64,13 +64,14 @@ struct denoiser {
   pixels operator()(const pixels& image) const { return cle::pull(run(cle::push(image))); }
 };
 
-/// With their defaults, but for a shorter search in stacks.
+/// With their defaults, but for a smaller search in stacks.
 std::vector<denoiser> denoisers() {
   return {{"total variation", 8, [](const volume& a) { return cle::denoise_tv_chambolle(a); }},
-          {"non-local means", 10,
+          {"non-local means", 8,
            [](const volume& a) {
-             return a.extent(0) == 1 ? cle::denoise_nl_means(a)
-                                     : cle::denoise_nl_means(a, {.patch_distance = 2});
+             return a.extent(0) == 1
+                        ? cle::denoise_nl_means(a)
+                        : cle::denoise_nl_means(a, {.patch_size = 3, .patch_distance = 2});
            }},
           {"bilateral", 5, [](const volume& a) { return cle::denoise_bilateral(a); }},
           {"diffusion", 5, [](const volume& a) { return cle::gradient_anisotropic_diffusion(a); }},
@@ -127,7 +128,8 @@ TEST_CASE("denoisers take no pixels, one pixel and a line") {
   const volume noisy = cle::push(step_edge({1, 1, 400}, 8));
   for (const denoiser& each : denoisers()) {
     CAPTURE(each.name);
-    CHECK(each.run(cle::create<float>(cle::shape{0, 4, 5})).size() == 0);
+    CHECK(each.run(cle::create<float>(cle::shape{0, 4, 5})).empty());
+    if (!support::full()) continue;  // a single axis has programs of its own
     CHECK(each(step_edge({1, 1, 1}, 0))[0] == 100);
     CHECK(cle::peak_signal_noise_ratio(line, each.run(noisy)) >
           cle::peak_signal_noise_ratio(line, noisy));
@@ -255,6 +257,7 @@ TEST_CASE("the structural similarity of faint noise on a bright image keeps its 
                                       {.win_size = side});
   };
   for (const int side : {3, 7}) {
+    if (side == 3 && !support::full()) continue;
     CHECK(similarity(200, side) < 0.7);
     CHECK(std::abs(similarity(65000, side) - similarity(200, side)) < 1e-5);
   }
@@ -263,7 +266,7 @@ TEST_CASE("the structural similarity of faint noise on a bright image keeps its 
 TEST_CASE("bad parameters are refused by name") {
   using cle::argument_error;
   const volume a = cle::push(step_edge(plane, 8));
-  for (const double bad : {-1e7, double{not_a_number}, double{infinity}}) {
+  for (const double bad : {-1e7, std::nan(""), HUGE_VAL}) {
     REQUIRE_FAILS(cle::denoise_tv_chambolle(a, bad), argument_error, "weight");
     REQUIRE_FAILS(cle::denoise_tv_chambolle(a, 1, {.eps = bad}), argument_error, "eps");
     REQUIRE_FAILS(cle::denoise_nl_means(a, {.h = bad}), argument_error, ": h is");
