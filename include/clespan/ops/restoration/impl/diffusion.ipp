@@ -42,7 +42,7 @@ CLESPAN_DECL diffusion_axes::diffusion_axes(const filter_call& call,
   const double time_step =
       options.time_step.value_or(std::ldexp(finest, -1 - static_cast<int>(spacing.size())));
   // In a longer step, a pixel could give away more than it has.
-  require_within(call.op, "time_step", time_step, 0, finest / outflow);
+  require_from_to(call.op, "time_step", time_step, 0, finest / outflow);
   for (double& rate : rates) rate *= time_step / finest;
 }
 
@@ -86,8 +86,8 @@ CLESPAN_DECL void gradient_anisotropic_diffusion(const filter_call& call,
   call.user->needs_whole_image();
   const operation& op = call.op;
   const int steps = options.num_iter.value(op.name());
-  require_within(op, "num_iter", steps, 0, most_restoration_steps);
-  require_within(op, "conductance", options.conductance, 1e-6, 1e6);
+  require_from_to(op, "num_iter", steps, 0, most_restoration_steps);
+  require_from_to(op, "conductance", options.conductance, 1e-6, 1e6);
   const diffusion_axes axes(call, options);
   if (call.src.size() > 0) {
     // Without its offset, an image loses none of the small changes to rounding.

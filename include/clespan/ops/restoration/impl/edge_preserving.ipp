@@ -63,11 +63,11 @@ CLESPAN_DECL void denoise_bilateral(const filter_call& call, std::optional<doubl
   const pixel_type real = call.real_type();
   std::vector<double> radii;
   for (const double sigma : sigma_spatial) {
-    require_within(op, "sigma_spatial", sigma, 0, limit::sigma);
+    require_from_to(op, "sigma_spatial", sigma, 0, limit::sigma);
     radii.push_back(std::ceil(2.5 * sigma));
   }
   if (sigma_color) {
-    require_within(op, "sigma_color", *sigma_color, 0, greatest_real(real));
+    require_from_to(op, "sigma_color", *sigma_color, 0, greatest_real(real));
     call.user->reaches(radii, options.border);
   } else {
     call.user->needs_whole_image();
@@ -89,7 +89,7 @@ CLESPAN_DECL void kuwahara_filter(const filter_call& call, axis_values radius, a
   const pixel_type real = call.real_type();
   std::vector<double> radii;
   for (std::size_t axis = 0; axis < radius.size(); ++axis) {
-    require_within(op, "radius", radius[axis], 0, limit::radius);
+    require_from_to(op, "radius", radius[axis], 0, limit::radius);
     constexpr double weightless_from = 8;  // sigmas
     radii.push_back((std::min)(radius[axis], weightless_from * checked_sigma(op, sigma[axis])));
   }

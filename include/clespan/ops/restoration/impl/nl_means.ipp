@@ -33,9 +33,9 @@ CLESPAN_DECL patch_search::patch_search(const filter_call& call, const nl_means_
   const int size = options.patch_size.value(call.op.name());
   const int distance = options.patch_distance.value(call.op.name());
   const std::size_t rank = call.src.extents.size();
-  require_within(call.op, "patch_size", size, 2, largest_patch);
-  require_within(call.op, "patch_distance", distance, 0,
-                 rank == 3 ? furthest_in_volumes : furthest_in_planes);
+  require_from_to(call.op, "patch_size", size, 2, largest_patch);
+  require_from_to(call.op, "patch_distance", distance, 0,
+                  rank == 3 ? furthest_in_volumes : furthest_in_planes);
   const int radius = size / 2;
   for (std::size_t axis = 0; axis < rank; ++axis) {
     lead[axis] = options.centered ? radius : radius - 1;
@@ -51,8 +51,8 @@ CLESPAN_DECL void denoise_nl_means(const filter_call& call, const nl_means_optio
   const operation& op = call.op;
   const pixel_type real = call.real_type();
   const patch_search where(call, options);
-  require_within(op, "h", options.h.value_or(0), 0, greatest_real(real));
-  require_within(op, "sigma", options.sigma.value_or(0), 0, greatest_real(real));
+  require_from_to(op, "h", options.h.value_or(0), 0, greatest_real(real));
+  require_from_to(op, "sigma", options.sigma.value_or(0), 0, greatest_real(real));
   const bool estimates = !options.h && !options.sigma;
   if (estimates) {
     call.user->needs_whole_image();

@@ -16,8 +16,8 @@ inline constexpr int most_restoration_steps = 1'000'000;
 /// estimate_sigma() of a plain buffer without axes of extent 1. The defaults follow from it.
 double noise_of(const operation& op, const array_ref& src);
 
-inline void require_within(const operation& op, std::string_view name, double value, double least,
-                           double greatest) {
+inline void require_from_to(const operation& op, std::string_view name, double value, double least,
+                            double greatest) {
   if (value >= least && value <= greatest) return;
   fail<argument_error>(
       {op.name(), ": ", name, " is ", value, ", but must be from ", least, " to ", greatest});

@@ -30,7 +30,7 @@ CLESPAN_DECL bool is_probing_tile() {
 CLESPAN_DECL double data_range_of(const operation& op, const term& reference,
                                   std::optional<double> given) {
   if (given) {
-    require_within(op, "data_range", *given, DBL_MIN, DBL_MAX);
+    require_from_to(op, "data_range", *given, DBL_MIN, DBL_MAX);
     return *given;
   }
   if (facts(reference.type()).bytes == 1) return 255;
@@ -56,15 +56,15 @@ CLESPAN_DECL double peak_signal_noise_ratio(call& call, const term& image,
 CLESPAN_DECL axis_weights similarity_window(const operation& op, const ssim_options& options) {
   constexpr int widest = 255;
   constexpr double truncate = 3.5;
-  require_within(op, "k1", options.k1, 1e-12, 1);
-  require_within(op, "k2", options.k2, 1e-12, 1);
+  require_from_to(op, "k1", options.k1, 1e-12, 1);
+  require_from_to(op, "k2", options.k2, 1e-12, 1);
   if (options.gaussian_weights) {
-    require_within(op, "sigma", options.sigma, 0.25, 36);
+    require_from_to(op, "sigma", options.sigma, 0.25, 36);
     return gaussian_weights(options.sigma,
                             static_cast<std::size_t>(std::lround(truncate * options.sigma)));
   }
   const int size = options.win_size.value(op.name());
-  require_within(op, "win_size", size, 3, widest);
+  require_from_to(op, "win_size", size, 3, widest);
   if (size % 2 == 0) fail<argument_error>({op.name(), ": win_size is ", size, ", but must be odd"});
   return axis_weights(static_cast<std::size_t>(size), 1.0 / size);
 }

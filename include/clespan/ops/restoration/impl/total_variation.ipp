@@ -61,9 +61,9 @@ CLESPAN_DECL void denoise_tv_chambolle(const filter_call& call, std::optional<do
   const operation& op = call.op;
   const pixel_type real = call.real_type();
   const int iterations = options.max_num_iter.value(op.name());
-  require_within(op, "weight", weight.value_or(0), 0, greatest_real(real));
-  require_within(op, "eps", options.eps, 0, 1);
-  require_within(op, "max_num_iter", iterations, 1, most_restoration_steps);
+  require_from_to(op, "weight", weight.value_or(0), 0, greatest_real(real));
+  require_from_to(op, "eps", options.eps, 0, 1);
+  require_from_to(op, "max_num_iter", iterations, 1, most_restoration_steps);
   // As scikit-image counts, the first iteration gives the image itself.
   const int steps = iterations - 1;
   if (weight && options.eps == 0) {

@@ -12,8 +12,8 @@ CLESPAN_DECL void unsharp_mask(const filter_call& call, axis_values radius, doub
                                const unsharp_options& options) {
   constexpr double greatest_amount = 1e6;
   const operation& op = call.op;
-  for (const double sigma : radius) require_within(op, "radius", sigma, 0, limit::sigma);
-  require_within(op, "amount", amount, -greatest_amount, greatest_amount);
+  for (const double sigma : radius) require_from_to(op, "radius", sigma, 0, limit::sigma);
+  require_from_to(op, "amount", amount, -greatest_amount, greatest_amount);
   call.user->reaches(blur_radii(op, radius), options.border);
   const pixel_type real = call.real_type();
   const array_ref blurred = op.temporary(real, call.src.extents);
