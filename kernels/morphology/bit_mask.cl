@@ -1,9 +1,4 @@
-// Binary morphology on masks of 32 pixels to a word. Each row starts a word, and size.w is the
-// number of words in a row. Follows row_bits.cl.
-
-#define FOR_WORDS(word, count)                                         \
-  FOR_ITEMS(item, WORD_BLOCK)                                          \
-  for (uint word = BLOCK * WORD_BLOCK + item, once = 1; once && word < (count); once = 0)
+// Packs masks, and spreads them by a box or an ellipsoid. Follows row_bits.cl and bit_words.cl.
 
 KERNEL pack_mask(int4 size, uint words, global uint* restrict bits EXPR_PARAMETERS) {
   FOR_WORDS(word, words) {
@@ -12,12 +7,6 @@ KERNEL pack_mask(int4 size, uint words, global uint* restrict bits EXPR_PARAMETE
     bits[word] = row_bits((ulong)row * size.x + x, min(32, size.x - x),
                           (ulong)size.x * size.y * size.z EXPR_ARGUMENTS).y;
   }
-}
-
-// The bits of a word that are pixels of the row.
-INLINE uint pixels_in(int column, int width) {
-  const int length = column < 0 ? 0 : min(32, width - 32 * column);
-  return length <= 0 ? 0 : LOW_BITS(length);
 }
 
 // Three neighbouring words, grown by a pixel to each side.

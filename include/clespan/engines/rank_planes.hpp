@@ -3,18 +3,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <vector>
 
-#include <clespan/engines/footprint.hpp>
+#include <clespan/engines/runs.hpp>
 
 namespace clespan::detail {
 
 /// Launches kernels/filter/rank_planes.cl. Each footprint is a program of its own.
 class rank_planes {
  public:
-  /// `rows` are all those of `area`.
-  rank_planes(const operation& op, const array_ref& src, const footprint& area,
-              const std::vector<int4>& rows);
+  /// Each of `runs` counts once. They must outlive this.
+  rank_planes(const operation& op, const array_ref& src, const run_list& runs);
 
   /// Whether the image is large enough, and the footprint small enough.
   [[nodiscard]] bool pays() const { return layout_.words > 0; }
@@ -25,7 +23,7 @@ class rank_planes {
  private:
   static constexpr std::size_t most_segments = 4000;  // fit the least constant memory
 
-  /// How the rows are cut into segments, and those packed into words.
+  /// How the runs are cut into segments, and those packed into words.
   struct layout {
     std::size_t length = 0;  // of the longest segment
     std::size_t across = 1;  // pixels for an item
@@ -44,8 +42,8 @@ class rank_planes {
 
   const operation* op_;
   const array_ref* src_;
-  const std::vector<int4>* rows_;
-  int4 radius_;
+  const run_list* runs_;
+  int4 radius_{};
   triple padded_{};  // words, rows and slices
   layout layout_;
 };

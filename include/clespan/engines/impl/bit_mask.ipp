@@ -12,24 +12,29 @@ namespace clespan::detail {
 
 inline constexpr cl_int bit_row_reach = 32;
 
+CLESPAN_DECL bool bit_mask::holds(const array_ref& src) {
+  const triple xyz = xyz_of(src.extents);
+  return divide_up(xyz[0], 32) * xyz[1] * xyz[2] < 4'000'000'000;
+}
+
 // Where the edge is repeated or mirrored, a box or an ellipsoid finds nothing beyond it that it
 // does not also find inside.
 CLESPAN_DECL bool bit_mask::suits(const array_ref& src, const footprint& area, border mode) {
-  const triple xyz = xyz_of(src.extents);
   const cl_int widest = (std::max)({area.radii[0], area.radii[1], area.radii[2]});
-  return src.size() > 0 && mode != border::wrap &&
-         divide_up(xyz[0], 32) * xyz[1] * xyz[2] < 4'000'000'000 && widest <= 256 &&
+  return src.size() > 0 && mode != border::wrap && holds(src) && widest <= 256 &&
          (area.is_box || area.radii[0] <= bit_row_reach);
 }
 
-CLESPAN_DECL bit_mask::bit_mask(const operation& op, const array_ref& src) : op_(&op), src_(&src) {
+CLESPAN_DECL bit_mask::bit_mask(const operation& op, const array_ref& src, const term& values,
+                                const dims& extents)
+    : op_(&op), src_(&src) {
   const volume_extents size = op.volume_of(src);
   size_ = {size.width, size.height, size.depth, ((size.width - 1) / 32) + 1};
   bits_ = op.temporary(pixel_type::uint32,
                        {src.size() / xyz_of(src.extents)[0], static_cast<std::size_t>(size_[3])});
   const std::size_t block = op.tuning().bit_block;
-  const fused_input input(op, formula(pixel_type::uint8, "a != 0", {src}), src.extents);
-  program_ = &input.build({&kernels::row_bits_cl, &kernels::bit_mask_cl},
+  const fused_input input(op, formula(pixel_type::uint8, "a != 0", {values}), extents);
+  program_ = &input.build({&kernels::row_bits_cl, &kernels::bit_words_cl, &kernels::bit_mask_cl},
                           macros().set("WORD_BLOCK", block));
   op.run(
       *program_, "pack_mask", divide_up(bits_.size(), block),

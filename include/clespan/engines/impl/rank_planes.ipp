@@ -4,15 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include <clespan/engines/rank_planes.hpp>
 
 namespace clespan::detail {
 
 CLESPAN_DECL rank_planes::rank_planes(const operation& op, const array_ref& src,
-                                      const footprint& area, const std::vector<int4>& rows)
-    : op_(&op), src_(&src), rows_(&rows), radius_{area.radii[0], area.radii[1], area.radii[2], 0} {
+                                      const run_list& runs)
+    : op_(&op), src_(&src), runs_(&runs) {
+  const footprint area{run_bounds(runs).radii(), true};
+  radius_ = {area.radii[0], area.radii[1], area.radii[2], 0};
   const kernel_tuning& tuning = op.tuning();
   const triple xyz = xyz_of(src.extents);
   for (std::size_t axis = 0; axis < 3; ++axis) padded_[axis] = xyz[axis] + area.side(axis) - 1;
@@ -23,15 +24,14 @@ CLESPAN_DECL rank_planes::rank_planes(const operation& op, const array_ref& src,
   if (plane_pixels > (8.0 * static_cast<double>(src.size())) + 1e6 ||
       plane_pixels * static_cast<double>(src.pixel_bytes()) >
           static_cast<double>(op.device().info.max_buffer_bytes) ||
-      rows.size() > most_segments || src.size() * rows.size() < tuning.specialised_pixels) {
+      runs.size() > most_segments || src.size() * runs.size() < tuning.specialised_pixels) {
     return;
   }
   std::size_t least = SIZE_MAX;
   for (std::size_t across = 1; across <= 4; across *= 2) {
     for (std::size_t length = 1; length + across <= 33 && length <= area.side(0); ++length) {
       layout plan{length, across};
-      for (const int4& row : rows)
-        plan.segments += divide_up((2 * static_cast<std::size_t>(row[0])) + 1, length);
+      for (const element_run& run : runs) plan.segments += divide_up(run.length(), length);
       plan.words = divide_up(plan.segments, plan.slots());
       const std::size_t steps = plan.steps() * (fits_registers(plan, 1)   ? 1
                                                 : fits_registers(plan, 0) ? 2
@@ -54,15 +54,15 @@ CLESPAN_DECL bool rank_planes::fits_registers(const layout& plan,
 CLESPAN_DECL std::string rank_planes::segment_list() const {
   std::string list;
   const auto length = static_cast<cl_int>(layout_.length);
-  for (const int4& row : *rows_) {
+  for (const element_run& run : *runs_) {
     // Segments of all rows start together where they can, and so share their shifts.
     const bool is_whole = 2 * radius_[0] < length;
-    for (cl_int first = -row[0]; first <= row[0]; first += length) {
+    for (cl_int first = run.first; first <= run.last; first += length) {
       const std::uint64_t members =
-          (std::uint64_t{1} << (std::min)(length, row[0] - first + 1)) - 1;
+          (std::uint64_t{1} << (std::min)(length, run.last - first + 1)) - 1;
       append_text(
-          list, {"{", is_whole ? 0 : first + radius_[0], ",", row[1] + radius_[1], ",",
-                 row[2] + radius_[2], ",", members << (is_whole ? first + radius_[0] : 0), "U},"});
+          list, {"{", is_whole ? 0 : first + radius_[0], ",", run.dy + radius_[1], ",",
+                 run.dz + radius_[2], ",", members << (is_whole ? first + radius_[0] : 0), "U},"});
     }
   }
   return list;

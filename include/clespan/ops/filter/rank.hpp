@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <clespan/base/border.hpp>
+#include <clespan/base/structuring_element.hpp>
 #include <clespan/frame/declare.hpp>
 
 namespace clespan {
@@ -11,12 +12,30 @@ namespace clespan {
 using median_options = filter_options;
 
 namespace detail {
-void median(const filter_call& call, axis_values radius, connectivity shape,
-            const filter_options& options);
-void percentile_filter(const filter_call& call, double percentile, axis_values radius,
-                       connectivity shape, const filter_options& options);
-void rank_filter(const filter_call& call, std::int64_t rank, axis_values radius, connectivity shape,
-                 const filter_options& options);
+class operation;
+
+enum class rank_kind : std::uint8_t { median, percentile, counted };
+
+struct wanted_rank {
+  rank_kind kind = rank_kind::median;
+  double percentile = 0;
+  std::int64_t rank = 0;
+
+  /// From 0 for the least of so many pixels. Throws argument_error.
+  [[nodiscard]] std::uint64_t among(const operation& op, std::uint64_t pixels) const;
+};
+
+inline wanted_rank at_percentile(double percentile) { return {rank_kind::percentile, percentile}; }
+inline wanted_rank at_rank(whole<std::int64_t> rank) {
+  return {rank_kind::counted, 0, rank.value("rank_filter")};
+}
+
+void rank_by_radius(const filter_call& call, const wanted_rank& wanted, axis_values radius,
+                    connectivity shape, const filter_options& options);
+void rank_by_element(const filter_call& call, const wanted_rank& wanted,
+                     const element_data& element, const filter_options& options);
+void extreme_by_element(const filter_call& call, bool greatest, const element_data& element,
+                        const filter_options& options);
 void mode(const filter_call& call, axis_values radius, connectivity shape);
 }  // namespace detail
 
@@ -27,23 +46,56 @@ void mode(const filter_call& call, axis_values radius, connectivity shape);
 CLESPAN_OPERATION(median, (const Src& src),
                   (const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const median_options& options = {}),
-                  batched<pixel_of<Src>>, detail::median, src, radius, footprint, options);
+                  batched<pixel_of<Src>>, detail::rank_by_radius, src, wanted_rank(), radius,
+                  footprint, options);
 
 /// The pixel of rank floor(n * percentile / 100) among the n of a footprint as in median(), and at
 /// 100 the greatest. A negative percentile counts down from 100. Throws argument_error beyond that.
 CLESPAN_OPERATION(percentile_filter, (const Src& src),
                   (double percentile, const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  batched<pixel_of<Src>>, detail::percentile_filter, src, percentile, radius,
-                  footprint, options);
+                  batched<pixel_of<Src>>, detail::rank_by_radius, src, at_percentile(percentile),
+                  radius, footprint, options);
 
 /// The pixel of a rank in a footprint as in median(): 0 is the least, and -1 the greatest. Throws
 /// argument_error if the footprint has no such rank.
 CLESPAN_OPERATION(rank_filter, (const Src& src),
                   (whole<std::int64_t> rank, const per_axis<double, Src::rank()>& radius,
                    connectivity footprint = connectivity::box, const filter_options& options = {}),
-                  batched<pixel_of<Src>>, detail::rank_filter, src, rank, radius, footprint,
-                  options);
+                  batched<pixel_of<Src>>, detail::rank_by_radius, src, at_rank(rank), radius,
+                  footprint, options);
+
+/// median() under a flat element; of an even number of pixels, the upper of the middle two.
+CLESPAN_FORMS(median, (readable_or_frames Src), (const Src& src),
+              (const structuring_element<Src::rank()>& element, const filter_options& options = {}),
+              batched<pixel_of<Src>>, detail::rank_by_element, src, wanted_rank(),
+              access::state(element), options);
+
+/// percentile_filter() under a flat element.
+CLESPAN_FORMS(percentile_filter, (readable_or_frames Src), (const Src& src),
+              (double percentile, const structuring_element<Src::rank()>& element,
+               const filter_options& options = {}),
+              batched<pixel_of<Src>>, detail::rank_by_element, src, at_percentile(percentile),
+              access::state(element), options);
+
+/// rank_filter() under a flat element.
+CLESPAN_FORMS(rank_filter, (readable_or_frames Src), (const Src& src),
+              (whole<std::int64_t> rank, const structuring_element<Src::rank()>& element,
+               const filter_options& options = {}),
+              batched<pixel_of<Src>>, detail::rank_by_element, src, at_rank(rank),
+              access::state(element), options);
+
+/// The least pixel under a flat element. NaN is skipped.
+CLESPAN_FORMS(minimum_filter, (readable_or_frames Src), (const Src& src),
+              (const structuring_element<Src::rank()>& element, const filter_options& options = {}),
+              batched<pixel_of<Src>>, detail::extreme_by_element, src, false,
+              access::state(element), options);
+
+/// The greatest pixel under a flat element, which is not mirrored. NaN is skipped.
+CLESPAN_FORMS(maximum_filter, (readable_or_frames Src), (const Src& src),
+              (const structuring_element<Src::rank()>& element, const filter_options& options = {}),
+              batched<pixel_of<Src>>, detail::extreme_by_element, src, true, access::state(element),
+              options);
 
 /// The most frequent value in a footprint as in median(); of several, the least. Only pixels inside
 /// the image count. The time grows with the number of distinct values in the footprint.

@@ -5,12 +5,13 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <clespan/engines/missing.hpp>
 #include <clespan/engines/rank_planes.hpp>
+#include <clespan/engines/run_extremes.hpp>
 #include <clespan/ops/filter/impl/median_network.hpp>
 #include <clespan/ops/filter/rank.hpp>
 
@@ -26,65 +27,12 @@ CLESPAN_DECL const std::string* network_for(const footprint& area) {
   return &(*networks)[z == 1 ? 2 : x == 2 ? 1 : 0];
 }
 
-/// Offsets along x that each count `times`, as in rank.cl.
-struct offset_run {
-  cl_int first;
-  cl_int last;
-  cl_int dy;
-  cl_int dz;
-  cl_int times;
-};
-
-CLESPAN_DECL std::vector<offset_run> runs_of(const std::vector<int4>& rows) {
-  std::vector<offset_run> runs;
-  runs.reserve(rows.size());
-  for (const int4& row : rows) runs.push_back({-row[0], row[0], row[1], row[2], 1});
-  return runs;
-}
-
-/// As above, but what reaches past the image is folded into it.
-CLESPAN_DECL std::vector<offset_run> folded_runs_of(const std::vector<int4>& rows,
-                                                    const footprint& area, const triple& extents,
-                                                    border mode) {
-  const auto fold = [&](cl_int offset, std::size_t axis) {
-    return static_cast<cl_int>(folded_offset(offset, extents[axis], mode));
-  };
-  footprint kept = area;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    kept.radii[axis] = static_cast<cl_int>(folded_radius(area.radii[axis], extents[axis], mode));
-  }
-  if (kept.radii == area.radii) return runs_of(rows);
-  const cl_int half_width = kept.radii[0];
-  std::map<std::array<cl_int, 2>, std::vector<cl_int>> counts_by_row;
-  for (const int4& row : rows) {
-    std::vector<cl_int>& counts = counts_by_row[{fold(row[2], 2), fold(row[1], 1)}];
-    counts.resize(kept.side(0));
-    const auto middle = counts.begin() + half_width;
-    for (cl_int dx = -row[0]; dx <= row[0]; ++dx) ++middle[fold(dx, 0)];
-  }
-  std::vector<offset_run> runs;
-  for (const auto& [zy, counts] : counts_by_row) {
-    cl_int dx = -half_width;
-    cl_int before = 0;
-    for (const cl_int times : counts) {
-      if (times > 0 && times != before) runs.push_back({dx, dx, zy[1], zy[0], times});
-      if (times > 0) runs.back().last = dx;
-      before = times;
-      ++dx;
-    }
-  }
-  return runs;
-}
-
-CLESPAN_DECL std::uint64_t reads_in(const std::vector<offset_run>& runs) {
-  std::uint64_t count = 0;
-  for (const offset_run& run : runs) count += static_cast<std::uint64_t>(run.last - run.first) + 1;
-  return count;
-}
-
-CLESPAN_DECL array_ref upload_runs(const operation& op, const std::vector<offset_run>& runs) {
-  return upload(op.line(), pixel_type::int32, runs.data(),
-                runs.size() * sizeof(offset_run) / sizeof(cl_int), op.name());
+/// As the offset_run of rank.cl.
+CLESPAN_DECL array_ref upload_runs(const operation& op, const run_list& runs) {
+  std::vector<cl_int> table;
+  for (const element_run& run : runs)
+    table.insert(table.end(), {run.first, run.last, run.dy, run.dz, run.times});
+  return upload(op.line(), table, op.name());
 }
 
 CLESPAN_DECL stencil_program ranks_of(pixel_type type) {
@@ -120,89 +68,103 @@ CLESPAN_DECL stencil_program sorting_program(pixel_type type, const std::vector<
   return program;
 }
 
-/// `rank_among` is given the number of pixels in the footprint.
-CLESPAN_DECL void filter_rank(const filter_call& call, const footprint& area,
-                              function_ref<std::uint64_t(std::uint64_t)> rank_among,
-                              const filter_options& options) {
+CLESPAN_DECL std::uint64_t wanted_rank::among(const operation& op, std::uint64_t pixels) const {
+  if (kind == rank_kind::median) return pixels / 2;
+  if (kind == rank_kind::percentile) {
+    if (std::isnan(percentile) || std::abs(percentile) > 100) {
+      fail<argument_error>(
+          {op.name(), ": percentile is ", percentile, ", but must be from -100 to 100"});
+    }
+    const double below =
+        static_cast<double>(pixels) * (percentile < 0 ? percentile + 100 : percentile) / 100;
+    return (std::min)(static_cast<std::uint64_t>(below), pixels - 1);
+  }
+  const std::uint64_t from_least = static_cast<std::uint64_t>(rank) + (rank < 0 ? pixels : 0);
+  if (from_least >= pixels) {
+    fail<argument_error>(
+        {op.name(), ": rank is ", rank, ", but the footprint has ", pixels, " pixels"});
+  }
+  return from_least;
+}
+
+/// Finds a rank in a small box or ellipsoid by sorting, or else returns false.
+CLESPAN_DECL bool try_sorting(const filter_call& call, const array_ref& out, const footprint& area,
+                              std::uint64_t rank, const filter_options& options) {
   const operation& op = call.op;
-  const bool skips = options.skip_nan && facts(call.src.type).is_real;
   const std::vector<int4> rows = rows_of(op, area);
   const std::uint64_t pixels = pixels_in(rows);
-  require_few(op, pixels, "pixels");
-  const std::uint64_t rank = rank_among(pixels);
-  call.write_as(call.src.type, rounding::toward_zero, [&](const array_ref& out) {
+  if (const std::string* network = network_for(area); network != nullptr && rank == pixels / 2) {
     stencil_program program = ranks_of(out.type);
-    if (const std::string* network = network_for(area);
-        network != nullptr && !skips && rank == pixels / 2) {
-      program.kernels = &kernels::median_network_cl;
-      program.definitions.set("RADIUS", area.radii[0]).set("RADIUS_Z", area.radii[2]);
-      program.definitions.set("NETWORK", *network);
-      stencil(op, call.src, program, options).run("median_by_network", out, 128, {}, {2, 2});
-      return;
-    }
-    if (!skips && pixels <= op.tuning().most_sorted_pixels &&
-        out.size() * rows.size() >= op.tuning().specialised_pixels) {
-      stencil(op, call.src, sorting_program(out.type, rows, rank), options)
-          .run("rank_by_sorting", out, 32 * pixels, {}, stencil::tall_cell);
-      return;
-    }
-    if (const rank_planes planes(op, call.src, area, rows); planes.pays() && !skips) {
+    program.kernels = &kernels::median_network_cl;
+    program.definitions.set("RADIUS", area.radii[0]).set("RADIUS_Z", area.radii[2]);
+    program.definitions.set("NETWORK", *network);
+    stencil(op, call.src, program, options).run("median_by_network", out, 128, {}, {2, 2});
+    return true;
+  }
+  if (pixels > op.tuning().most_sorted_pixels ||
+      out.size() * rows.size() < op.tuning().specialised_pixels) {
+    return false;
+  }
+  stencil(op, call.src, sorting_program(out.type, rows, rank), options)
+      .run("rank_by_sorting", out, 32 * pixels, {}, stencil::tall_cell);
+  return true;
+}
+
+/// `area` is the box or ellipsoid that `runs` make, if any. Other footprints are never sorted.
+CLESPAN_DECL void filter_rank(const filter_call& call, const run_list& runs,
+                              const std::optional<footprint>& area, const wanted_rank& wanted,
+                              const filter_options& options) {
+  const operation& op = call.op;
+  if (wanted.kind != rank_kind::median) refuse_skip_nan(op, call.src, options);
+  const bool skips = skips_nan(call.src, options);
+  const std::uint64_t pixels = offsets_in(runs);
+  require_few(op, pixels, "pixels");
+  const std::uint64_t rank = wanted.among(op, pixels);
+  call.write_as(call.src.type, rounding::toward_zero, [&](const array_ref& out) {
+    if (!skips && area && try_sorting(call, out, *area, rank, options)) return;
+    if (const rank_planes planes(op, call.src, runs); planes.pays() && !skips) {
       planes.run(out, rank, options);
       return;
     }
-    const std::vector<offset_run> runs =
-        folded_runs_of(rows, area, xyz_of(out.extents), options.border);
-    const array_ref table = upload_runs(op, runs);
+    const run_list folded =
+        folded_runs(runs, xyz_of(out.extents), options.border, folding::counted);
+    const array_ref table = upload_runs(op, folded);
     const std::uint64_t steps = (std::min)(pixels, std::uint64_t{8 * out.pixel_bytes()}) + 2;
-    stencil(op, call.src, program, options)
-        .run("rank_by_counting", out, reads_in(runs) * steps,
-             {reads(table), static_cast<cl_int>(runs.size()), static_cast<cl_uint>(rank),
+    stencil(op, call.src, ranks_of(out.type), options)
+        .run("rank_by_counting", out, offsets_in(folded) * steps,
+             {reads(table), static_cast<cl_int>(folded.size()), static_cast<cl_uint>(rank),
               cl_int{skips}});
   });
 }
 
-CLESPAN_DECL void median(const filter_call& call, axis_values radius, connectivity shape,
-                         const filter_options& options) {
-  filter_rank(
-      call, declared_footprint(call, radius, shape, options.border),
-      [](std::uint64_t pixels) { return pixels / 2; }, options);
+CLESPAN_DECL void rank_by_radius(const filter_call& call, const wanted_rank& wanted,
+                                 axis_values radius, connectivity shape,
+                                 const filter_options& options) {
+  const footprint area = declared_footprint(call, radius, shape, options.border);
+  filter_rank(call, runs_of(rows_of(call.op, area)), area, wanted, options);
 }
 
-CLESPAN_DECL void percentile_filter(const filter_call& call, double percentile, axis_values radius,
-                                    connectivity shape, const filter_options& options) {
-  if (std::isnan(percentile) || std::abs(percentile) > 100) {
-    fail<argument_error>(
-        {call.op.name(), ": percentile is ", percentile, ", but must be from -100 to 100"});
-  }
-  refuse_skip_nan(call.op, call.src, options);
-  const auto rank_among = [&](std::uint64_t pixels) {
-    const double below =
-        static_cast<double>(pixels) * (percentile < 0 ? percentile + 100 : percentile) / 100;
-    return (std::min)(static_cast<std::uint64_t>(below), pixels - 1);
-  };
-  filter_rank(call, declared_footprint(call, radius, shape, options.border), rank_among, options);
+CLESPAN_DECL void rank_by_element(const filter_call& call, const wanted_rank& wanted,
+                                  const element_data& element, const filter_options& options) {
+  require_flat(call.op, element);
+  declare_reach(call, element, options.border);
+  const run_list runs = placed_runs(call, element);
+  filter_rank(call, runs, as_footprint(call.op, runs), wanted, options);
 }
 
-CLESPAN_DECL void rank_filter(const filter_call& call, std::int64_t rank, axis_values radius,
-                              connectivity shape, const filter_options& options) {
-  refuse_skip_nan(call.op, call.src, options);
-  const auto rank_among = [&](std::uint64_t pixels) {
-    const std::uint64_t from_least = static_cast<std::uint64_t>(rank) + (rank < 0 ? pixels : 0);
-    if (from_least >= pixels) {
-      fail<argument_error>(
-          {call.op.name(), ": rank is ", rank, ", but the footprint has ", pixels, " pixels"});
-    }
-    return from_least;
-  };
-  filter_rank(call, declared_footprint(call, radius, shape, options.border), rank_among, options);
+CLESPAN_DECL void extreme_by_element(const filter_call& call, bool greatest,
+                                     const element_data& element, const filter_options& options) {
+  require_flat(call.op, element);
+  declare_reach(call, element, options.border);
+  extreme_over_runs(call, placed_runs(call, element), greatest, options);
 }
 
 CLESPAN_DECL void mode(const filter_call& call, axis_values radius, connectivity shape) {
   const operation& op = call.op;
   const footprint area = declared_footprint(call, radius, shape, border::nearest);
   call.write_as(call.src.type, rounding::toward_zero, [&](const array_ref& out) {
-    const std::vector<offset_run> runs = runs_of(rows_within(op, area, call.src));
-    const std::uint64_t pixels = reads_in(runs);
+    const run_list runs = runs_of(rows_within(op, area, call.src));
+    const std::uint64_t pixels = offsets_in(runs);
     require_few(op, pixels, "pixels");
     const array_ref table = upload_runs(op, runs);
     const std::uint64_t steps =
