@@ -12,6 +12,7 @@ def elements_rows(package: str, ndimage: Any, image: Any, slab: Any) -> Rows:
     xp = import_module("numpy" if package == "skimage" else "cupy")
     frame = image[: len(image) // 2, : len(image) // 2].copy()
     floats, mask, seeds, solid = image.astype("float32"), image > 1000, image > 3050, slab > 1000
+    background = ~mask
 
     def distances(radius: int, power: int, rank: int = 2) -> Any:
         return (abs(xp.indices((2 * radius + 1,) * rank) - radius) ** power).sum(0)
@@ -40,7 +41,7 @@ def elements_rows(package: str, ndimage: Any, image: Any, slab: Any) -> Rows:
         "element_bottom_hat": lambda: grey("black_tophat", floats, diamond),
         "element_gradient": lambda: grey("morphological_gradient", floats, cross),
         "element_laplace": lambda: grey("morphological_laplace", floats, cross),
-        "element_binary_erode": lambda: ndimage.binary_erosion(mask, ring),
+        "element_binary_erode": lambda: ndimage.binary_erosion(background, ring),
         "element_binary_dilate": lambda: ndimage.binary_dilation(
             seeds, cross, 10, mask, brute_force=package != "skimage"
         ),

@@ -39,6 +39,7 @@ void for_elements_rows(const cell_inputs& in, const Visit& visit) {
         cle::copy<std::uint8_t>(values));
   };
   const auto mask = shared(in.image > 1000);
+  const auto background = shared(in.image <= 1000);
   const auto seeds = shared(in.image > 3050);
   const auto solid = shared(*in.slab > 1000);
   const auto ring = ring_element();
@@ -65,8 +66,9 @@ void for_elements_rows(const cell_inputs& in, const Visit& visit) {
   visit("element_bottom_hat", [&in, diamond] { return cle::bottom_hat(in.floats, diamond); });
   visit("element_gradient", [&in, cross] { return cle::morphological_gradient(in.floats, cross); });
   visit("element_laplace", [&in, cross] { return cle::morphological_laplace(in.floats, cross); });
-  visit("element_binary_erode",
-        [mask, ring] { return cle::binary_erode(*mask, ring, {.border_value = false}); });
+  visit("element_binary_erode", [background, ring] {
+    return cle::binary_erode(*background, ring, {.border_value = false});
+  });
   visit("element_binary_dilate", [seeds, mask, cross] {
     return cle::binary_dilate(*seeds, cross, {.iterations = 10, .mask = *mask});
   });

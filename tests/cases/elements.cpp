@@ -107,7 +107,7 @@ image inverse(const image& a) {
 constexpr edge zeros{edge::constant, 0};
 constexpr edge ones{edge::constant, 1};
 
-/// Copies of the element, and specks that spoil some of them.
+/// Copies of the element, of which some overlap.
 constexpr input<std::uint8_t> stamps{[](const scene& s) {
   const image dots = each_pixel(noise(s.extents, 3), [](double v) { return v < 0.02; });
   return dilated(dots, zeros);

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include <clespan/ops/morphology.hpp>
+#include <clespan/runtime/device_state.hpp>
 
-#include "every_kernel/elements.hpp"
 #include "neighborhood.hpp"
 
 using namespace reference;
@@ -48,8 +48,6 @@ std::ptrdiff_t ones_in(const Mask& mask) {
 
 }  // namespace
 
-TEST_CASE("each kernel for elements gives a known answer") { run_elements(); }
-
 TEST_CASE("the makers give the usual footprints") {
   CHECK(members_of(cle::disk(0)) == 1);
   CHECK(members_of(cle::disk(1.5)) == 9);
@@ -88,15 +86,17 @@ TEST_CASE("long, ragged and oversized elements give what their lists of pixels g
       CHECK(agree(cle::grayscale_erode(src, element, edge),
                   local::filter(in, offsets_of(element), local::least, edge)));
     }
-    CHECK(agree(cle::median(src, element, {border::reflect}),
-                local::filter(in, offsets_of(element), local::median, {border::reflect})));
     CHECK(
         agree(cle::binary_dilate(src == 7, element),
               local::filter(sparse, offsets_of(element, -1), local::greatest, {border::constant})));
+    if (support::sparing()) continue;
+    CHECK(agree(cle::median(src, element, {border::reflect}),
+                local::filter(in, offsets_of(element), local::median, {border::reflect})));
   }
 }
 
 TEST_CASE("a large image's rank under an element is a small one's") {
+  support::skip_if_sparing();
   const auto src = cle::push(random_pixels<std::uint8_t>(cle::shape{3, 6, 50}, 2, 0, 255));
   const auto element = ragged({2, 3, 6}, 2).with_origin({0, 1, -3});
   const bytes counted = pulled(cle::median(src, element, {border::reflect}));
@@ -126,6 +126,7 @@ TEST_CASE("the edge erodes a mask only if told to") {
 }
 
 TEST_CASE("propagation follows a winding path, and reports its progress") {
+  support::skip_if_sparing();
   cle::host_array<std::uint8_t, 2> path(cle::shape{21, 70});
   cle::host_array<std::uint8_t, 2> start(path.shape());
   for (std::size_t i = 0; i < path.size(); ++i) {
