@@ -36,6 +36,12 @@ cle::structuring_element<3> ragged(const cle::shape<3>& extents, std::uint8_t pi
   return cle::structuring_element(random_pixels<std::uint8_t>(extents, 5, 0, pixels));
 }
 
+cle::host_array<std::uint8_t, 3> one_in(std::uint8_t pixels, const cle::shape<3>& extents) {
+  auto dots = random_pixels<std::uint8_t>(extents, 3, 1, pixels);
+  for (std::uint8_t& value : dots) value = value == 1 ? 1 : 0;
+  return dots;
+}
+
 template <std::size_t Rank>
 std::ptrdiff_t members_of(const cle::structuring_element<Rank>& element) {
   return std::ranges::count(element.footprint(), 1);
@@ -65,8 +71,8 @@ TEST_CASE("a dilation turns a dot into the element, and a maximum into its mirro
   const auto dot = row_of<std::uint8_t>({0, 0, 0, 1, 0, 0, 0});
   const cle::structuring_element hook(cle::shape{4}, {1, 1, 0, 1});
   CHECK(pulled(cle::binary_dilate(dot, hook)) == bytes{0, 1, 1, 0, 1, 0, 0});
-  CHECK(pulled(cle::grayscale_dilate(dot, hook)) == bytes{0, 1, 1, 0, 1, 0, 0});
-  CHECK(pulled(cle::maximum_filter(dot, hook)) == bytes{0, 0, 1, 0, 1, 1, 0});
+  CHECK(pulled(cle::grayscale_dilate(dot, hook, {border::reflect})) == bytes{0, 1, 1, 0, 1, 0, 0});
+  CHECK(pulled(cle::maximum_filter(dot, hook, {border::reflect})) == bytes{0, 0, 1, 0, 1, 1, 0});
   CHECK(pulled(cle::binary_dilate(dot, hook.with_origin(-2))) == bytes{0, 0, 0, 1, 1, 0, 1});
   CHECK(pulled(cle::binary_dilate(dot, hook, {.iterations = 2})) ==
         pulled(cle::binary_dilate(dot, cle::iterate_structure(hook, 2))));
@@ -76,7 +82,7 @@ TEST_CASE("long, ragged and oversized elements give what their lists of pixels g
   const auto pixels = random_pixels<std::uint8_t>(cle::shape{3, 6, 150}, 1, 0, 255);
   const auto src = cle::push(pixels);
   const auto in = local::image::of(pixels);
-  const local::image sparse{as_doubles(cle::pull(cle::copy<std::uint8_t>(src == 7))), in.extents};
+  const auto dots = one_in(250, in.extents);
   for (const auto& element :
        {ragged({2, 3, 90}, 30), ragged({9, 16, 2}, 1), ragged({1, 2, 400}, 99),
         cle::footprint_rectangle(cle::shape{2, 6, 4})}) {
@@ -86,9 +92,9 @@ TEST_CASE("long, ragged and oversized elements give what their lists of pixels g
       CHECK(agree(cle::grayscale_erode(src, element, edge),
                   local::filter(in, offsets_of(element), local::least, edge)));
     }
-    CHECK(
-        agree(cle::binary_dilate(src == 7, element),
-              local::filter(sparse, offsets_of(element, -1), local::greatest, {border::constant})));
+    CHECK(agree(cle::binary_dilate(cle::push(dots), element),
+                local::filter(local::image::of(dots), offsets_of(element, -1), local::greatest,
+                              {border::constant})));
     if (support::sparing()) continue;
     CHECK(agree(cle::median(src, element, {border::reflect}),
                 local::filter(in, offsets_of(element), local::median, {border::reflect})));
@@ -147,8 +153,8 @@ TEST_CASE("propagation follows a winding path, and reports its progress") {
   CHECK(ones_in(cle::binary_propagation(seed, open, right_or_down)) == 72);
 
   const std::atomic<bool> stop = true;
-  REQUIRE_FAILS(cle::binary_fill_holes(open, cle::disk(1), {.cancel = &stop}), cle::cancelled,
-                "binary_fill_holes");
+  REQUIRE_FAILS(cle::binary_propagation(seed, open, cle::disk(1), {.cancel = &stop}),
+                cle::cancelled, "binary_propagation");
 }
 
 TEST_CASE("a mask that blinks for ever is refused, unless its steps are counted") {
@@ -172,8 +178,8 @@ TEST_CASE("hit-or-miss finds a pattern, whatever the pixels that neither element
 TEST_CASE("frames under an element do not mix") {
   support::skip_if_sparing();
   const auto stack = cle::push(random_pixels<std::uint8_t>(cle::shape{3, 6, 35}, 4, 0, 9));
-  const auto dots = cle::copy<std::uint8_t>(stack == 0);
-  const auto open = cle::copy<std::uint8_t>(stack.slice(0, 0) > 4);
+  const auto dots = cle::push(one_in(10, stack.shape()));
+  const auto open = cle::push(random_pixels<std::uint8_t>(cle::shape{6, 35}, 7, 0, 1));
   const auto element = cle::diamond(2).with_origin({1, 0});
   const cle::binary_options within{.iterations = cle::until_stable, .mask = open};
   const auto opened = cle::grayscale_opening(cle::as_frames(stack), element, {border::reflect});
