@@ -128,7 +128,8 @@ TEST_CASE("heights neither wrap nor round, and NaN is skipped") {
 TEST_CASE("the edge erodes a mask only if told to") {
   const auto full = cle::push(random_pixels<std::uint8_t>(cle::shape{5, 40}, 0, 1, 1));
   CHECK(ones_in(cle::binary_closing(full, cle::disk(1))) == 200);
-  CHECK(ones_in(cle::binary_closing(full, cle::disk(1), {.border_value = false})) == 3 * 38);
+  CHECK(ones_in(cle::binary_closing(full, cle::disk(1), {.border_value = false})) ==
+        114);  // 3 by 38
 }
 
 TEST_CASE("propagation follows a winding path, and reports its progress") {
