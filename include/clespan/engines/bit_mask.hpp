@@ -17,10 +17,15 @@ class bit_mask {
   /// Whether spread() takes this footprint and border, and gains by it.
   static bool suits(const array_ref& src, const footprint& area, border mode);
 
-  bit_mask(const operation& op, const array_ref& src) : bit_mask(op, src, src, src.extents) {}
+  bit_mask(const operation& op, const array_ref& src)
+      : bit_mask(op, src, formula(pixel_type::uint8, "a != 0", {src})) {}
 
-  /// Of other `values`, which broadcast to `extents`: those of `src`, but for axes of extent 1.
-  bit_mask(const operation& op, const array_ref& src, const term& values, const dims& extents);
+  /// Of the pixels of `src` at which `is_set`, which is 0 or 1, is 1.
+  bit_mask(const operation& op, const array_ref& src, const term& is_set)
+      : bit_mask(op, src, is_set, src.extents) {}
+
+  /// As above, where `is_set` broadcasts to `extents`: those of `src`, but for axes of extent 1.
+  bit_mask(const operation& op, const array_ref& src, const term& is_set, const dims& extents);
 
   /// Dilates, or else erodes.
   void spread(const footprint& area, bool dilates, const filter_options& options);

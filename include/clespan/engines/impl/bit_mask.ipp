@@ -25,7 +25,7 @@ CLESPAN_DECL bool bit_mask::suits(const array_ref& src, const footprint& area, b
          (area.is_box || area.radii[0] <= bit_row_reach);
 }
 
-CLESPAN_DECL bit_mask::bit_mask(const operation& op, const array_ref& src, const term& values,
+CLESPAN_DECL bit_mask::bit_mask(const operation& op, const array_ref& src, const term& is_set,
                                 const dims& extents)
     : op_(&op), src_(&src) {
   const volume_extents size = op.volume_of(src);
@@ -33,7 +33,7 @@ CLESPAN_DECL bit_mask::bit_mask(const operation& op, const array_ref& src, const
   bits_ = op.temporary(pixel_type::uint32,
                        {src.size() / xyz_of(src.extents)[0], static_cast<std::size_t>(size_[3])});
   const std::size_t block = op.tuning().bit_block;
-  const fused_input input(op, formula(pixel_type::uint8, "a != 0", {values}), extents);
+  const fused_input input(op, is_set, extents);
   program_ = &input.build({&kernels::row_bits_cl, &kernels::bit_words_cl, &kernels::bit_mask_cl},
                           macros().set("WORD_BLOCK", block));
   op.run(

@@ -17,7 +17,7 @@ namespace clespan::detail {
 CLESPAN_DECL bit_mask packed_like_src(const filter_call& call, const term& values) {
   if (!bit_mask::holds(call.src))
     fail<shape_error>({call.op.name(), ": the array is too large for its width"});
-  return {call.op, call.src, values, call.user->extents()};
+  return {call.op, call.src, formula(pixel_type::uint8, "a != 0", {values}), call.user->extents()};
 }
 
 CLESPAN_DECL void unpack_result(const filter_call& call, const bit_mask& bits) {
