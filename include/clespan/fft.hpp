@@ -1,18 +1,21 @@
 #pragma once
 
 /// \file
-/// Fourier transforms, and convolution and deconvolution by them, on VkFFT. Exactly one source file
+/// Fourier transforms on VkFFT, and convolution, deconvolution and registration by them. Exactly one source file
 /// of a program defines CLESPAN_FFT_IMPLEMENTATION before it includes this header; only that file
 /// compiles VkFFT. All work in float, or in double for double pixels.
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include <clespan/array/transfer.hpp>
 #include <clespan/base/border.hpp>
 #include <clespan/frame/declare.hpp>
+#include <clespan/ops/registration/match_template.hpp>
 #include <clespan/tiles/whole/steps.hpp>
 
 namespace clespan {
@@ -34,6 +37,28 @@ struct deconvolve_fft_options {
   device_view<const float, Rank> first_estimate{};  ///< By default, the mean of the source.
 };
 
+/// The options of wiener().
+struct wiener_options {
+  bool periodic = false;  ///< Takes the image to wrap around, as scikit-image does.
+  /// Otherwise, the steps that fit what lies beyond the edge to the image.
+  int edge_iterations = 8;
+};
+
+/// The options of phase_cross_correlation().
+struct phase_cross_correlation_options {
+  int upsample_factor = 100;    ///< The shift is rounded to a multiple of 1 over this.
+  double overlap_ratio = 0.05;  ///< The least share of their pixels that the images have in common.
+};
+
+/// The answer of phase_cross_correlation().
+template <std::size_t Rank>
+struct image_shift {
+  /// What translate() needs to lay the moving image on the reference, in the order of the shape.
+  std::array<double, Rank> shift{};
+  /// Pearson's, of the lightly smoothed images where they then overlap; 0 if either is flat.
+  double correlation = 0;
+};
+
 namespace detail {
 
 /// deconvolve_fft_options without its rank.
@@ -51,6 +76,10 @@ void fft(call& call);
 void ifft(call& call, const dims& size);
 void convolve_fft(const filter_call& call, const term& kernel, const convolve_fft_options& options);
 void deconvolve_fft(const filter_call& call, const term& psf, const deconvolution& options);
+void wiener(const filter_call& call, const term& psf, double balance, const wiener_options& options);
+void match_template_fft(call& call, const term& pattern, const match_template_options& options);
+double phase_cross_correlation(call& call, const term& moving,
+                               const phase_cross_correlation_options& options, std::span<double> shift);
 
 }  // namespace detail
 
@@ -84,6 +113,33 @@ CLESPAN_OPERATION(deconvolve_fft, (const Src& src, const readable_or_frames auto
                   detail::deconvolve_fft, src, of_rank_of<Src>(psf),
                   deconvolution{options.iterations, options.regularization, options.z_spacing,
                                 ref_of(options.normalization), ref_of(options.first_estimate)});
+
+/// Wiener's deconvolution: the image that gives `src` most nearly when it is convolved with `psf`,
+/// which is scaled to sum to 1, at a penalty of `balance` times its squared Laplacian. Throws
+/// argument_error for a parameter out of range, or a pixel that is not finite.
+CLESPAN_OPERATION(wiener, (const Src& src, const readable_or_frames auto& psf),
+                  (double balance, const wiener_options& options = {}), returns<real_for<Src>>,
+                  detail::wiener, src, of_rank_of<Src>(psf), balance, options);
+
+/// What match_template() gives, in a time that hardly grows with the pattern. Its rounding errors
+/// are in proportion to the deviation of the whole image.
+CLESPAN_OPERATION(match_template_fft, (const Src& image, const readable_or_frames auto& pattern),
+                  (const match_template_options& options = {}), returns<real_for<Src>>,
+                  detail::match_template_fft, spatial(image), of_rank_of<Src>(pattern), options);
+
+/// The shift between two views of one scene, to a fraction of a pixel. They may differ in gain and
+/// offset, and need not wrap around. Pixels that are not finite are left out. Throws shape_error
+/// if the shapes differ or are empty, and argument_error for an option out of range.
+template <readable Src, readable Moving>
+[[nodiscard]] image_shift<Src::rank()> phase_cross_correlation(
+    const Src& reference, const Moving& moving, const phase_cross_correlation_options& options = {}) {
+  image_shift<Src::rank()> found;
+  found.correlation = detail::run_for_answer(
+      "phase_cross_correlation", detail::phase_cross_correlation, detail::spatial(reference),
+      detail::of_rank_of<Src>(moving), options, std::span<double>(found.shift));
+  return found;
+}
+CLESPAN_EXPLAIN_MISTAKES(phase_cross_correlation);
 
 /// The options of deconvolve_fft() in tiles, as for an array.
 struct tiled_deconvolution_options {
@@ -120,6 +176,8 @@ template <class T, std::size_t Rank, readable Psf>
 }  // namespace clespan
 
 #include <clespan/fft/impl/operations.ipp>
+#include <clespan/fft/impl/registration.ipp>
+#include <clespan/fft/impl/wiener.ipp>
 #ifdef CLESPAN_FFT_IMPLEMENTATION
 #include <clespan/fft/impl/vkfft.ipp>
 #endif

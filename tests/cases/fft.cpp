@@ -1,16 +1,19 @@
+#include <algorithm>
 #include <cmath>
 #include <complex>
+#include <functional>
 #include <numbers>
 
 #include <clespan/fft.hpp>
 
 #include "neighborhood.hpp"
+#include "registration.hpp"
 #include "row.hpp"
 
 namespace cases {
 namespace {
 
-// VkFFT takes a CPU driver many seconds for each new shape, so all rows share one grid: 5 by 12.
+// VkFFT takes a CPU driver many seconds for each new shape, so most rows share one grid: 5 by 12.
 template <std::ptrdiff_t Height, std::ptrdiff_t Width>
 constexpr input<float, 2> small{[](const scene& s) {
                                   return noise(s.is_benchmark ? s.extents : point{1, Height, Width},
@@ -55,6 +58,45 @@ image deconvolved(const image& a, const image& psf, int steps) {
   return generate(a.extents, [&](const point& p) { return estimate[plus(p, {0, 1, 1})]; });
 }
 
+/// Solves the normal equations of a periodic image, by steps down their gradient.
+image wiener_restored(const image& a, const image& psf, double balance) {
+  const edge wrap{edge::wrap};
+  const image unit = each_pixel(psf, [&](double weight) { return weight / sum(psf.pixels); });
+  const image laplacian({1, 3, 3}, {0, 1, 0, 1, -4, 1, 0, 1, 0});
+  image estimate = a;
+  for (int step = 0; step < 400; ++step) {
+    const image blurred = correlated(estimate, flipped(unit, {true, true, true}), wrap);
+    const image misfit = correlated(each_pixel(blurred, a, std::minus()), unit, wrap);
+    const image rough = correlated(correlated(estimate, laplacian, wrap), laplacian, wrap);
+    for (const point& p : a.points())
+      estimate[p] -= (misfit[p] + (balance * rough[p])) / (1 + (64 * balance));
+  }
+  return estimate;
+}
+
+/// Crops of one noisy scene, each a few pixels from the last.
+constexpr input<any, 2> crop{
+    [](const scene& s) {
+      const point size = s.is_benchmark ? s.extents : point{1, 64, 64};
+      const image all = noise(plus(size, {0, 8, 8}), 1);
+      const point corner = s.seed % 2 == 0 ? point{0, 1, 7} : point{0, 4, 2};
+      return generate(size, [&](const point& p) { return all[plus(p, corner)]; });
+    },
+    role::intensity, 1, 100};
+
+/// The whole shift within 8 pixels at which the middle of `a` differs least from `b`.
+numbers nearest_shift(const image& a, const image& b) {
+  const image misfit = generate({1, 17, 17}, [&](const point& shift) {
+    double total = 0;
+    for (const point& p : image({1, 8, 8}, 0.0).points())
+      total += std::abs(a[plus(p, {0, 20, 20})] - b[minus(plus(p, {0, 28, 28}), shift)]);
+    return total;
+  });
+  const point best = misfit.point_at(
+      static_cast<std::size_t>(std::ranges::min_element(misfit.pixels) - misfit.pixels.begin()));
+  return {static_cast<double>(best[1] - 8), static_cast<double>(best[2] - 8)};
+}
+
 constexpr auto whole = small<5, 12>;
 constexpr auto inner = small<3, 10>;
 
@@ -90,6 +132,20 @@ FAMILY(fft) {
       .python("deconvolved(a, b, 5)")
       .differs("Edges in FFT filters")
       .timed_against("cle.fft.deconvolve(a, b, iteration=5)");
+  ROW_2D("wiener", (whole, weights), cle::wiener(a, b, dst..., 0.05, {.periodic = true}))
+      .REFERENCE(wiener_restored(a, b, 0.05))
+      .tolerance(1e-4)
+      .whole_image()
+      .python("skimage.restoration.wiener(a, b / b.sum(), 0.05, clip=False)");
+  ROW_2D("match_template_fft", (whole, weights), cle::match_template_fft(a, b, dst...))
+      .REFERENCE(matched(a, b))
+      .tolerance(1e-4)
+      .whole_image()
+      .python("skimage.feature.match_template(a.astype(float), b.astype(float))");
+  ROW_2D("phase_cross_correlation", (crop, crop), cle::phase_cross_correlation(a, b).shift)
+      .REFERENCE(nearest_shift(a, b))
+      .whole_image()
+      .python("skimage.registration.phase_cross_correlation(a, b)[0]");
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
-// VkFFT takes a CPU driver many seconds for each new shape, so most cases share one grid: 5 by 12.
+// VkFFT takes a CPU driver many seconds for each new shape, so most cases share one of two grids:
+// 5 by 12, and 64 by 64.
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
 #include <cstdint>
@@ -9,8 +12,10 @@
 #include <clespan/fft.hpp>
 #include <clespan/fft/impl/grid.hpp>
 #include <clespan/ops/filter.hpp>
+#include <clespan/ops/registration.hpp>
 
 #include "geometry_reference.hpp"
+#include "registration_scenes.hpp"
 
 using namespace geometry;
 
@@ -41,6 +46,18 @@ void check_transforms(const cle::shape<Rank>& extents) {
   const grid expected = half_spectrum(src);
   CHECK(same(cle::ifft(spectrum, extents), src, precision));
   CHECK(same(spectrum, expected, precision * static_cast<double>(src.size())));
+}
+
+/// The greatest error along any axis, for two crops of one scene.
+template <std::size_t Rank>
+double shift_error(const cle::shape<Rank>& extents, const std::array<double, Rank>& shift,
+                   const scenes::look& look) {
+  const auto reference = scenes::crop(extents, {}, look);
+  const auto found =
+      cle::phase_cross_correlation(cle::push(reference), cle::push(scenes::crop(extents, shift, look)));
+  double error = 0;
+  for (std::size_t k = 0; k < Rank; ++k) error = std::max(error, std::abs(found.shift[k] - shift[k]));
+  return error;
 }
 
 }  // namespace
@@ -151,6 +168,81 @@ TEST_CASE("the options of deconvolve_fft change each step") {
              1e-2));
 }
 
+TEST_CASE("the shift of real crops is found to a fraction of a pixel") {
+  const cle::shape size{64, 64};
+  for (const double grain : {1.0, 4.0}) {
+    INFO(grain);
+    CHECK(shift_error(size, {0.4, -0.3}, {.grain = grain}) < 0.011);
+    CHECK(shift_error(size, {-7.5, 12.25}, {.grain = grain, .offset = 65000}) < 0.011);
+    CHECK(shift_error(size, {5.3, -9.6}, {.grain = grain, .noise = 0.3}) < 0.15);
+  }
+  CHECK(shift_error(size, {2.3, 48.6}, {}) < 0.011);  // more than half the width
+  CHECK(shift_error(cle::shape{64, 1, 64}, {3.3, 0, -4.1}, {}) < 0.011);
+  if (!support::full()) return;
+  CHECK(shift_error(cle::shape{23, 41, 37}, {2.7, -5.2, 6.4}, {}) < 0.011);
+  CHECK(shift_error(cle::shape{6, 64, 64}, {0.7, -5.2, 6.4}, {}) < 0.05);
+  CHECK(shift_error(cle::shape{300, 257}, {-31.4, 100.5}, {}) < 0.011);
+  CHECK(shift_error(cle::shape{500}, {17.3}, {}) < 0.011);
+}
+
+TEST_CASE("a shift survives gain and gaps, and says how well it fits") {
+  const cle::shape size{64, 64};
+  const auto reference = cle::push(scenes::crop(size, {}, {}));
+  auto pixels = scenes::crop(size, {3.3, -6.6}, {});
+  for (float& pixel : pixels) pixel = (pixel * 1e6F) + 5e6F;
+  pixels(20, 20) = NAN;
+  pixels(40, 9) = INFINITY;
+  const auto moving = cle::push(pixels);
+  const auto found = cle::phase_cross_correlation(reference, moving);
+  CHECK(first_difference(found.shift, std::array{3.3, -6.6}, 0.011) == -1);
+  CHECK(found.correlation > 0.999);
+  CHECK(cle::phase_cross_correlation(reference, moving, {.upsample_factor = 1}).shift ==
+        std::array{3.0, -7.0});
+  CHECK(cle::phase_cross_correlation(reference, moving, {.overlap_ratio = 1}).shift ==
+        std::array{0.0, 0.0});
+  CHECK(cle::phase_cross_correlation(reference, speckles(size)).correlation < 0.6);
+
+  std::ranges::fill(pixels, 7.F);
+  const auto flat = cle::phase_cross_correlation(reference, cle::push(pixels));
+  CHECK(flat.shift == std::array{0.0, 0.0});
+  CHECK(flat.correlation == 0);
+}
+
+TEST_CASE("match_template_fft is match_template, with an offset, a flat part and a gap") {
+  auto pixels = scenes::crop(cle::shape{64, 64}, {}, {.offset = 65000});
+  std::fill_n(pixels.begin(), 25 * 64, 65000.F);
+  pixels(60, 3) = NAN;
+  const auto image = cle::push(pixels);
+  const auto pattern = image.region({30, 20}, {20, 31});
+  CHECK(same(cle::match_template_fft(image, pattern), cle::match_template(image, pattern), 1e-4));
+  const auto part = image.region({19, 0}, {45, 34});
+  CHECK(same(cle::match_template_fft(part, pattern, {.pad_input = true}),
+             cle::match_template(part, pattern, {.pad_input = true}), 1e-4));
+}
+
+TEST_CASE("wiener restores a crop up to its edge") {
+  // A smear to one side, which neither a mirror nor a repeated edge can stand in for.
+  auto smear = support::random_pixels<float>(cle::shape{9, 9}, 0, 0, 0);
+  for (std::size_t k = 3; k < 9; ++k) smear(k, k) = 1.F / 6;
+  const auto psf = cle::push(smear);
+  const auto scene = cle::push(scenes::crop(cle::shape{64, 64}, {}, {.grain = 2, .offset = 65000}));
+  const auto blurred = cle::convolve(scene, psf);
+  const auto error = [](const grid& found, const grid& truth) {
+    double squares = 0;
+    for (std::size_t i = 0; i < found.values.size(); ++i)
+      squares += std::pow(found.values[i] - truth.values[i], 2);
+    return std::sqrt(squares / static_cast<double>(found.values.size()));
+  };
+  const auto seen = blurred.region({9, 9}, {46, 46});
+  const grid truth(scene.region({9, 9}, {46, 46}));
+  const double fitted = error(cle::wiener(seen, psf, 0.01), truth);
+  CHECK(fitted < error(seen, truth) / 5);
+  CHECK(fitted < error(cle::wiener(seen, psf, 0.01, {.edge_iterations = 0}), truth) / 2);
+
+  const auto flat = cle::push(support::random_pixels<float>(seen.shape(), 0, 65000, 65000));
+  CHECK(same(cle::wiener(flat, psf, 0.01), flat));
+}
+
 TEST_CASE("the frequency operations refuse what has no result") {
   auto src = speckles(cle::shape{5, 12});
   const auto tall = speckles(cle::shape{6, 1});
@@ -165,4 +257,16 @@ TEST_CASE("the frequency operations refuse what has no result") {
                 "regularization is -1");
   REQUIRE_FAILS(cle::deconvolve_fft(src, src, {.normalization = tall.view()}), cle::shape_error,
                 "normalization has shape (6, 1)");
+  REQUIRE_FAILS(cle::wiener(src, src, NAN), cle::argument_error, "balance is nan");
+  REQUIRE_FAILS(cle::wiener(src, src, 1, {.edge_iterations = -1}), cle::argument_error,
+                "edge_iterations is -1");
+  REQUIRE_FAILS(cle::wiener(src, tall, 1, {.periodic = true}), cle::shape_error,
+                "psf of shape (6, 1) does not fit");
+  REQUIRE_FAILS(cle::wiener(row_of<float>({1, NAN}), row_of<float>({1}), 1), cle::argument_error,
+                "not finite");
+  REQUIRE_FAILS(cle::phase_cross_correlation(src, tall), cle::shape_error, "moving has shape (6, 1)");
+  REQUIRE_FAILS(cle::phase_cross_correlation(src, src, {.upsample_factor = 0}), cle::argument_error,
+                "upsample_factor is 0");
+  REQUIRE_FAILS(cle::phase_cross_correlation(src, src, {.overlap_ratio = 2}), cle::argument_error,
+                "overlap_ratio is 2");
 }

@@ -9,10 +9,11 @@
 #include <clespan/expr/typed_numbers.hpp>
 #include <clespan/frame/call.hpp>
 #include <clespan/kernels/frequency.hpp>
+#include <clespan/ops/registration/impl/common.hpp>
 
 namespace clespan::detail {
 
-/// The shape of the half spectrum of a real array, with real and imaginary parts in turn.
+/// The shape of the half spectrum of a real array, with real and imaginary is_margin in turn.
 inline dims spectrum_extents(dims extents) {
   if (extents.back() > 0) extents.back() = 2 * ((extents.back() / 2) + 1);
   return extents;
@@ -34,6 +35,13 @@ inline dims smooth_extents(dims extents) {
   while (width > widest_odd && (width % 2 != 0 || !is_smooth(width))) ++width;
   return extents;
 }
+
+enum class fft_direction : std::uint8_t { forward, inverse };
+
+/// Between a real array of `extents` and its half spectrum, in a plain buffer of the latter's
+/// shape. If the linker misses this function, no source file defines CLESPAN_FFT_IMPLEMENTATION.
+void transform_in_place(const operation& op, const array_ref& values, const dims& extents,
+                        fft_direction direction);
 
 /// Real arrays of one shape, kept in rows that are long enough to be transformed in place, and the
 /// arithmetic between transforms.
@@ -69,6 +77,13 @@ class fourier_grid {
          cl_int{conjugate ? -1 : 1}});
   }
 
+  /// Multiplies the spectrum of the real `values`, and takes them back.
+  void filter(const array_ref& values, const array_ref& factors, bool conjugate) const {
+    transform_in_place(*op_, values, extents_, fft_direction::forward);
+    multiply(values, factors, conjugate);
+    transform_in_place(*op_, values, extents_, fft_direction::inverse);
+  }
+
   /// blurred = observed / blurred, or 0 where that is not positive or nothing was observed (NaN).
   void divide(const array_ref& observed, const array_ref& blurred) const {
     run("divide_observed", blurred.size(),
@@ -87,17 +102,45 @@ class fourier_grid {
          static_cast<float>(z_spacing)});
   }
 
- private:
-  /// x first, with `otherwise` for the axes that it lacks.
-  static argument xyz_argument(const dims& values, cl_int otherwise, std::size_t fourth = 0) {
-    int4 xyz{otherwise, otherwise, otherwise, static_cast<cl_int>(fourth)};
-    for (std::size_t k = 0; k < values.size(); ++k)
-      xyz[k] = static_cast<cl_int>(values[values.size() - 1 - k]);
-    return vector_argument(xyz);
+  /// Turns the spectrum of a point spread function into Wiener's filter. Returns the filter that
+  /// gives by how much a restored image, blurred again, misses the observed one.
+  [[nodiscard]] array_ref make_wiener_filter(const array_ref& spectrum, double balance) const {
+    array_ref misfit = blank();
+    run("make_wiener_filter", spectrum.size() / 2,
+        {writes(spectrum), writes(misfit), static_cast<cl_long>(spectrum.size() / 2),
+         size_argument(), pixel_argument(real_, balance)});
+    return misfit;
   }
 
+  /// Joins the opposite edges of an image at the origin smoothly. Returns a mask of the margin.
+  [[nodiscard]] array_ref fade_margins(const array_ref& values, const dims& image) const {
+    array_ref is_margin = op_->temporary(pixel_type::uint8, stored_);
+    run("fade_margins", values.size(),
+        {writes(values), writes(is_margin), static_cast<cl_long>(values.size()), size_argument(),
+         xyz_argument(image, 1)});
+    return is_margin;
+  }
+
+  /// The Laplacian of a buffer of floats, at the origin, with no trace of its edge or of NaN.
+  [[nodiscard]] array_ref embed_laplacian(const array_ref& src) const {
+    array_ref values = blank();
+    static_cast<void>(op_->volume_of(values));
+    run("place_laplacian", values.size(),
+        {reads(src), writes(values), static_cast<cl_long>(values.size()), size_argument(),
+         xyz_argument(src.extents, 1)});
+    return values;
+  }
+
+  /// From the spectra of two such Laplacians, that of the images' sharpened correlation.
+  void whiten_cross_spectrum(const array_ref& spectrum, const array_ref& other) const {
+    run("whiten_cross_spectrum", spectrum.size() / 2,
+        {writes(spectrum), reads(other), static_cast<cl_long>(spectrum.size() / 2), size_argument()});
+  }
+
+  /// The extents, x first, and then the length of a stored row.
   [[nodiscard]] argument size_argument() const { return xyz_argument(extents_, 1, stored_.back()); }
 
+ private:
   [[nodiscard]] array_ref place(const array_ref& src, const dims& start, const dims& turn,
                                 const filter_options& outside) const {
     array_ref values = blank();
@@ -124,12 +167,5 @@ class fourier_grid {
   dims extents_;
   dims stored_;
 };
-
-enum class fft_direction : std::uint8_t { forward, inverse };
-
-/// Between a real array of `extents` and its half spectrum, in a plain buffer of the latter's
-/// shape. If the linker misses this function, no source file defines CLESPAN_FFT_IMPLEMENTATION.
-void transform_in_place(const operation& op, const array_ref& values, const dims& extents,
-                        fft_direction direction);
 
 }  // namespace clespan::detail

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -12,6 +11,7 @@
 #include <clespan/engines/reduction.hpp>
 #include <clespan/fft.hpp>
 #include <clespan/fft/impl/grid.hpp>
+#include <clespan/fft/impl/weights.hpp>
 #include <clespan/frame/filter_call.hpp>
 
 namespace clespan::detail {
@@ -38,32 +38,11 @@ inline void ifft(call& call, const dims& size) {
   grid.extract(values, dims(size.size()), dst);
 }
 
-/// A user's kernel as a plain buffer on the axes of the call's `src`. Along another axis the image
-/// is its own border, so the kernel's planes add up.
-inline array_ref kernel_for(const filter_call& call, std::string_view name, const term& kernel) {
-  if (dense_bytes(kernel.extents(), 1) == 0) {
-    fail<shape_error>(
-        {call.op.name(), ": ", name, " of shape ", kernel.extents(), " has no pixels"});
-  }
-  const pixel_type real = real_type({call.src.type});
-  array_ref weights = stored(call.op, convert(call.user->input(name, kernel), real));
-  for (std::size_t axis = 0; axis < weights.extents.size(); ++axis) {
-    if (call.user->extents()[axis] != 1 || weights.extents[axis] == 1) continue;
-    dims extents = weights.extents;
-    extents[axis] = 1;
-    const array_ref sums = call.op.temporary(real, extents);
-    reduction(call.op, weights, statistic::sum, axis, axis + 1).into(sums);
-    weights = sums;
-  }
-  return reshape_of(weights, call.kept(std::span<const std::size_t>(weights.extents)));
-}
-
 /// Convolution with one kernel, on a grid where that does not wrap around into an image.
 class fourier_filter {
  public:
   fourier_filter(const operation& op, const dims& image, const array_ref& kernel)
-      : op_(&op),
-        start_(margins_of(kernel)),
+      : start_(margins_of(kernel)),
         grid_(op, kernel.type, smooth_extents(with_margins(image))),
         spectrum_(grid_.embed_kernel(kernel)) {
     transform_in_place(op, spectrum_, grid_.extents(), fft_direction::forward);
@@ -78,9 +57,7 @@ class fourier_filter {
   }
 
   void apply(const array_ref& values, bool correlate) const {
-    transform_in_place(*op_, values, grid_.extents(), fft_direction::forward);
-    grid_.multiply(values, spectrum_, correlate);
-    transform_in_place(*op_, values, grid_.extents(), fft_direction::inverse);
+    grid_.filter(values, spectrum_, correlate);
   }
 
  private:
@@ -95,7 +72,6 @@ class fourier_filter {
     return extents;
   }
 
-  const operation* op_;
   dims start_;
   fourier_grid grid_;
   array_ref spectrum_;
@@ -156,12 +132,8 @@ inline void deconvolve_fft(const filter_call& call, const term& psf, const decon
   };
   array_ref divisors = optional("normalization", options.normalization);
   array_ref estimate = optional("first_estimate", options.first_estimate);
-  const array_ref weights = kernel_for(call, "psf", psf);
-  const double light = real_sum(op, weights);
-  if (!std::isfinite(light) || light <= 0)
-    fail<argument_error>({op.name(), ": psf sums to ", light, ", but must be positive and finite"});
+  const array_ref weights = point_spread_for(call, psf);
   if (call.src.size() == 0) return;
-  store(op, term(weights) / light, weights);
 
   const fourier_filter blur(op, call.src.extents, weights);
   const fourier_grid& grid = blur.grid();

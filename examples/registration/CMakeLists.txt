@@ -1,0 +1,20 @@
+if(NOT TARGET clespan::fft)
+  return()
+endif()
+
+# One source file of a program compiles VkFFT. That is slow, so these share the tests' if they can.
+if(CLESPAN_BUILD_TESTS)
+  set(vkfft clespan_test_vkfft)
+else()
+  set(vkfft example_vkfft)
+  add_library(${vkfft} STATIC "${PROJECT_SOURCE_DIR}/tests/support/vkfft.cxx")
+  target_link_libraries(${vkfft} PUBLIC clespan_development clespan::fft)
+endif()
+
+foreach(name correct_drift stitch_tiles)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${vkfft})
+  target_compile_options(${name} PRIVATE ${clespan_light_optimization})
+  add_test(NAME examples/${name} COMMAND ${name})
+  set_tests_properties(examples/${name} PROPERTIES LABELS "example;no_sanitizer")
+endforeach()
