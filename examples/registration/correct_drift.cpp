@@ -28,8 +28,9 @@ int main() try {
   for (std::size_t frame = 1; frame < frames; ++frame) {
     const auto moving = movie.slice(0, frame);
     const auto drift = cle::phase_cross_correlation(first, moving);
+    // What the frame did not show becomes NaN, which later measurements leave out.
     cle::translate(moving, moving, drift.shift,
-                   {.interpolation = cle::interpolation::linear, .border = cle::border::nearest});
+                   {.interpolation = cle::interpolation::linear, .constant = NAN});
 
     std::cout << "frame " << frame << ": " << drift.shift[0] << " down, " << drift.shift[1]
               << " right, correlation " << drift.correlation << '\n';
@@ -39,7 +40,7 @@ int main() try {
                       std::hypot(left[0], left[1])});
   }
   std::cout << "no frame is off by more than " << worst << " pixels\n";
-  return worst < 0.2 ? 0 : 1;
+  return worst < 0.05 ? 0 : 1;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';
   return 1;

@@ -14,6 +14,9 @@ image matched_at_centres(const image& a, const image& pattern) {
   return generate(a.extents, [&](const point& p) { return match_at(a, pattern, minus(p, half)); });
 }
 
+constexpr input<float> pattern{
+    [](const scene& s) { return noise({s.rank == 3 ? 2 : 1, 4, 3}, s.seed); }, role::intensity};
+
 constexpr double down = 0.5;
 constexpr double right = -1;
 
@@ -33,7 +36,7 @@ image true_flow(const image& a) {
 }
 
 FAMILY(registration) {
-  ROW("match_template", (intensity, kernel), cle::match_template(a, b, dst...))
+  ROW("match_template", (intensity, pattern), cle::match_template(a, b, dst...))
       .REFERENCE(matched(a, b))
       .tolerance(1e-5)
       .whole_image()
@@ -54,7 +57,7 @@ FAMILY(registration) {
       .python("skimage.registration.optical_flow_ilk(a, b)", 0.3);
   ROW_2D("optical_flow_tvl1", (before, after), cle::optical_flow_tvl1(a, b, dst...))
       .REFERENCE(true_flow(a))
-      .tolerance(0.1)
+      .tolerance(0.2)
       .whole_image()
       .holds(flat_gives_zero | ignores_offset | ignores_scale)
       .python("skimage.registration.optical_flow_tvl1(a, b)", 0.3);

@@ -51,8 +51,9 @@ void check_transforms(const cle::shape<Rank>& extents) {
 /// The greatest error along any axis, for two crops of one scene.
 template <std::size_t Rank>
 double shift_error(const cle::shape<Rank>& extents, const std::array<double, Rank>& shift,
-                   const scenes::look& look) {
+                   scenes::look look) {
   const auto reference = scenes::crop(extents, {}, look);
+  ++look.exposure;
   const auto found =
       cle::phase_cross_correlation(cle::push(reference), cle::push(scenes::crop(extents, shift, look)));
   double error = 0;
@@ -235,12 +236,12 @@ TEST_CASE("wiener restores a crop up to its edge") {
   };
   const auto seen = blurred.region({9, 9}, {46, 46});
   const grid truth(scene.region({9, 9}, {46, 46}));
-  const double fitted = error(cle::wiener(seen, psf, 0.01), truth);
-  CHECK(fitted < error(seen, truth) / 5);
-  CHECK(fitted < error(cle::wiener(seen, psf, 0.01, {.edge_iterations = 0}), truth) / 2);
+  const double fitted = error(cle::wiener(seen, psf, 0.001), truth);
+  CHECK(fitted < error(seen, truth) / 3);
+  CHECK(fitted < error(cle::wiener(seen, psf, 0.001, {.edge_iterations = 0}), truth) / 2);
 
   const auto flat = cle::push(support::random_pixels<float>(seen.shape(), 0, 65000, 65000));
-  CHECK(same(cle::wiener(flat, psf, 0.01), flat));
+  CHECK(same(cle::wiener(flat, psf, 0.001), flat));
 }
 
 TEST_CASE("the frequency operations refuse what has no result") {

@@ -16,15 +16,15 @@ namespace {
 
 /// Of the flow that a `method` finds for a known one: the mean distance between their ends.
 template <std::size_t Rank, class Flow, class Method>
-double endpoint_error(const cle::shape<Rank>& extents, const scenes::look& look, const Flow& truth,
+double endpoint_error(const cle::shape<Rank>& extents, scenes::look look, const Flow& truth,
                       const Method& method) {
   auto moving = scenes::crop(extents, {}, look);
   moving[moving.size() / 2] = NAN;
+  ++look.exposure;
   std::vector<std::array<double, Rank>> expected;
   const auto reference = scenes::deformed(extents, look, [&](const auto& at) {
     return expected.emplace_back(truth(at));
   });
-  expected.erase(expected.begin(), expected.end() - std::ssize(reference));
   const auto flow = pulled(method(cle::push(reference), cle::push(moving)));
   double total = 0;
   for (std::size_t i = 0; i < expected.size(); ++i) {

@@ -17,6 +17,7 @@ struct look {
   double grain = 1.5;  ///< As the sigma of blurred noise.
   double offset = 0;
   double noise = 0;
+  unsigned exposure = 0;  ///< Each has noise of its own.
 };
 
 /// Pixel p shows the scene at p + `shift_at(p)`.
@@ -31,8 +32,7 @@ cle::host_array<float, Rank> deformed(const cle::shape<Rank>& extents, const loo
     for (double& frequency : wave) frequency = normal(engine) / how.grain / std::sqrt(2);
     wave[Rank] *= 100;  // the phase
   }
-  // Each view has noise of its own.
-  if (shift_at(std::array<double, Rank>{}) != std::array<double, Rank>{}) engine.seed(2);
+  engine.seed(2 + how.exposure);
 
   cle::host_array<float, Rank> pixels(extents);
   for (std::size_t i = 0; i < pixels.size(); ++i) {

@@ -29,7 +29,7 @@ CLESPAN_DECL pattern_search::pattern_search(call& user, const term& pattern,
     const bool fits = window[axis] <= places[axis] || (options.pad_input && places[axis] > 0);
     if (window[axis] == 0 || !fits) {
       fail<shape_error>({op_->name(), ": pattern of shape ", window,
-                         " must have pixels, and fit into the image, of shape ", user.extents()});
+                         " must have pixels, and without pad_input fit into the image, of shape ", user.extents()});
     }
     radii.push_back(static_cast<double>(window[axis]) / 2);
     if (options.pad_input) {
