@@ -58,9 +58,9 @@ tile blend(const std::vector<tile>& tiles, const std::vector<position>& corners,
     // Whole pixels choose the box, and only the fraction is interpolated.
     const auto [y, x] = corners[i];
     const cle::shape origin{std::lround(y), std::lround(x)};
-    const auto moved =
-        cle::translate(tiles[i], {y - std::round(y), x - std::round(x)},
-                       {.interpolation = cle::interpolation::linear, .border = cle::border::nearest});
+    const auto moved = cle::translate(
+        tiles[i], {y - std::round(y), x - std::round(x)},
+        {.interpolation = cle::interpolation::linear, .border = cle::border::nearest});
     const auto sum = sums.region(origin, moved.shape());
     const auto total = totals.region(origin, moved.shape());
     cle::evaluate(sum + (weights * moved), sum);
@@ -95,9 +95,9 @@ int main() try {
   for (std::size_t i = 0; i < tiles.size(); ++i)
     worst = std::max(worst, std::hypot(corners[i][0] - stage[i][0], corners[i][1] - stage[i][1]));
   const cle::shape inner{extent - (4 * rim), extent - (4 * rim)};
-  const double error = std::sqrt(
-      cle::mean_squared_error(picture.region({2 * rim, 2 * rim}, inner),
-                              cle::push(slide.photograph({2 * rim, 2 * rim}, inner))));
+  const double error =
+      std::sqrt(cle::mean_squared_error(picture.region({2 * rim, 2 * rim}, inner),
+                                        cle::push(slide.photograph({2 * rim, 2 * rim}, inner))));
   std::cout << "tiles lie within " << worst << " pixels of their place, and the picture within "
             << error << " counts of one wide photograph\n";
   return worst < 0.15 && error < 6 ? 0 : 1;

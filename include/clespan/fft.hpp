@@ -1,9 +1,9 @@
 #pragma once
 
 /// \file
-/// Fourier transforms on VkFFT, and convolution, deconvolution and registration by them. Exactly one source file
-/// of a program defines CLESPAN_FFT_IMPLEMENTATION before it includes this header; only that file
-/// compiles VkFFT. All work in float, or in double for double pixels.
+/// Fourier transforms on VkFFT, and convolution, deconvolution and registration by them. Exactly
+/// one source file of a program defines CLESPAN_FFT_IMPLEMENTATION before it includes this header;
+/// only that file compiles VkFFT. All work in float, or in double for double pixels.
 
 #include <array>
 #include <cmath>
@@ -76,10 +76,12 @@ void fft(call& call);
 void ifft(call& call, const dims& size);
 void convolve_fft(const filter_call& call, const term& kernel, const convolve_fft_options& options);
 void deconvolve_fft(const filter_call& call, const term& psf, const deconvolution& options);
-void wiener(const filter_call& call, const term& psf, double balance, const wiener_options& options);
+void wiener(const filter_call& call, const term& psf, double balance,
+            const wiener_options& options);
 void match_template_fft(call& call, const term& pattern, const match_template_options& options);
 double phase_cross_correlation(call& call, const term& moving,
-                               const phase_cross_correlation_options& options, std::span<double> shift);
+                               const phase_cross_correlation_options& options,
+                               std::span<double> shift);
 
 }  // namespace detail
 
@@ -132,7 +134,8 @@ CLESPAN_OPERATION(match_template_fft, (const Src& image, const readable_or_frame
 /// if the shapes differ or are empty, and argument_error for an option out of range.
 template <readable Src, readable Moving>
 [[nodiscard]] image_shift<Src::rank()> phase_cross_correlation(
-    const Src& reference, const Moving& moving, const phase_cross_correlation_options& options = {}) {
+    const Src& reference, const Moving& moving,
+    const phase_cross_correlation_options& options = {}) {
   image_shift<Src::rank()> found;
   found.correlation = detail::run_for_answer(
       "phase_cross_correlation", detail::phase_cross_correlation, detail::spatial(reference),

@@ -12,8 +12,8 @@ inline double match_at(const image& a, const image& pattern, const point& corner
   const image window =
       generate(pattern.extents, [&](const point& p) { return a.nearest(plus(corner, p)); });
   const double level = mean(window.pixels);
-  const image products =
-      each_pixel(window, pattern, [&](double pixel, double weight) { return (pixel - level) * weight; });
+  const image products = each_pixel(
+      window, pattern, [&](double pixel, double weight) { return (pixel - level) * weight; });
   const double spread = std::sqrt(variance(window.pixels) * variance(pattern.pixels));
   return spread == 0 ? 0 : mean(products.pixels) / spread;
 }

@@ -54,10 +54,11 @@ double shift_error(const cle::shape<Rank>& extents, const std::array<double, Ran
                    scenes::look look) {
   const auto reference = scenes::crop(extents, {}, look);
   ++look.exposure;
-  const auto found =
-      cle::phase_cross_correlation(cle::push(reference), cle::push(scenes::crop(extents, shift, look)));
+  const auto found = cle::phase_cross_correlation(cle::push(reference),
+                                                  cle::push(scenes::crop(extents, shift, look)));
   double error = 0;
-  for (std::size_t k = 0; k < Rank; ++k) error = std::max(error, std::abs(found.shift[k] - shift[k]));
+  for (std::size_t k = 0; k < Rank; ++k)
+    error = std::max(error, std::abs(found.shift[k] - shift[k]));
   return error;
 }
 
@@ -265,7 +266,8 @@ TEST_CASE("the frequency operations refuse what has no result") {
                 "psf of shape (6, 1) does not fit");
   REQUIRE_FAILS(cle::wiener(row_of<float>({1, NAN}), row_of<float>({1}), 1), cle::argument_error,
                 "not finite");
-  REQUIRE_FAILS(cle::phase_cross_correlation(src, tall), cle::shape_error, "moving has shape (6, 1)");
+  REQUIRE_FAILS(cle::phase_cross_correlation(src, tall), cle::shape_error,
+                "moving has shape (6, 1)");
   REQUIRE_FAILS(cle::phase_cross_correlation(src, src, {.upsample_factor = 0}), cle::argument_error,
                 "upsample_factor is 0");
   REQUIRE_FAILS(cle::phase_cross_correlation(src, src, {.overlap_ratio = 2}), cle::argument_error,

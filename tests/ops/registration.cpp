@@ -22,9 +22,8 @@ double endpoint_error(const cle::shape<Rank>& extents, scenes::look look, const 
   moving[moving.size() / 2] = NAN;
   ++look.exposure;
   std::vector<std::array<double, Rank>> expected;
-  const auto reference = scenes::deformed(extents, look, [&](const auto& at) {
-    return expected.emplace_back(truth(at));
-  });
+  const auto reference = scenes::deformed(
+      extents, look, [&](const auto& at) { return expected.emplace_back(truth(at)); });
   const auto flow = pulled(method(cle::push(reference), cle::push(moving)));
   double total = 0;
   for (std::size_t i = 0; i < expected.size(); ++i) {
@@ -66,7 +65,8 @@ TEST_CASE("flat windows and patterns match nothing, and outliers stay in their w
   pixels(19, 29) = 1e15F;
   const grid spoilt(cle::match_template(cle::push(pixels), pattern));
   CHECK(same(spoilt, {plain.size, [&](const voxel& at) {
-                        if (at[1] >= 5 && at[1] <= 9 && at[2] >= 8 && at[2] <= 11) return double{NAN};
+                        if (at[1] >= 5 && at[1] <= 9 && at[2] >= 8 && at[2] <= 11)
+                          return double{NAN};
                         return at == voxel{0, 15, 26} ? spoilt(at) : plain(at);
                       }}));
 }

@@ -46,8 +46,8 @@ cle::host_array<float, Rank> deformed(const cle::shape<Rank>& extents, const loo
       for (std::size_t k = 0; k < Rank; ++k) angle += wave[k] * (at[k] + shift[k]);
       sum += std::cos(angle);
     }
-    pixels[i] =
-        static_cast<float>(how.offset + (sum * std::sqrt(2 / count)) + (how.noise * normal(engine)));
+    pixels[i] = static_cast<float>(how.offset + (sum * std::sqrt(2 / count)) +
+                                   (how.noise * normal(engine)));
   }
   return pixels;
 }

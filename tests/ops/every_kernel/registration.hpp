@@ -40,14 +40,18 @@ inline void run_shift_steps() {
 
 inline void run_registration() {
   const auto volume = cle::push(support::random_pixels<float>(cle::shape{3, 11, 13}, 1));
-  CHECK(cle::pull(cle::match_template(volume, volume.region({1, 1, 4}, {2, 9, 3})))(1, 1, 4) > 0.9999F);
+  CHECK(cle::pull(cle::match_template(volume, volume.region({1, 1, 4}, {2, 9, 3})))(1, 1, 4) >
+        0.9999F);
 
   const cle::shape size{2, 3, 32};
   const auto before = cle::push(scenes::crop(size, {0, 0, 0.5}, {}));
   const auto after = cle::push(scenes::crop(size, {}, {}));
-  const auto is_half = [](const auto& flow) { return std::abs(pulled(flow).at(500) - 0.5) < 0.3; };
-  CHECK(is_half(cle::optical_flow_ilk(before, after, {.radius = 2, .num_warp = 1})));
-  CHECK(is_half(cle::optical_flow_tvl1(before, after, {.num_warp = 1, .num_iter = 3})));
+  const auto smooth = cle::optical_flow_tvl1(before, after, {.num_warp = 1, .num_iter = 3});
+  CHECK(std::abs(cle::pull(smooth)(2, 1, 0, 20) - 0.5) < 0.3);
+  // One small plane, since a simulator is slow to average windows.
+  const auto part = [](const auto& image) { return image.region({0, 0, 8}, {1, 3, 16}); };
+  const auto local = cle::optical_flow_ilk(part(before), part(after), {.num_warp = 1});
+  CHECK(std::abs(cle::pull(local)(2, 0, 1, 8) - 0.5) < 0.3);
   run_shift_steps();
 }
 

@@ -134,7 +134,8 @@ class fourier_grid {
   /// From the spectra of two such Laplacians, that of the images' sharpened correlation.
   void whiten_cross_spectrum(const array_ref& spectrum, const array_ref& other) const {
     run("whiten_cross_spectrum", spectrum.size() / 2,
-        {writes(spectrum), reads(other), static_cast<cl_long>(spectrum.size() / 2), size_argument()});
+        {writes(spectrum), reads(other), static_cast<cl_long>(spectrum.size() / 2),
+         size_argument()});
   }
 
   /// The extents, x first, and then the length of a stored row.

@@ -25,7 +25,8 @@ inline std::size_t correlation_slots_each(const operation& op) {
 }
 
 inline compiled_program& shift_search_program(const operation& op) {
-  return op.build({&kernels::shift_search_cl}, macros().set("SLOTS_EACH", correlation_slots_each(op)));
+  return op.build({&kernels::shift_search_cl},
+                  macros().set("SLOTS_EACH", correlation_slots_each(op)));
 }
 
 /// Where the highest few peaks of a correlation are, from 0 to the extents of the grid.
@@ -212,9 +213,12 @@ class shift_search {
     const array_ref table =
         upload(op_->line(), pixel_type::int32, boxes.data(), 16 * boxes.size(), op_->name());
     const array_ref out = op_->temporary(pixel_type::float32, {boxes.size() * parts * count});
-    std::vector<argument> arguments{
-        reads(reference_), reads(moving_), xyz_argument(reference_.extents, 1), reads(table),
-        static_cast<cl_int>(parts), writes(out)};
+    std::vector<argument> arguments{reads(reference_),
+                                    reads(moving_),
+                                    xyz_argument(reference_.extents, 1),
+                                    reads(table),
+                                    static_cast<cl_int>(parts),
+                                    writes(out)};
     if (last) arguments.push_back(*last);
     op_->run(shift_search_program(*op_), kernel,
              {boxes.size() * parts, 4 * reference_.size() / parts}, arguments);

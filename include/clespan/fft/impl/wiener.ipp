@@ -91,7 +91,8 @@ inline void wiener(const filter_call& call, const term& psf, double balance,
   const array_ref misfit_filter = grid.make_wiener_filter(filter, balance);
   const array_ref values = grid.embed(call.src, origin, {});
   store(op, term(values) - level, values);
-  if (!options.periodic) fit_margins(op, grid, values, image, misfit_filter, options.edge_iterations);
+  if (!options.periodic)
+    fit_margins(op, grid, values, image, misfit_filter, options.edge_iterations);
   grid.filter(values, filter, false);
   store(op, term(box_of(values, origin, image, op.name())) + level, call.dst);
 }

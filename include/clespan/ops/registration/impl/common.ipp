@@ -25,9 +25,8 @@ CLESPAN_DECL standard_scale::standard_scale(const operation& op, const array_ref
 
 CLESPAN_DECL array_ref standard_scale::of(const array_ref& pixels, pixel_type real) const {
   const pixel_type exact = real_type({mean_.type, op_->working_real(pixels.type, pixels.type)});
-  return stored(*op_,
-                formula(real, "isfinite(a) ? (a - b[0]) / (c[0] > 0 ? c[0] : 1) : NAN",
-                        {convert(pixels, exact), table_term(mean_), table_term(deviation_)}));
+  return stored(*op_, formula(real, "isfinite(a) ? (a - b[0]) / (c[0] > 0 ? c[0] : 1) : NAN",
+                              {convert(pixels, exact), table_term(mean_), table_term(deviation_)}));
 }
 
 }  // namespace clespan::detail

@@ -29,7 +29,8 @@ CLESPAN_DECL pattern_search::pattern_search(call& user, const term& pattern,
     const bool fits = window[axis] <= places[axis] || (options.pad_input && places[axis] > 0);
     if (window[axis] == 0 || !fits) {
       fail<shape_error>({op_->name(), ": pattern of shape ", window,
-                         " must have pixels, and without pad_input fit into the image, of shape ", user.extents()});
+                         " must have pixels, and without pad_input fit into the image, of shape ",
+                         user.extents()});
     }
     radii.push_back(static_cast<double>(window[axis]) / 2);
     if (options.pad_input) {
@@ -57,8 +58,8 @@ CLESPAN_DECL pattern_search::pattern_search(call& user, const term& pattern,
     dst_.extents.push_back(places[axis]);
     if (!dst.strides.empty()) dst_.strides.push_back(dst.strides[axis]);
   }
-  weights_ = weights_of(
-      reshape_of(stored(*op_, convert(user.input("pattern", pattern), real_)), window_));
+  weights_ =
+      weights_of(reshape_of(stored(*op_, convert(user.input("pattern", pattern), real_)), window_));
 
   image_ = op_->temporary(real_, {dense_bytes(padded, 1) + lanes()});
   image_.extents = padded;
@@ -118,7 +119,8 @@ CLESPAN_DECL array_ref pattern_search::weights_of(const array_ref& pattern) cons
   const double variance = real_ == pixel_type::float64 ? download_one<double>(op_->line(), first)
                                                        : download_one<float>(op_->line(), first);
   if (!std::isfinite(variance))
-    fail<argument_error>({op_->name(), ": pattern has pixels that are not finite, or too large to square"});
+    fail<argument_error>(
+        {op_->name(), ": pattern has pixels that are not finite, or too large to square"});
   const double scale =
       variance > 0 ? 1 / (std::sqrt(variance) * static_cast<double>(pattern.size())) : 0;
   return stored(*op_, formula(real_, "(a - b[0] - c[0]) * d",
@@ -144,9 +146,9 @@ CLESPAN_DECL void pattern_search::finish(const array_ref& pixels, const array_re
                                          double least_deviation) const {
   const array_ref variances =
       box_of(moments_of(pixels).variances, dims(window_.size()), places(), op_->name());
-  const term coefficients = formula(
-      real_, "!isfinite(b) ? NAN : b <= c ? 0 : fabs(a) > sqrt(b) ? sign(a) : a / sqrt(b)",
-      {products, variances, convert(least_deviation * least_deviation, real_)});
+  const term coefficients =
+      formula(real_, "!isfinite(b) ? NAN : b <= c ? 0 : fabs(a) > sqrt(b) ? sign(a) : a / sqrt(b)",
+              {products, variances, convert(least_deviation * least_deviation, real_)});
   store(*op_, coefficients, dst_);
 }
 

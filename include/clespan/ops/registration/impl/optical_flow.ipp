@@ -62,8 +62,9 @@ CLESPAN_DECL flow_level flow_level::coarser() const {
   if (extents == reference.extents) return *this;
   flow_level next{op, op->temporary(pixel_type::float32, extents),
                   op->temporary(pixel_type::float32, extents)};
-  next.run("halve_flow_images", {reads(reference), reads(moving), xyz_argument(reference.extents, 1),
-                                 writes(next.reference), writes(next.moving)});
+  next.run("halve_flow_images",
+           {reads(reference), reads(moving), xyz_argument(reference.extents, 1),
+            writes(next.reference), writes(next.moving)});
   return next;
 }
 
@@ -193,7 +194,8 @@ CLESPAN_DECL void optical_flow_tvl1(call& call, const term& moving,
                 {reads(level.reference), reads(level.moving), reads(flow), writes(mismatch)});
       for (int step = 0; step < options.num_iter; ++step) {
         level.run("step_flow_duals", {reads(flow), writes(duals), tightness});
-        level.run("step_flow_primal", {reads(mismatch), reads(duals), writes(flow), pull, tightness});
+        level.run("step_flow_primal",
+                  {reads(mismatch), reads(duals), writes(flow), pull, tightness});
       }
       report(static_cast<double>(warp) / options.num_warp);
     }
