@@ -66,9 +66,8 @@ INLINE float sample_at(global const float* image, int4 size, int4 at, float4 by)
 
 // The moving image where the flow leads, or NaN if that is outside.
 INLINE float warped_at(global const float* moving, int4 size, int4 at, float4 flow) {
-  const float4 to = point_of(at) + flow + 0.5f;
-  const bool is_inside = to.x >= 0 && to.y >= 0 && to.z >= 0 && to.x <= size.x && to.y <= size.y &&
-                         to.z <= size.z;
+  const float4 beyond = fmax(-point_of(at) - flow, flow - point_of(size - 1 - at));
+  const bool is_inside = fmax(fmax(beyond.x, beyond.y), beyond.z) <= 0.05f;
   return is_inside ? sample_at(moving, size, at, flow) : NAN;
 }
 
