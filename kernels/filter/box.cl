@@ -1,7 +1,7 @@
-// The minimum, maximum or mean of 2 * radius + 1 pixels along one axis, at a cost that does not
-// depend on the radius (van Herk; Gil and Werman). The axis is cut into segments as long as the
-// window, so any window is the tail of one segment and the head of the next. Nothing is ever
-// subtracted, so a mean does not drift and NaN stays local.
+// The minimum, maximum or mean of `window` pixels along one axis, `before` of them ahead of the
+// output's own, at a cost that does not depend on their number (van Herk; Gil and Werman). The axis
+// is cut into segments as long as the window, so any window is the tail of one segment and the head
+// of the next. Nothing is ever subtracted, so a mean does not drift and NaN stays local.
 
 #if IS_MEAN
 #define COMBINE(a, b) ((a) + (b))
@@ -29,13 +29,12 @@ typedef PIXEL pack;
 
 #define LINES_PARAMETERS                                                                \
   global const PIXEL *restrict src, global PIXEL *restrict dst, int length, ulong step, \
-      ulong lines, int radius, PIXEL neutral, PIXEL fill, PIXEL divisor
-#define LINES_ARGUMENTS src, dst, length, step, lines, radius, neutral, fill, divisor
+      ulong lines, int before, int window, PIXEL neutral, PIXEL fill, PIXEL divisor
+#define LINES_ARGUMENTS src, dst, length, step, lines, before, window, neutral, fill, divisor
 
 // Along an axis whose neighbours lie `step` packs apart. An item takes one segment of LINES lines,
 // and leaves the tails in dst until it has the heads. `neutral` changes nothing when combined.
 INLINE void filter_lines(const int lanes, LINES_PARAMETERS) {
-  const int window = 2 * radius + 1;
   const uint segments = (length - 1) / window + 1;
   const int first = BLOCK % segments * window;
   const int count = min(window, length - first);
@@ -73,7 +72,7 @@ INLINE void filter_lines(const int lanes, LINES_PARAMETERS) {
 #pragma unroll 4
 #endif
     for (int i = window - 1; i >= 0; --i) {
-      TAKE(first + i - radius)
+      TAKE(first + i - before)
       global PIXEL* const to = dst + (uint)(first + i) * step * lanes;
       FOR_LINES(k) {
         const pack tail = i == 0 ? FINISH(running[k]) : running[k];
@@ -85,7 +84,7 @@ INLINE void filter_lines(const int lanes, LINES_PARAMETERS) {
       global PIXEL* const to = dst + (uint)(first + i) * step * lanes;
       pack tail[LINES];
       FOR_LINES(k) tail[k] = exists[k] ? LOAD(to, origin[k]) : (pack)neutral;
-      TAKE(first + i + radius)
+      TAKE(first + i + window - 1 - before)
       FOR_LINES(k) {
         if (exists[k]) STORE(to, origin[k], FINISH(COMBINE(tail[k], running[k])));
       }
@@ -102,11 +101,11 @@ KERNEL box_packed_lines(LINES_PARAMETERS) { filter_lines(LANES, LINES_ARGUMENTS)
 // Along x, in local memory. A tile is `tile_rows` stretches of `stretch` pixels, each with its
 // border, one after another.
 KERNEL box_rows(global const PIXEL* restrict src, global PIXEL* restrict dst, int width, ulong rows,
-                int stretch, int tile_rows, int radius, PIXEL neutral, PIXEL fill, PIXEL divisor) {
+                int stretch, int tile_rows, int before, int window, PIXEL neutral, PIXEL fill,
+                PIXEL divisor) {
   local PIXEL heads[TILE + 1];
   local PIXEL tails[TILE];
-  const int window = 2 * radius + 1;
-  const int pitch = stretch + 2 * radius;
+  const int pitch = stretch + window - 1;
   const uint per_pitch = UINT_MAX / pitch + 1;  // to divide by multiplying
   const uint stretches = (width - 1) / stretch + 1;
   const int x0 = BLOCK % stretches * stretch;
@@ -118,7 +117,7 @@ KERNEL box_rows(global const PIXEL* restrict src, global PIXEL* restrict dst, in
   UNROLL_ON_GPU for (int k = 0; k < TILE / GROUP; ++k) {
     const int i = min(k * GROUP + ITEM, used - 1);
     const int row = mul_hi((uint)i, per_pitch);
-    const int x = x0 + i - row * pitch - radius;
+    const int x = x0 + i - row * pitch - before;
     const PIXEL value = src[row * width + border_index(x, width)];
     heads[k * GROUP + ITEM] = IS_FILLED(x, width) ? fill : value;
   }

@@ -6,7 +6,8 @@
 #define WEIGHT_QUADS ((WINDOW_WIDTH + 3) / 4)
 #define FOR_FOUR(i) UNROLL for (int i = 0; i < 4; ++i)
 
-KERNEL convolve_tile(STENCIL_PARAMETERS, global const WEIGHT* restrict weights, int depth) {
+KERNEL convolve_tile(STENCIL_PARAMETERS, global const WEIGHT* restrict weights, int depth,
+                     int4 origin) {
   local float4 tile[(TILE_HEIGHT + WINDOW_HEIGHT - 1) * PITCH / 4];
   local float4 plane_weights[WINDOW_HEIGHT * WEIGHT_QUADS];
   DECLARE_SOURCE(in);
@@ -15,8 +16,8 @@ KERNEL convolve_tile(STENCIL_PARAMETERS, global const WEIGHT* restrict weights, 
   const int y = ITEM / 16 * 4;
   float totals[4][4] = {0};
   for (int z = 0; z < depth; ++z, weights += WINDOW_WIDTH * WINDOW_HEIGHT) {
-    const int4 corner = first + (int4)(WINDOW_WIDTH / 2 + 1 - WINDOW_WIDTH,
-                                       WINDOW_HEIGHT / 2 + 1 - WINDOW_HEIGHT, depth / 2 - z, 0);
+    const int4 corner = first + origin + (int4)(WINDOW_WIDTH / 2 + 1 - WINDOW_WIDTH,
+                                                WINDOW_HEIGHT / 2 + 1 - WINDOW_HEIGHT, depth / 2 - z, 0);
     SYNC_GROUP();
     LOAD_TILE((local float*)tile, PITCH, TILE_WIDTH + WINDOW_WIDTH - 1, 0, TILE_HEIGHT + WINDOW_HEIGHT - 1, corner, work_at)
     FOR_ITEMS(i, WINDOW_WIDTH * WINDOW_HEIGHT) {

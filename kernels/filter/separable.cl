@@ -1,36 +1,52 @@
-// Passes of a separable filter with 2 * radius + 1 weights. The radius is an argument, so one
-// program serves them all. `fill` is a constant border's value after the passes so far.
+// Passes of a separable filter with the weights 0 to `last`, of which number `own` lies on the
+// pixel. These are arguments, so one program serves them all; but `last` may be odd only with
+// EVEN_TAPS. `fill` is a constant border's value after the passes so far.
 // The first pass reads SRC; all passes write REAL. The weights along x come first in their table.
 // Follows settle.cl. A program holds the one kernel that the host names, as in WITH_filter_rows.
 
+// With DIFFERENCES the weights sum to 0, and are applied to each pixel minus the output's own. An
+// offset then costs no precision.
+#if DIFFERENCES
+#define RELATIVE(value, centre) ((value) - (centre))
+#define DECLARE_CENTRES(T, LOAD, own) \
+  T centres[SPAN];                    \
+  UNROLL for (int u = 0; u < SPAN; ++u) centres[u] = LOAD((own) + u);
+#else
+#define RELATIVE(value, centre) (value)
+#define DECLARE_CENTRES(T, LOAD, own)
+#endif
+#define IN_WINDOW(u, j) RELATIVE(window[(u) + (j)], centres[u])
+
 // Adds to sums[u] each weights[k] * LOAD(u + k) in turn, for SPAN neighbouring outputs.
 // The inputs slide through registers, so each is loaded once and used up to SPAN times.
-#define ADD_SPAN(T, sums, weights, radius, LOAD)                                     \
-  {                                                                                  \
-    T window[2 * SPAN];                                                              \
-    UNROLL for (int j = 0; j < SPAN; ++j) window[j] = LOAD(j);                       \
-    int done = 0;                                                                    \
-    do {                                                                             \
-      const int left = 2 * (radius) - done;                                          \
-      UNROLL for (int j = 0; j < SPAN; ++j) {                                        \
-        window[SPAN + j] = (j & ~1) < left ? LOAD(done + SPAN + j) : (T)0;           \
-      }                                                                              \
-      if (done == 0) {                                                               \
-        UNROLL for (int u = 0; u < SPAN; ++u) sums[u] += (weights)[0] * window[u];   \
-      }                                                                              \
-      UNROLL for (int j = 1; j < SPAN; j += 2) {                                     \
-        if (j < left) {                                                              \
-          const REAL weight = (weights)[done + j];                                   \
-          const REAL next_weight = (weights)[done + j + 1];                          \
-          UNROLL for (int u = 0; u < SPAN; ++u) {                                    \
-            sums[u] += weight * window[u + j];                                       \
-            sums[u] += next_weight * window[u + j + 1];                              \
-          }                                                                          \
-        }                                                                            \
-      }                                                                              \
-      UNROLL for (int j = 0; j < SPAN; ++j) window[j] = window[SPAN + j];            \
-      done += SPAN;                                                                  \
-    } while (done < 2 * (radius));                                                   \
+#define ADD_SPAN(T, sums, weights, last, LOAD)                                                \
+  {                                                                                           \
+    T window[2 * SPAN];                                                                       \
+    UNROLL for (int j = 0; j < SPAN; ++j) window[j] = LOAD(j);                                \
+    int done = 0;                                                                             \
+    do {                                                                                      \
+      const int left = (last) - done;                                                         \
+      UNROLL for (int j = 0; j < SPAN; ++j) {                                                 \
+        window[SPAN + j] = (EVEN_TAPS ? j : j & ~1) < left ? LOAD(done + SPAN + j) : (T)0;    \
+      }                                                                                       \
+      if (done == 0) {                                                                        \
+        UNROLL for (int u = 0; u < SPAN; ++u) sums[u] += (weights)[0] * IN_WINDOW(u, 0);      \
+      }                                                                                       \
+      UNROLL for (int j = 1; j < SPAN; j += 2) {                                              \
+        if (j < left) {                                                                       \
+          const REAL weight = (weights)[done + j];                                            \
+          const REAL next_weight = (weights)[done + j + 1];                                   \
+          UNROLL for (int u = 0; u < SPAN; ++u) {                                             \
+            sums[u] += weight * IN_WINDOW(u, j);                                              \
+            sums[u] += next_weight * IN_WINDOW(u, j + 1);                                     \
+          }                                                                                   \
+        } else if (EVEN_TAPS && j == left) {                                                  \
+          UNROLL for (int u = 0; u < SPAN; ++u) sums[u] += (weights)[last] * IN_WINDOW(u, j); \
+        }                                                                                     \
+      }                                                                                       \
+      UNROLL for (int j = 0; j < SPAN; ++j) window[j] = window[SPAN + j];                     \
+      done += SPAN;                                                                           \
+    } while (done < (last));                                                                  \
   }
 
 // Adding to -0 changes no number, not even a zero.
@@ -38,8 +54,8 @@
   T sums[SPAN];               \
   UNROLL for (int u = 0; u < SPAN; ++u) sums[u] = (T)(-0.0f);
 
-#define FILTER_SPAN(T, sums, weights, radius, LOAD) \
-  DECLARE_SUMS(T, sums) ADD_SPAN(T, sums, weights, radius, LOAD)
+#define FILTER_SPAN(T, sums, weights, own, last, LOAD) \
+  DECLARE_SUMS(T, sums) DECLARE_CENTRES(T, LOAD, own) ADD_SPAN(T, sums, weights, last, LOAD)
 
 #define REAL16 JOIN(REAL, 16)
 
@@ -65,7 +81,8 @@ INLINE REAL16 settled_later16(REAL16 sums, REAL16 before, global const SRC* orig
 #ifdef WITH_filter_rows
 // Along x, for any device and radius. A block is a stretch of one row.
 KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, int width,
-                   global const REAL* restrict weights, int radius, REAL fill, int slack) {
+                   global const REAL* restrict weights, int own, int last, REAL fill,
+                   int slack) {
   const uint blocks_per_row = (width - 1) / STRETCH + 1;
   const ulong row = (ulong)(BLOCK / blocks_per_row) * width;
   const int begin = BLOCK % blocks_per_row * STRETCH;
@@ -75,20 +92,21 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
 #define LOAD_PIXEL(i) OR_FILL(REAL, i, width, src[border_index(i, width)])
 #if FOR_CPU
   // A converted copy with its border lets every pixel use vector instructions.
-  if (radius <= STRETCH / 2) {
+  if (last <= STRETCH) {
     REAL line[2 * STRETCH + 32];
-    const int first = begin - radius;
+    const int first = begin - own;
     const int inside = max(first, 0);
-    const int beyond = min(end + radius, width);
+    const int beyond = min(end + last - own, width);
     for (int x = first; x < inside; ++x) line[x - first] = LOAD_PIXEL(x);
     for (int x = inside; x < beyond; ++x) line[x - first] = src[x];
-    for (int x = beyond; x < end + radius + 31; ++x) line[x - first] = LOAD_PIXEL(x);
+    for (int x = beyond; x < end + last - own + 31; ++x) line[x - first] = LOAD_PIXEL(x);
     for (int i = 0; i < end - begin; i += 32) {
-      REAL16 left = weights[0] * vload16(0, line + i);
-      REAL16 right = weights[0] * vload16(1, line + i);
-      for (int k = 1; k <= 2 * radius; ++k) {
-        left += weights[k] * vload16(0, line + i + k);
-        right += weights[k] * vload16(1, line + i + k);
+#define IN_LINE(part, k) RELATIVE(vload16(part, line + i + (k)), vload16(part, line + i + own))
+      REAL16 left = weights[0] * IN_LINE(0, 0);
+      REAL16 right = weights[0] * IN_LINE(1, 0);
+      for (int k = 1; k <= last; ++k) {
+        left += weights[k] * IN_LINE(0, k);
+        right += weights[k] * IN_LINE(1, k);
       }
       vstore16(left, 0, line + i);
       vstore16(right, 1, line + i);
@@ -98,8 +116,9 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
   }
 #endif
   for (int x = begin + ITEM; x < end; x += GROUP) {
-    REAL sum = weights[0] * LOAD_PIXEL(x - radius);
-    for (int k = 1; k <= 2 * radius; ++k) sum += weights[k] * LOAD_PIXEL(x - radius + k);
+#define IN_ROW(k) RELATIVE(LOAD_PIXEL(x - own + (k)), (REAL)src[x])
+    REAL sum = weights[0] * IN_ROW(0);
+    for (int k = 1; k <= last; ++k) sum += weights[k] * IN_ROW(k);
     dst[x] = settled(sum, src[x], slack);
   }
 }
@@ -108,10 +127,10 @@ KERNEL filter_rows(global const SRC* restrict src, global REAL* restrict dst, in
 #ifdef WITH_filter_columns
 // Along an axis of `length` whose neighbours lie `step` pixels apart. A block is SPAN indices of a
 // stretch of columns. Blocks that share inputs are numbered in a row, to meet in the cache.
-// Only `spans` spans after the first `skipped` indices are filled.
-KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst, int length,
+// Only `spans` spans after the first `skipped` indices are filled. FROM is SRC or REAL.
+KERNEL filter_columns(global const FROM* restrict src, global REAL* restrict dst, int length,
                       ulong step, uint stretches, global const REAL* restrict weights,
-                      int first_weight, int radius, REAL fill,
+                      int first_weight, int own, int last, REAL fill,
                       global const SRC* restrict originals, int slack, int always, int skipped,
                       uint spans) {
   const int first = skipped + BLOCK % spans * SPAN;
@@ -119,23 +138,24 @@ KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst
   const ulong origin = (ulong)(BLOCK / spans / stretches) * length * step + begin;
   const int columns = (int)min(step - begin, (ulong)STRETCH);
   weights += first_weight;
-#define ALONG(j) (origin + column + (uint)border_index(first - radius + (j), length) * step)
+#define ALONG(j) (origin + column + (uint)border_index(first - own + (j), length) * step)
   int column = ITEM;
 #if FOR_CPU
-#define LOAD_COLUMNS(j) OR_FILL(REAL16, first - radius + (j), length, vload16(0, src + ALONG(j)))
+#define LOAD16(at) JOIN(convert_, REAL16)(vload16(0, src + (at)))
+#define LOAD_COLUMNS(j) OR_FILL(REAL16, first - own + (j), length, LOAD16(ALONG(j)))
   for (; column + 16 <= columns; column += 16) {
-    FILTER_SPAN(REAL16, sums, weights, radius, LOAD_COLUMNS)
+    FILTER_SPAN(REAL16, sums, weights, own, last, LOAD_COLUMNS)
     UNROLL for (int u = 0; u < SPAN; ++u) {
       const ulong at = origin + column + (first + u) * step;
       if (first + u >= length) continue;
-      if (slack > 0) sums[u] = settled_later16(sums[u], vload16(0, src + at), originals + at, slack);
+      if (slack > 0) sums[u] = settled_later16(sums[u], LOAD16(at), originals + at, slack);
       vstore16(sums[u], 0, dst + at);
     }
   }
 #endif
-#define LOAD_COLUMN(j) OR_FILL(REAL, first - radius + (j), length, src[ALONG(j)])
+#define LOAD_COLUMN(j) OR_FILL(REAL, first - own + (j), length, src[ALONG(j)])
   for (; column < columns; column += GROUP) {
-    FILTER_SPAN(REAL, sums, weights, radius, LOAD_COLUMN)
+    FILTER_SPAN(REAL, sums, weights, own, last, LOAD_COLUMN)
     const ulong start = origin + column + (uint)first * step;
     if (slack > 0) {
       REAL before[SPAN];  // all loads go ahead of the first test, to be in flight together
@@ -158,8 +178,8 @@ KERNEL filter_columns(global const REAL* restrict src, global REAL* restrict dst
 // TILE_WIDTH at a time, so that any radius fits local memory.
 #define ACROSS (GROUP / TILE_HEIGHT * SPAN)
 KERNEL filter_row_tiles(global const SRC* restrict src, global REAL* restrict dst, int width,
-                        ulong rows, global const REAL* restrict weights, int radius, REAL fill,
-                        int slack) {
+                        ulong rows, global const REAL* restrict weights, int own, int last,
+                        REAL fill, int slack) {
   local REAL tile[TILE_HEIGHT][ACROSS + TILE_WIDTH + 1];
   const uint tiles_x = (width - 1) / ACROSS + 1;
   const int x0 = BLOCK % tiles_x * ACROSS;
@@ -167,24 +187,27 @@ KERNEL filter_row_tiles(global const SRC* restrict src, global REAL* restrict ds
   const int height = min(rows - top, (ulong)TILE_HEIGHT);
   src += top * width;
   dst += top * width;
-  local REAL* const own = &tile[ITEM % TILE_HEIGHT][ITEM / TILE_HEIGHT * SPAN];
+  local REAL* const span = &tile[ITEM % TILE_HEIGHT][ITEM / TILE_HEIGHT * SPAN];
   DECLARE_SUMS(REAL, totals)
-  for (int taken = 0; taken <= 2 * radius;) {
-    const int reach = min(2 * radius - taken, TILE_WIDTH) / 2;
-    FOR_ITEMS(x, ACROSS + 2 * reach) {
-      const int at = x0 + x + taken - radius;
+#define LOAD_CENTRE(x) \
+  src[(ulong)min(ITEM % TILE_HEIGHT, height - 1) * (uint)width + min(x, width - 1)]
+  DECLARE_CENTRES(REAL, LOAD_CENTRE, x0 + ITEM / TILE_HEIGHT * SPAN)
+  for (int taken = 0; taken <= last;) {
+    const int more = min(last - taken, TILE_WIDTH) & (EVEN_TAPS ? ~0 : ~1);
+    FOR_ITEMS(x, ACROSS + more) {
+      const int at = x0 + x + taken - own;
       global const SRC* const column = src + border_index(at, width);
       _Pragma("unroll 8") for (int y = 0; y < TILE_HEIGHT; ++y) {
         tile[y][x] = OR_FILL(REAL, at, width, column[(ulong)min(y, height - 1) * (uint)width]);
       }
     }
     SYNC_GROUP();
-#define LOAD_OWN(j) own[j]
-    ADD_SPAN(REAL, totals, weights + taken, reach, LOAD_OWN)
+#define LOAD_OWN(j) span[j]
+    ADD_SPAN(REAL, totals, weights + taken, more, LOAD_OWN)
     SYNC_GROUP();
-    taken += 2 * reach + 1;
+    taken += more + 1;
   }
-  UNROLL for (int u = 0; u < SPAN; ++u) own[u] = totals[u];
+  UNROLL for (int u = 0; u < SPAN; ++u) span[u] = totals[u];
   SYNC_GROUP();
   FOR_ITEMS(i, ACROSS * height) {
     const int x = x0 + i % ACROSS;
@@ -198,16 +221,16 @@ KERNEL filter_row_tiles(global const SRC* restrict src, global REAL* restrict ds
 // Along y and then x of one tile, with the values between in local memory. Odd pitches keep items
 // that run down a column off each other's banks.
 KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, int width, int height,
-                    global const REAL* restrict weights, int first_weight_y, int radius_y,
-                    int radius_x, REAL fill, int slack, local REAL* between) {
+                    global const REAL* restrict weights, int first_weight_y, int own_y,
+                    int last_y, int own_x, int last_x, REAL fill, int slack, local REAL* between) {
   local REAL result[TILE_HEIGHT][TILE_WIDTH + 1];
   const uint tiles_x = (width - 1) / TILE_WIDTH + 1;
   const uint tiles_y = (height - 1) / TILE_HEIGHT + 1;
   const int x0 = BLOCK % tiles_x * TILE_WIDTH;
   const int y0 = BLOCK / tiles_x % tiles_y * TILE_HEIGHT;
   const ulong plane = (ulong)(BLOCK / tiles_x / tiles_y) * width * height;
-  const int columns = TILE_WIDTH + 2 * radius_x;
-  const int pitch = columns + 1;
+  const int columns = TILE_WIDTH + last_x;
+  const int pitch = columns | 1;
 
 #define LOAD_DOWN(j)                                      \
   (outside ? fill                                         \
@@ -216,10 +239,10 @@ KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, i
   FOR_ITEMS(task, columns * (TILE_HEIGHT / SPAN)) {
     const int y = task / columns * SPAN;
     const int x = task % columns;
-    const int top = y0 + y - radius_y;
-    const bool outside = IS_FILLED(x0 + x - radius_x, width);
-    global const SRC* const column = src + plane + border_index(x0 + x - radius_x, width);
-    FILTER_SPAN(REAL, sums, weights + first_weight_y, radius_y, LOAD_DOWN)
+    const int top = y0 + y - own_y;
+    const bool outside = IS_FILLED(x0 + x - own_x, width);
+    global const SRC* const column = src + plane + border_index(x0 + x - own_x, width);
+    FILTER_SPAN(REAL, sums, weights + first_weight_y, own_y, last_y, LOAD_DOWN)
     UNROLL for (int u = 0; u < SPAN; ++u) between[(y + u) * pitch + x] = sums[u];
   }
   SYNC_GROUP();
@@ -229,7 +252,7 @@ KERNEL filter_plane(global const SRC* restrict src, global REAL* restrict dst, i
     const int y = task % TILE_HEIGHT;
     const int x = task / TILE_HEIGHT * SPAN;
     local const REAL* const row = between + y * pitch + x;
-    FILTER_SPAN(REAL, sums, weights, radius_x, LOAD_ACROSS)
+    FILTER_SPAN(REAL, sums, weights, own_x, last_x, LOAD_ACROSS)
     UNROLL for (int u = 0; u < SPAN; ++u) result[y][x + u] = sums[u];
   }
   SYNC_GROUP();

@@ -17,17 +17,19 @@ INLINE void find_rows(place* rows, const source* in, int z, int y) {
   FOR_CELL_ROWS(k) rows[k] = row_at(in, z, y + k);
 }
 
-// Sums go row by row, which keeps the rounding error of a large window small.
-KERNEL weigh_window(STENCIL_PARAMETERS, WINDOW_PARAMETERS) {
+// Sums go row by row, which keeps the rounding error of a large window small. The window lies
+// `origin` away from its pixel.
+KERNEL weigh_window(STENCIL_PARAMETERS, WINDOW_PARAMETERS, int4 origin) {
   FOR_CELLS(in, at) {
     at.y *= CELL_ROWS;
+    const int4 centre = at + origin;
     WORK totals[CELL_ROWS] = {0};
-    FOR_WINDOW_ROWS(in, at, rows, row_weights) {
+    FOR_WINDOW_ROWS(in, centre, rows, row_weights) {
       WORK sums[CELL_ROWS] = {0};
       for (int x = 0; x < window.x; ++x) {
         const WORK weight = TO_WORK(row_weights[x]);
         FOR_CELL_ROWS(k) {
-          sums[k] = TIMES_PLUS(weight, work_at(in, along(in, rows[k], COVERED(at, x))), sums[k]);
+          sums[k] = TIMES_PLUS(weight, work_at(in, along(in, rows[k], COVERED(centre, x))), sums[k]);
         }
       }
       FOR_CELL_ROWS(k) totals[k] = PLUS(totals[k], sums[k]);

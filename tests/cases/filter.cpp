@@ -9,7 +9,7 @@
 
 #include <clespan/ops/filter.hpp>
 
-#include "neighborhood.hpp"
+#include "derivatives.hpp"
 #include "row.hpp"
 
 namespace cases {
@@ -47,29 +47,6 @@ double most_frequent(const numbers& values) {
       ->first;
 }
 
-/// Applies a list of weights along one axis.
-image along(const image& a, std::size_t axis, const numbers& weights) {
-  point extents{1, 1, 1};
-  extents.at(axis) = std::ssize(weights);
-  return correlated(a, image(extents, weights));
-}
-
-/// Samples of the ideal Gaussian's derivatives, which are right for a sigma of 1 and more.
-image derived(image a, const triple& sigma, const point& order) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double s = sigma.at(axis);
-    numbers weights;
-    for (auto k = std::lround(-7 * s); k <= std::lround(7 * s); ++k) {
-      const double t = static_cast<double>(k) / s;
-      const triple factors{1, t / s, ((t * t) - 1) / (s * s)};
-      weights.push_back(factors.at(static_cast<std::size_t>(order.at(axis))) *
-                        std::exp(-t * t / 2) / (s * std::sqrt(2 * std::numbers::pi)));
-    }
-    a = along(a, axis, weights);
-  }
-  return a;
-}
-
 image slope(const image& a, std::size_t axis) {
   image halves = along(a, axis, {-0.5, 0, 0.5});
   for (const point& p : a.points()) {
@@ -81,10 +58,7 @@ image slope(const image& a, std::size_t axis) {
 image sobel(const image& a) {
   image length(a.extents, 0.0);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    image part = along(a, axis, {-1, 0, 1});
-    for (std::size_t other = 0; other < 3; ++other) {
-      if (other != axis && a.extents.at(other) > 1) part = along(part, other, {1, 2, 1});
-    }
+    const image part = edges_along(a, axis, 2);
     length = each_pixel(length, part, [](double u, double v) { return std::hypot(u, v); });
   }
   return length;

@@ -1,6 +1,13 @@
 #pragma once
 
+#include <array>
+#include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include <clespan/base/error.hpp>
 
 namespace clespan {
 
@@ -19,13 +26,42 @@ enum class border : std::uint8_t {
   constant  ///< `k k | a b c d | k k`
 };
 
+/// A border for each axis, in the order of the shape: `{border::constant, border::wrap}`.
+class axis_borders {
+ public:
+  /// Not given.
+  constexpr axis_borders() = default;
+
+  template <std::same_as<border>... Modes>
+    requires(sizeof...(Modes) > 0)
+  constexpr axis_borders(Modes... modes) : modes_{modes...}, size_(sizeof...(Modes)) {
+    static_assert(sizeof...(Modes) <= 3, "clespan: a filter has at most 3 axes");
+  }
+
+  template <std::size_t Rank>
+  constexpr axis_borders(const std::array<border, Rank>& modes) : size_(Rank) {
+    static_assert(Rank <= 3, "clespan: a filter has at most 3 axes");
+    for (std::size_t axis = 0; axis < Rank; ++axis) modes_[axis] = modes[axis];
+  }
+
+  /// How many were given.
+  [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] constexpr border operator[](std::size_t axis) const { return modes_[axis]; }
+
+ private:
+  std::array<border, 3> modes_{};
+  std::uint8_t size_ = 0;
+};
+
 /// How the weights of a Gaussian's derivative are cut off and scaled.
 enum class derivative_scale : std::uint8_t {
   /// In intensity per pixel: a ramp gives its slope, and a parabola its curvature.
   per_pixel,
   /// clEsperanto's, which has no unit: ceil(floor(8 sigma + 0.5) / 2) - 1 to each side, divided by
   /// the sum of their magnitudes, in which a weight of 0 counts as 1.
-  clesperanto
+  clesperanto,
+  /// scipy's: samples of the ideal derivative, out to 4 sigma. A flat image does not give 0.
+  scipy
 };
 
 /// The choices of the filters that take a Gaussian's derivatives.
@@ -35,6 +71,8 @@ struct derivative_options {
   derivative_scale scale = derivative_scale::per_pixel;
   /// First replaces each NaN by the Gaussian mean of the numbers around it.
   bool skip_nan = false;
+  axis_borders borders{};            ///< If given, they replace `border`.
+  std::optional<double> truncate{};  ///< As in filter_options.
 };
 
 /// The choices that all filters have.
@@ -43,10 +81,22 @@ struct filter_options {
   double constant = 0;  ///< The value beyond the edge for border::constant.
   /// Takes NaN for a missing pixel, and leaves it out. A filter that cannot do so throws.
   bool skip_nan = false;
+  axis_borders borders{};  ///< If given, they replace `border`.
+  /// If given, a Gaussian's weights reach so many sigmas, rounded to whole pixels, as in scipy.
+  std::optional<double> truncate{};
 
   operator derivative_options() const {
-    return {border, constant, derivative_scale::per_pixel, skip_nan};
+    return {border, constant, derivative_scale::per_pixel, skip_nan, borders, truncate};
   }
 };
 
+namespace detail {
+
+/// The frame turns `borders` into one `border`. Whatever gets them all the same cannot apply them.
+inline void refuse_axis_borders(std::string_view name, const axis_borders& modes) {
+  if (modes.size() > 0)
+    fail<argument_error>({name, ": borders is given, but it takes only one border for all axes"});
+}
+
+}  // namespace detail
 }  // namespace clespan

@@ -19,9 +19,9 @@ class box_passes {
   box_passes(const operation& op, pixel_type type, box_statistic statistic,
              const filter_options& options);
 
-  /// `axis` counts from x, and `radius` is at least 1. For a mean, each value of `src` is the sum
-  /// of `summed` pixels, and the new sums are divided by `divide_by`.
-  void run(const array_ref& src, const array_ref& dst, std::size_t axis, cl_int radius,
+  /// `axis` counts from x, and `window` has at least 2 pixels. For a mean, each value of `src` is
+  /// the sum of `summed` pixels, and the new sums are divided by `divide_by`.
+  void run(const array_ref& src, const array_ref& dst, std::size_t axis, axis_window window,
            double summed, double divide_by) const;
 
  private:
@@ -47,6 +47,13 @@ class box_passes {
 void filter_box(const operation& op, const array_ref& src, const array_ref& dst,
                 box_statistic statistic, std::array<cl_int, 3> radii,
                 const filter_options& options);
+
+/// Along x, y and z.
+using box_window = std::array<axis_window, 3>;
+
+/// As filter_box(), for a box that need not be centred.
+void filter_box_window(const operation& op, const array_ref& src, const array_ref& dst,
+                       box_statistic statistic, box_window box, const filter_options& options);
 
 }  // namespace clespan::detail
 

@@ -19,6 +19,8 @@ void write_result(const operation& op, const array_ref& dst, pixel_type type, ro
                   function_ref<void(const array_ref&)> fill,
                   std::initializer_list<const array_ref*> also_read = {});
 
+class mixed_borders;
+
 /// What the body of an operation is given: the first input, and the output, whether the user passed
 /// one or not. The body declares its reach here; one that does not is taken to need the whole
 /// image.
@@ -30,6 +32,8 @@ class call {
 
   /// On the output's stream, or without one on the first input's.
   const operation op;
+  /// Set while the frame sees to a border for each axis.
+  mixed_borders* mixed = nullptr;
 
   /// The first input as it was given, so that an expression can be fused.
   [[nodiscard]] const term& values() const { return values_; }
@@ -60,12 +64,17 @@ class call {
   /// The user's output in whatever shape it has, for an operation that writes a part of it.
   [[nodiscard]] const array_ref& given_dst() { return dst(given_->extents); }
   /// Adds a further output, for an operation that has several.
-  void also_writes(const array_ref& output) { outputs_.push_back(output); }
+  void also_writes(const array_ref& output);
+  /// Whether the first input is a copy with margins, which `mixed` made.
+  [[nodiscard]] bool is_extended() const;
 
   /// Declares that each result depends only on the pixels within `radii` of it: one distance for
   /// all axes, or one for each of the user's, even those of extent 1. Fractions are dropped.
   void reaches(std::span<const double> radii, border mode = border::nearest);
   void reaches(double radius, border mode = border::nearest) { reaches({&radius, 1}, mode); }
+  /// Declares, ahead of the reach, that the body takes extremes of a box or ellipsoid, one after
+  /// another. To those, border::nearest is border::reflect, whose margins stay right at each step.
+  void takes_extremes_in_turn() const;
   /// Declares that a result may depend on any pixel.
   void needs_whole_image();
   /// Declares that a result depends on where its pixel is, or that pixels move.

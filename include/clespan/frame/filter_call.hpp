@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -28,6 +30,8 @@ struct filter_call {
   }
   /// Which of the user's axes each one of `src` is.
   [[nodiscard]] dims kept_axes() const;
+  /// Which axis of `src`, counted from x, one of the user's is; nothing if it has extent 1.
+  [[nodiscard]] std::optional<std::size_t> from_x(std::size_t axis) const;
 
   /// A further input as a plain buffer in the shape of `src`. Throws shape_error.
   [[nodiscard]] array_ref input(std::string_view name, const term& values) const;
@@ -37,6 +41,12 @@ struct filter_call {
                 const array_ref& other = {}) const;
 
   [[nodiscard]] pixel_type real_type() const { return op.working_real(src.type, dst.type); }
+  /// As real_type(), but double for wide integers if the device has it: float would merge close
+  /// ones.
+  [[nodiscard]] pixel_type precise_type() const {
+    return !facts(src.type).is_real && src.pixel_bytes() >= 4 ? op.working_real(dst.type, src.type)
+                                                              : real_type();
+  }
   /// The type for sums and products: between integers they are exact.
   [[nodiscard]] pixel_type sum_type() const;
 
@@ -45,6 +55,10 @@ struct filter_call {
     return xyz_of(src.extents)[axis] > 1 && (axis != 2 || user == nullptr || !user->has_frames());
   }
 };
+
+/// Which of the call's axes the user means: one of a frame, counted from the end if it is negative.
+/// Throws argument_error.
+std::size_t named_axis(const call& user, std::int64_t axis);
 
 /// The axes that count: those of another extent than 1, or else the last.
 dims axes_that_count(const dims& extents);

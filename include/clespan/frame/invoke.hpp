@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <clespan/base/border.hpp>
 #include <clespan/frame/frame_loop.hpp>
 
 namespace clespan::detail {
@@ -29,6 +30,14 @@ array_ref run_body(std::string_view name, std::initializer_list<const term*> inp
 array_ref run_body(std::string_view name, std::initializer_list<const term*> inputs,
                    const array_ref* dst, pixel_type result_type,
                    function_ref<void(const filter_call&)> body);
+
+/// As above, for options with a border for each axis. The body is told which one it is to apply.
+array_ref run_body(std::string_view name, std::initializer_list<const term*> inputs,
+                   const array_ref* dst, pixel_type result_type, const axis_borders& modes,
+                   function_ref<void(call&, border)> body);
+array_ref run_body(std::string_view name, std::initializer_list<const term*> inputs,
+                   const array_ref* dst, pixel_type result_type, const axis_borders& modes,
+                   function_ref<void(const filter_call&, border)> body);
 
 /// The pixel type of the array that an operation returns, and its rank if that is not the input's.
 template <class T, std::size_t Rank>
@@ -75,11 +84,45 @@ const term* as_input(const Argument& argument) {
   }
 }
 
+template <class Options>
+concept has_axis_borders = std::same_as<decltype(Options::borders), axis_borders>;
+
+/// Those of the options among the arguments.
+template <class First, class... Rest>
+const axis_borders& borders_among(const First& first, const Rest&... rest) {
+  if constexpr (has_axis_borders<First>) {
+    return first.borders;
+  } else {
+    return borders_among(rest...);
+  }
+}
+
+template <class Argument>
+decltype(auto) with_one_border(const Argument& argument, border mode) {
+  if constexpr (has_axis_borders<Argument>) {
+    Argument options = argument;
+    options.border = mode;
+    options.borders = {};
+    return options;
+  } else {
+    return (argument);
+  }
+}
+
 /// Shared by the calls of one body on arrays of any types.
 template <class Frame, class... Parameters, class... Erased>
 array_ref run_erased(std::string_view name, const array_ref* dst, pixel_type result_type,
                      void (*body)(Frame&, Parameters...), const term& src,
                      const Erased&... arguments) {
+  if constexpr ((has_axis_borders<Erased> || ...)) {
+    if (const axis_borders& modes = borders_among(arguments...); modes.size() > 0) {
+      const auto run_with = [&](Frame& frame, border mode) {
+        body(frame, with_one_border(arguments, mode)...);
+      };
+      return run_body(name, {&src, as_input(arguments)...}, dst, result_type, modes,
+                      function_ref<void(Frame&, border)>(run_with));
+    }
+  }
   const auto run = [&](Frame& frame) { body(frame, arguments...); };
   return run_body(name, {&src, as_input(arguments)...}, dst, result_type,
                   function_ref<void(Frame&)>(run));
@@ -103,7 +146,11 @@ auto run_operation(std::string_view name, const Dst& dst, result_tag<T, Rank> re
       return run_erased(name, out, pixel_type_of<T>, body, which.of(term_of(src)),
                         which.of(erased(name, arguments))...);
     };
-    const frame_loop loop{name, term_of(src), result.calls, run};
+    // A body that takes all planes at once would see each frame's kernel as a plane of one.
+    const bool would_mix =
+        result.calls == frame_calls::one_for_planes && (is_frames<Arguments> || ...);
+    const frame_loop loop{name, term_of(src), would_mix ? frame_calls::one_for_each : result.calls,
+                          run};
     if constexpr (std::is_same_v<Dst, new_array>) {
       return access::make<frame_stack<T, rank>>(loop.into_new(pixel_type_of<T>, rank));
     } else {
@@ -133,6 +180,8 @@ void run_in_place(std::string_view name, void (*body)(Frame&, Parameters...), co
 template <class Answer, class... Parameters, class Src, class... Arguments>
 Answer run_for_answer(std::string_view name, Answer (*body)(call&, Parameters...), const Src& src,
                       const Arguments&... arguments) {
+  if constexpr ((has_axis_borders<Arguments> || ...))
+    refuse_axis_borders(name, borders_among(arguments...));
   const auto run = [&](const term& first, const auto&... rest) {
     std::optional<Answer> answer;
     const auto ask = [&](call& frame) { answer.emplace(body(frame, rest...)); };

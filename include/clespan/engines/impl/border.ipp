@@ -31,6 +31,20 @@ CLESPAN_DECL std::array<cl_int, 3> checked_radii(const operation& op,
   return xyz;
 }
 
+CLESPAN_DECL axis_window checked_window(const operation& op, std::int64_t size,
+                                        std::int64_t origin) {
+  if (size < 1 || static_cast<std::uint64_t>(size) > limit::window_pixels) {
+    fail<argument_error>(
+        {op.name(), ": size is ", size, ", but must be from 1 to ", limit::window_pixels});
+  }
+  if (origin < -(size / 2) || origin > (size - 1) / 2) {
+    fail<argument_error>({op.name(), ": origin is ", origin, ", but in a window of ", size,
+                          " must be from ", -(size / 2), " to ", (size - 1) / 2});
+  }
+  const std::int64_t before = (size / 2) + origin;
+  return {static_cast<cl_int>(before), static_cast<cl_int>(size - 1 - before)};
+}
+
 // After how many pixels the extended axis repeats; 0 if it does not.
 CLESPAN_DECL std::int64_t border_period(std::int64_t length, border mode) {
   if (length <= 1) return 1;

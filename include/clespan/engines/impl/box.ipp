@@ -26,20 +26,21 @@ CLESPAN_DECL box_passes::box_passes(const operation& op, pixel_type type, box_st
       constant_(options.constant) {}
 
 CLESPAN_DECL void box_passes::run(const array_ref& src, const array_ref& dst, std::size_t axis,
-                                  cl_int radius, double summed, double divide_by) const {
+                                  axis_window window, double summed, double divide_by) const {
   const argument fill = pixel_argument(src.type, constant_ * summed);
   const argument divisor = pixel_argument(src.type, divide_by);
   const triple xyz = xyz_of(src.extents);
   const std::uint64_t lines = src.size() / xyz[axis];
   const auto length = static_cast<cl_int>(xyz[axis]);
-  const std::size_t margin = 2 * static_cast<std::size_t>(radius);
+  const auto margin = static_cast<std::size_t>(window.size()) - 1;
   if (axis == 0 && 2 * margin < tile_) {
     const std::size_t stretch = (std::min)(xyz[0], tile_ - margin);
     const std::size_t tile_rows = tile_ / (stretch + margin);
-    op_->run(*program_, "box_rows",
-             {divide_up(xyz[0], stretch) * divide_up(lines, tile_rows), 4 * tile_},
-             {reads(src), writes(dst), length, lines, static_cast<cl_int>(stretch),
-              static_cast<cl_int>(tile_rows), radius, neutral_, fill, divisor});
+    op_->run(
+        *program_, "box_rows",
+        {divide_up(xyz[0], stretch) * divide_up(lines, tile_rows), 4 * tile_},
+        {reads(src), writes(dst), length, lines, static_cast<cl_int>(stretch),
+         static_cast<cl_int>(tile_rows), window.before, window.size(), neutral_, fill, divisor});
     return;
   }
   const std::uint64_t step = (axis > 0 ? xyz[0] : 1) * (axis > 1 ? xyz[1] : 1);
@@ -50,7 +51,7 @@ CLESPAN_DECL void box_passes::run(const array_ref& src, const array_ref& dst, st
            {divide_up(xyz[axis], margin + 1) * divide_up(lines / lanes, lines_per_group),
             lines_per_group * lanes * 2 * margin},
            {reads(src), writes(dst), length, std::uint64_t{step / lanes},
-            std::uint64_t{lines / lanes}, radius, neutral_, fill, divisor});
+            std::uint64_t{lines / lanes}, window.before, window.size(), neutral_, fill, divisor});
 }
 
 CLESPAN_DECL std::size_t box_passes::tile_pixels(const operation& op, pixel_type type) {
@@ -80,18 +81,24 @@ CLESPAN_DECL compiled_program& box_passes::build(pixel_type type, box_statistic 
   return op_->build({&kernels::border_cl, &kernels::box_cl}, definitions);
 }
 
-// Between plain buffers, in the type of `dst`. Some radius is above 0.
+CLESPAN_DECL cl_int widest_side(const box_window& box) {
+  return (std::max)({box[0].size(), box[1].size(), box[2].size()});
+}
+
+// Between plain buffers, in the type of `dst`. The box has more than one pixel.
 CLESPAN_DECL void run_box_passes(const operation& op, const array_ref& src, const array_ref& dst,
-                                 box_statistic statistic, const std::array<cl_int, 3>& radii,
+                                 box_statistic statistic, const box_window& box,
                                  const filter_options& options) {
-  const volume_sweep sweep(op, src, dst.type, options.border, radii);
-  if (sweep.pays() && (std::max)({radii[0], radii[1], radii[2]}) <= op.tuning().box_sweep_radius) {
+  const auto [x, y, z] = box;
+  const volume_sweep sweep(op, src, dst.type, options.border, {x.before, y.before, z.before});
+  if (x.is_centred() && y.is_centred() && z.is_centred() && sweep.pays() &&
+      widest_side(box) / 2 <= op.tuning().box_sweep_radius) {
     sweep.take_extreme(dst, statistic == box_statistic::maximum);
     return;
   }
-  const box_passes box(op, dst.type, statistic, options);
+  const box_passes passes(op, dst.type, statistic, options);
   // The passes alternate between two buffers, and must end in dst.
-  auto left = 3 - std::count(radii.begin(), radii.end(), 0);
+  int left = int{x.size() > 1} + int{y.size() > 1} + int{z.size() > 1};
   const array_ref spare =
       left > 1 || src.type != dst.type ? op.temporary(dst.type, src.extents) : dst;
   const array_ref* next = left % 2 == 1 ? &dst : &spare;
@@ -103,9 +110,9 @@ CLESPAN_DECL void run_box_passes(const operation& op, const array_ref& src, cons
   }
   double summed = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (radii[axis] == 0) continue;
-    const double total = statistic == box_statistic::mean ? summed * ((2.0 * radii[axis]) + 1) : 1;
-    box.run(*from, *next, axis, radii[axis], summed, --left == 0 ? total : 1);
+    if (box[axis].size() == 1) continue;
+    const double total = statistic == box_statistic::mean ? summed * box[axis].size() : 1;
+    passes.run(*from, *next, axis, box[axis], summed, --left == 0 ? total : 1);
     summed = total;
     from = next;
     std::swap(next, other);
@@ -116,56 +123,67 @@ CLESPAN_DECL void run_box_passes(const operation& op, const array_ref& src, cons
 // passes add depends on a window's position. That shows in no result if the sums are in a wider
 // type; without one, tiles would differ, and a flat image would be uneven.
 CLESPAN_DECL void average_box(const operation& op, const array_ref& src, const array_ref& dst,
-                              const std::array<cl_int, 3>& radii, const filter_options& options) {
+                              const box_window& box, const filter_options& options) {
   const triple xyz = xyz_of(src.extents);
   const bool suits_float = dst.type == pixel_type::float32 &&
                            (src.pixel_bytes() < 4 || src.type == dst.type) &&
-                           (std::max)({radii[0], radii[1], radii[2]}) <= 16;
+                           widest_side(box) <= 33;
   bool runs_sums = !suits_float && op.device().info.supports_double && src.pixel_bytes() < 8 &&
                    (!facts(src.type).is_real || dst.type != pixel_type::float64);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    runs_sums =
-        runs_sums && static_cast<std::size_t>(radii[axis]) < xyz[axis];  // or folding is faster
+    runs_sums = runs_sums &&
+                static_cast<std::size_t>(box[axis].reach()) < xyz[axis];  // or folding is faster
   }
   if (runs_sums) {
     const auto fill = [&](const array_ref& out) {
-      run_box_passes(op, src, out, box_statistic::mean, radii, options);
+      run_box_passes(op, src, out, box_statistic::mean, box, options);
     };
     write_result(op, dst, pixel_type::float64, rounding::to_nearest, fill, {&src});
     return;
   }
   std::array<axis_weights, 3> along;
+  axis_origins origins{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const std::size_t side = (2 * static_cast<std::size_t>(radii[axis])) + 1;
-    along[axis].assign(side, 1 / static_cast<double>(side));
+    along[axis].assign(static_cast<std::size_t>(box[axis].size()), 1.0 / box[axis].size());
+    origins[axis] = box[axis].origin();
   }
   const pixel_type widest =
       op.device().info.supports_double && !suits_float ? pixel_type::float64 : pixel_type::float32;
-  write_result(op, dst, widest, rounding::to_nearest,
-               [&](const array_ref& out) { filter_separably(op, src, out, along, options); },
-               {&src});
+  write_result(
+      op, dst, widest, rounding::to_nearest,
+      [&](const array_ref& out) { filter_separably(op, src, out, along, options, origins); },
+      {&src});
 }
 
 CLESPAN_DECL void filter_box(const operation& op, const array_ref& src, const array_ref& dst,
                              box_statistic statistic, std::array<cl_int, 3> radii,
                              const filter_options& options) {
+  filter_box_window(op, src, dst, statistic, {radii[0], radii[1], radii[2]}, options);
+}
+
+CLESPAN_DECL void filter_box_window(const operation& op, const array_ref& src, const array_ref& dst,
+                                    box_statistic statistic, box_window box,
+                                    const filter_options& options) {
+  refuse_axis_borders(op.name(), options.borders);
   if (src.size() == 0) return;
   const bool is_mean = statistic == box_statistic::mean;
   const volume_extents size = op.volume_of(src);
   const std::array<cl_int, 3> extents{size.width, size.height, size.depth};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (!is_mean) radii[axis] = (std::min)(radii[axis], extents[axis]);  // more adds nothing new
-    if (extents[axis] == 1) radii[axis] = 0;
+    axis_window& window = box[axis];
+    // More adds nothing new to an extreme. To one side alone, a reflection takes twice as long.
+    const std::int64_t enough = std::int64_t{extents[axis]} * (window.is_centred() ? 1 : 2);
+    const auto most = static_cast<cl_int>((std::min)(enough, std::int64_t{window.reach()}));
+    if (!is_mean) window = {(std::min)(window.before, most), (std::min)(window.after, most)};
+    if (extents[axis] == 1) window = 0;
   }
   const auto average = [&](const array_ref& from, const array_ref& into,
-                           const filter_options& edge) {
-    average_box(op, from, into, radii, edge);
-  };
-  if (radii == std::array<cl_int, 3>{}) {
+                           const filter_options& edge) { average_box(op, from, into, box, edge); };
+  if (widest_side(box) == 1) {
     convert_pixels(op, src, dst, is_mean ? rounding::to_nearest : rounding::toward_zero);
   } else if (!is_mean) {
     const auto fill = [&](const array_ref& out) {
-      run_box_passes(op, src, out, statistic, radii, options);
+      run_box_passes(op, src, out, statistic, box, options);
     };
     write_result(op, dst, src.type, rounding::toward_zero, fill, {&src});
   } else if (skips_nan(src, options)) {

@@ -30,6 +30,7 @@ CLESPAN_DECL footprint declared_footprint(const filter_call& call, std::span<con
   const std::array<cl_int, 3> xyz = checked_radii(call.op, radii);
   std::vector<double> reach;
   for (std::size_t axis = radii.size(); axis > 0; --axis) reach.push_back(steps * xyz[axis - 1]);
+  if (steps > 1) call.user->takes_extremes_in_turn();
   call.user->reaches(reach, mode);
   return footprint_of(call, call.kept(radii), shape);
 }

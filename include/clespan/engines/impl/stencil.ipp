@@ -25,7 +25,9 @@ CLESPAN_DECL stencil::stencil(const operation& op, const array_ref& src,
       size_(op.volume_of(src)),
       program_(&build(program, options.border)),
       fill_(pixel_argument(src.type, options.constant)),
-      work_fill_(pixel_argument(program.work, options.constant)) {}
+      work_fill_(pixel_argument(program.work, options.constant)) {
+  refuse_axis_borders(op.name(), options.borders);
+}
 
 CLESPAN_DECL void stencil::run(std::string_view kernel, const array_ref& dst, std::uint64_t cost,
                                std::initializer_list<argument> parameters, cell each) const {

@@ -7,6 +7,7 @@
 
 #include <clespan/expr/evaluation.hpp>
 #include <clespan/frame/call.hpp>
+#include <clespan/frame/mixed_borders.hpp>
 
 namespace clespan::detail {
 
@@ -57,6 +58,8 @@ CLESPAN_DECL array_ref call::input(std::string_view name, const term& values) co
 }
 
 CLESPAN_DECL array_ref call::input_like_src(std::string_view name, const term& values) const {
+  if (is_extended() && values.extents() != extents())
+    return mixed->extended(mixed->user().input_like_src(name, values));
   require_shape(op.name(), name, values.extents(), extents());
   return input(name, values);
 }
@@ -69,17 +72,36 @@ CLESPAN_DECL const array_ref& call::dst(const dims& shape) {
 
 CLESPAN_DECL const array_ref& call::dst() { return dst_ ? *dst_ : dst(extents()); }
 
+CLESPAN_DECL void call::also_writes(const array_ref& output) {
+  if (is_extended()) mixed->take_no_reach();
+  outputs_.push_back(output);
+}
+
+CLESPAN_DECL bool call::is_extended() const { return mixed != nullptr && &mixed->user() != this; }
+
 CLESPAN_DECL void call::reaches(std::span<const double> radii, border mode) {
   reach_ = {reach_kind::local, dims(extents().size())};
   for (std::size_t axis = 0; axis < reach_.pixels.size(); ++axis) {
     const auto pixels = convert_pixel<std::size_t>(radii[radii.size() == 1 ? 0 : axis]);
-    reach_.pixels[axis] = pixels > 0 && mode == border::wrap ? whole_axis : pixels;
+    const bool wraps = mixed == nullptr && pixels > 0 && mode == border::wrap;
+    reach_.pixels[axis] = wraps ? whole_axis : pixels;
   }
+  if (mixed != nullptr) mixed->take_reach(reach_.pixels);
 }
 
-CLESPAN_DECL void call::needs_whole_image() { reach_ = {reach_kind::whole_image}; }
+CLESPAN_DECL void call::takes_extremes_in_turn() const {
+  if (mixed != nullptr) mixed->reflects_for_nearest = true;
+}
 
-CLESPAN_DECL void call::depends_on_position() { reach_ = {reach_kind::position}; }
+CLESPAN_DECL void call::needs_whole_image() {
+  if (mixed != nullptr) mixed->take_no_reach();
+  reach_ = {reach_kind::whole_image};
+}
+
+CLESPAN_DECL void call::depends_on_position() {
+  if (mixed != nullptr) mixed->take_no_reach();
+  reach_ = {reach_kind::position};
+}
 
 CLESPAN_DECL const array_ref& call::copied() {
   return values_.node().kind == term_role::pixels ? values_.node().array : src();

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <numeric>
+#include <optional>
 #include <string_view>
 
 #include <clespan/frame/filter_call.hpp>
@@ -13,6 +16,12 @@ CLESPAN_DECL dims filter_call::kept_axes() const {
   dims all(src.extents.size());
   std::iota(all.begin(), all.end(), std::size_t{0});
   return all;
+}
+
+CLESPAN_DECL std::optional<std::size_t> filter_call::from_x(std::size_t axis) const {
+  if (user->extents()[axis] == 1) return std::nullopt;
+  const dims axes = kept_axes();
+  return std::find(axes.rbegin(), axes.rend(), axis) - axes.rbegin();
 }
 
 CLESPAN_DECL array_ref filter_call::input(std::string_view name, const term& values) const {
@@ -27,6 +36,16 @@ CLESPAN_DECL void filter_call::write_as(pixel_type type, rounding mode,
 
 CLESPAN_DECL pixel_type filter_call::sum_type() const {
   return facts(src.type).is_real || facts(dst.type).is_real ? real_type() : pixel_type::int64;
+}
+
+CLESPAN_DECL std::size_t named_axis(const call& user, std::int64_t axis) {
+  const auto all = static_cast<std::int64_t>(user.extents().size());
+  const std::int64_t rank = all - (user.has_frames() ? 1 : 0);
+  if (axis < -rank || axis >= rank) {
+    fail<argument_error>(
+        {user.op.name(), ": axis is ", axis, ", but must be from ", -rank, " to ", rank - 1});
+  }
+  return static_cast<std::size_t>(all + axis - (axis < 0 ? 0 : rank));
 }
 
 CLESPAN_DECL dims axes_that_count(const dims& extents) {

@@ -6,6 +6,7 @@
 
 #include <clespan/frame/filter_call.hpp>
 #include <clespan/frame/invoke.hpp>
+#include <clespan/frame/mixed_borders.hpp>
 
 namespace clespan::detail {
 
@@ -26,6 +27,21 @@ CLESPAN_DECL array_ref run_body(std::string_view name, std::initializer_list<con
                                 function_ref<void(const filter_call&)> body) {
   const auto run = [&](call& user) { body(as_filter(user)); };
   return run_body(name, inputs, dst, result_type, function_ref<void(call&)>(run));
+}
+
+CLESPAN_DECL array_ref run_body(std::string_view name, std::initializer_list<const term*> inputs,
+                                const array_ref* dst, pixel_type result_type,
+                                const axis_borders& modes, function_ref<void(call&, border)> body) {
+  const auto run = [&](call& user) { mixed_borders(user, modes).run(body); };
+  return run_body(name, inputs, dst, result_type, function_ref<void(call&)>(run));
+}
+
+CLESPAN_DECL array_ref run_body(std::string_view name, std::initializer_list<const term*> inputs,
+                                const array_ref* dst, pixel_type result_type,
+                                const axis_borders& modes,
+                                function_ref<void(const filter_call&, border)> body) {
+  const auto run = [&](call& user, border mode) { body(as_filter(user), mode); };
+  return run_body(name, inputs, dst, result_type, modes, function_ref<void(call&, border)>(run));
 }
 
 }  // namespace clespan::detail

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <clespan/frame/filter_call.hpp>
+#include <clespan/frame/mixed_borders.hpp>
 #include <clespan/frame/several_outputs.hpp>
 
 namespace clespan::detail {
@@ -13,6 +14,18 @@ CLESPAN_DECL void write_outputs(const filter_call& call, std::span<array_ref> ou
                                 std::size_t count, pixel_type type,
                                 function_ref<void(std::span<const array_ref>)> fill) {
   const operation& op = call.op;
+  if (call.user->is_extended()) {
+    mixed_borders& mixed = *call.user->mixed;
+    write_outputs(as_filter(mixed.user()), outputs, count, type,
+                  [&](std::span<const array_ref> out) {
+                    std::vector<array_ref> wide(count);
+                    for (array_ref& each : wide) each = op.temporary(type, call.src.extents);
+                    fill(wide);
+                    for (std::size_t i = 0; i < count; ++i) mixed.crop(wide[i], out[i]);
+                  });
+    mixed.has_written = true;
+    return;
+  }
   const dims& shape = call.user->extents();
   outputs[0] = call.user->dst();
   for (array_ref& dst : outputs.subspan(1)) {

@@ -24,6 +24,9 @@ constexpr std::size_t axis_from_x() {
 void gradient(call& user, std::size_t axis_from_x, const filter_options& options);
 void laplace(const filter_call& call, connectivity neighbors, const filter_options& options);
 void sobel(const filter_call& call, const filter_options& options);
+/// Weighted 1 `middle` 1 along the other axes.
+void edges_along(const filter_call& call, std::int64_t axis, int middle,
+                 const filter_options& options);
 void hessian_eigenvalues(const filter_call& call, std::span<array_ref> outputs,
                          const filter_options& options);
 void hessian_extreme(const filter_call& call, eigenvalue which, const filter_options& options);
@@ -56,6 +59,18 @@ CLESPAN_OPERATION(laplace, (const Src& src),
 /// the others. The result is real.
 CLESPAN_OPERATION(sobel, (const Src& src), (const filter_options& options = {}),
                   batched<real_for<Src>>, detail::sobel, src, options);
+
+/// One part of that gradient, with its sign. A negative axis counts from the end, and one of extent
+/// 1 gives 0. The result is real, but integers give an integer `dst` exactly. Throws argument_error
+/// for a bad axis.
+CLESPAN_FORMS(sobel, (readable_or_frames Src), (const Src& src),
+              (whole<std::int64_t> axis, const filter_options& options = {}),
+              batched<real_for<Src>>, detail::edges_along, src, axis, 2, options);
+
+/// As sobel() along an axis, but weighted 1 1 1 along the others.
+CLESPAN_OPERATION(prewitt, (const Src& src),
+                  (whole<std::int64_t> axis, const filter_options& options = {}),
+                  batched<real_for<Src>>, detail::edges_along, src, axis, 1, options);
 
 /// The eigenvalues of the matrix of second differences, from the greatest signed value to the
 /// least: a std::array of one real array for each axis. Axes of extent 1 add zeros at the end.

@@ -19,8 +19,8 @@ CLESPAN_DECL array_ref blurred_input(const filter_call& call, axis_values sigma,
 
 CLESPAN_DECL void difference_of_gaussian(const filter_call& call, axis_values sigma1,
                                          axis_values sigma2, const filter_options& options) {
-  std::vector<double> radii = blur_radii(call.op, sigma1);
-  const std::vector<double> others = blur_radii(call.op, sigma2);
+  std::vector<double> radii = blur_radii(call.op, sigma1, options);
+  const std::vector<double> others = blur_radii(call.op, sigma2, options);
   for (std::size_t axis = 0; axis < radii.size(); ++axis)
     radii[axis] = (std::max)(radii[axis], others[axis]);
   call.user->reaches(radii, options.border);
@@ -30,7 +30,7 @@ CLESPAN_DECL void difference_of_gaussian(const filter_call& call, axis_values si
 
 CLESPAN_DECL void remove_background(const filter_call& call, binary how, axis_values sigma,
                                     const filter_options& options) {
-  call.user->reaches(blur_radii(call.op, sigma), options.border);
+  call.user->reaches(blur_radii(call.op, sigma, options), options.border);
   store(call.op, combine_as(call.real_type(), how, call.src, blurred_input(call, sigma, options)),
         call.dst);
 }

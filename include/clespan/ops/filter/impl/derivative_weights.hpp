@@ -1,14 +1,22 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <optional>
 
 #include <clespan/engines/gaussian.hpp>
 #include <clespan/frame/filter_call.hpp>
 
 namespace clespan::detail {
 
-/// A Gaussian's derivative of order 0, 1 or 2 along one axis. Sigma 0 gives the single weight 1.
-axis_weights derivative_weights(double sigma, int order, derivative_scale scale);
+/// A Gaussian's derivative along one axis, of an order up to 4, or in clEsperanto's scale up to 2.
+/// Sigma 0 gives the single weight 1. Without a `radius`, they reach as far as the scale has it.
+axis_weights derivative_weights(double sigma, int order, derivative_scale scale,
+                                std::optional<std::size_t> radius = {});
+
+/// As above, with the options' scale and `truncate`. Throws argument_error if that or sigma is bad.
+axis_weights derivative_weights(const operation& op, double sigma, int order,
+                                const derivative_options& options);
 
 /// How far a pixel's result reaches with these weights, in all.
 double derivative_reach(const axis_weights& weights, const derivative_options& options);

@@ -4,42 +4,55 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <optional>
+#include <utility>
 
 #include <clespan/engines/missing.hpp>
 #include <clespan/ops/filter/impl/derivative_weights.hpp>
 
 namespace clespan::detail {
 
-// The sum of each weight times that power of its offset.
-CLESPAN_DECL double moment_of(const axis_weights& weights, int power) {
-  double offset = (1 - static_cast<double>(weights.size())) / 2;
-  double sum = 0;
-  for (const double weight : weights) sum += weight * std::pow(offset++, power);
-  return sum;
+// A Gaussian's derivative is the Gaussian times a polynomial, which is orthogonal under it to those
+// of lower order. Here that holds for the sampled, cut-off Gaussian instead of the ideal one. So
+// polynomials up to the order come out right at any sigma, and a narrow one gives plain
+// differences.
+CLESPAN_DECL axis_weights weights_per_pixel(double sigma, int order, std::size_t radius) {
+  if (order == 0) return gaussian_weights(sigma, radius);
+  radius = (std::max)(radius, static_cast<std::size_t>(order + 1) / 2);
+  const double narrowest = order <= 2 ? 0.1 : 0.25;  // any less would only lose digits
+  axis_weights weights = gaussian_weights((std::max)(sigma, narrowest), radius);
+  axis_weights lower(weights.size());
+  axis_weights polynomial(weights.size(), 1.0);
+  double norm = 1;
+  double ratio = 0;
+  double factorial = 1;
+  for (int degree = 1; degree <= order; ++degree) {
+    const double lower_norm = std::exchange(norm, 0);
+    for (std::size_t k = 0; k < weights.size(); ++k) {
+      const double offset = static_cast<double>(k) - static_cast<double>(radius);
+      lower[k] = std::exchange(polynomial[k], (offset * polynomial[k]) - (ratio * lower[k]));
+      norm += weights[k] * polynomial[k] * polynomial[k];
+    }
+    ratio = norm / lower_norm;
+    factorial *= degree;
+  }
+  for (std::size_t k = 0; k < weights.size(); ++k) weights[k] *= factorial * polynomial[k] / norm;
+  return weights;
 }
 
-// The moments of the sampled, cut-off Gaussian stand in for those of the ideal one. Polynomials
-// up to the parabola then come out right at any sigma, and a narrow one gives plain differences.
-CLESPAN_DECL axis_weights weights_per_pixel(double sigma, int order) {
-  if (order == 0) return gaussian_weights(sigma, static_cast<std::size_t>(std::lround(4 * sigma)));
-  constexpr double narrowest = 0.1;  // gives the same differences as any less, without underflow
-  // Cut off at 4 sigma, a second derivative would be nearly 1% off.
-  const auto radius = (std::max)(std::lround(5 * sigma), 1L);
-  axis_weights weights =
-      gaussian_weights((std::max)(sigma, narrowest), static_cast<std::size_t>(radius));
-  const double variance = moment_of(weights, 2);
-  const double curvature = (moment_of(weights, 4) - (variance * variance)) / 2;
-  auto offset = static_cast<double>(-radius);
+CLESPAN_DECL axis_weights weights_of_scipy(double sigma, int order, std::size_t radius) {
+  axis_weights weights = gaussian_weights(sigma, radius);
+  auto offset = -static_cast<double>(radius);
   for (double& weight : weights) {
-    weight *= order == 1 ? offset / variance : ((offset * offset) - variance) / curvature;
+    double lower = 0;
+    for (int degree = 0; degree < order; ++degree)
+      lower = std::exchange(weight, ((offset * weight) - (degree * lower)) / (sigma * sigma));
     offset += 1;
   }
   return weights;
 }
 
-CLESPAN_DECL axis_weights weights_of_clesperanto(double sigma, int order) {
-  const auto width = static_cast<std::size_t>(std::lround(8 * sigma));
-  const std::size_t radius = width == 0 ? 0 : (width - 1) / 2;
+CLESPAN_DECL axis_weights weights_of_clesperanto(double sigma, int order, std::size_t radius) {
   axis_weights weights = gaussian_weights(sigma, radius);
   const double peak = weights[radius];
   double magnitudes = 0;
@@ -55,10 +68,27 @@ CLESPAN_DECL axis_weights weights_of_clesperanto(double sigma, int order) {
   return weights;
 }
 
-CLESPAN_DECL axis_weights derivative_weights(double sigma, int order, derivative_scale scale) {
+CLESPAN_DECL axis_weights derivative_weights(double sigma, int order, derivative_scale scale,
+                                             std::optional<std::size_t> radius) {
   if (sigma == 0) return {1.0};
-  return scale == derivative_scale::per_pixel ? weights_per_pixel(sigma, order)
-                                              : weights_of_clesperanto(sigma, order);
+  const auto pixels = [&](int sigmas) {
+    return static_cast<std::size_t>(std::lround(sigmas * sigma));
+  };
+  if (scale == derivative_scale::scipy)
+    return weights_of_scipy(sigma, order, radius.value_or(pixels(4)));
+  if (scale == derivative_scale::clesperanto) {
+    const std::size_t width = (std::max)(pixels(8), std::size_t{1});
+    return weights_of_clesperanto(sigma, order, radius.value_or((width - 1) / 2));
+  }
+  // Cut off at 4 sigma, a second derivative would be nearly 1% off.
+  return weights_per_pixel(sigma, order, radius.value_or(pixels(4 + ((order + 1) / 2))));
+}
+
+CLESPAN_DECL axis_weights derivative_weights(const operation& op, double sigma, int order,
+                                             const derivative_options& options) {
+  if (!options.truncate) return derivative_weights(checked_sigma(op, sigma), order, options.scale);
+  return derivative_weights(sigma, order, options.scale,
+                            truncated_radius(op, sigma, *options.truncate));
 }
 
 CLESPAN_DECL double derivative_reach(const axis_weights& weights,

@@ -52,6 +52,24 @@ CLESPAN_DECL void sobel(const filter_call& call, const filter_options& options) 
                    {neighbors_in(call, connectivity::box)});
 }
 
+CLESPAN_DECL void edges_along(const filter_call& call, std::int64_t axis, int middle,
+                              const filter_options& options) {
+  const auto own = call.from_x(named_axis(*call.user, axis));
+  begin_differences(call, options);
+  if (!own) {
+    store(call.op, 0, call.dst);
+    return;
+  }
+  stencil_program program{&kernels::edges_along_cl, call.sum_type(), call.sum_type()};
+  const auto smooths = [&](std::size_t other) { return other != *own && call.spans(other); };
+  program.definitions.set("AXIS", *own).set("SMOOTHS_X", smooths(0));
+  program.definitions.set("SMOOTHS_Y", smooths(1)).set("SMOOTHS_Z", smooths(2));
+  call.write_as(program.result, rounding::to_nearest, [&](const array_ref& out) {
+    stencil(call.op, call.src, program, options)
+        .run("edges_along", out, 72, {pixel_argument(program.work, middle)}, stencil::tall_cell);
+  });
+}
+
 CLESPAN_DECL void hessian_eigenvalues(const filter_call& call, std::span<array_ref> outputs,
                                       const filter_options& options) {
   begin_differences(call, options);

@@ -8,7 +8,7 @@ namespace clespan::detail {
 
 CLESPAN_DECL void gaussian_blur(const filter_call& call, axis_values sigma,
                                 const filter_options& options) {
-  call.user->reaches(blur_radii(call.op, sigma), options.border);
+  call.user->reaches(blur_radii(call.op, sigma, options), options.border);
   blur(call.op, call.src, call.dst, call.kept(sigma), options);
 }
 

@@ -24,25 +24,25 @@ CLESPAN_DECL axis_weights composed(const axis_weights& first, const axis_weights
 
 /// The weights of the orders 0, 1 and 2. Throws argument_error for a bad sigma.
 CLESPAN_DECL std::array<axis_weights, 3> hessian_weights(const operation& op, double sigma,
-                                                         derivative_scale scale) {
+                                                         const derivative_options& options) {
   const bool valid = sigma > 0 && sigma <= limit::hessian_sigma;
   if (!valid) {
     fail<argument_error>(
         {op.name(), ": sigma is ", sigma, ", but must be above 0, up to ", limit::hessian_sigma});
   }
-  if (scale == derivative_scale::per_pixel) {
-    return {derivative_weights(sigma, 0, scale), derivative_weights(sigma, 1, scale),
-            derivative_weights(sigma, 2, scale)};
+  if (options.scale != derivative_scale::clesperanto) {
+    return {derivative_weights(op, sigma, 0, options), derivative_weights(op, sigma, 1, options),
+            derivative_weights(op, sigma, 2, options)};
   }
   // clEsperanto takes two derivatives in turn, each with half the variance.
-  const axis_weights smooth = derivative_weights(sigma / std::sqrt(2.0), 0, scale);
-  const axis_weights slope = derivative_weights(sigma / std::sqrt(2.0), 1, scale);
+  const axis_weights smooth = derivative_weights(op, sigma / std::sqrt(2.0), 0, options);
+  const axis_weights slope = derivative_weights(op, sigma / std::sqrt(2.0), 1, options);
   return {composed(smooth, smooth), composed(slope, smooth), composed(slope, slope)};
 }
 
 CLESPAN_DECL void declare_hessian(const filter_call& call, double sigma,
                                   const derivative_options& options) {
-  call.user->reaches(derivative_reach(hessian_weights(call.op, sigma, options.scale)[2], options),
+  call.user->reaches(derivative_reach(hessian_weights(call.op, sigma, options)[2], options),
                      options.border);
 }
 
@@ -52,7 +52,7 @@ CLESPAN_DECL void find_gaussian_eigenvalues(const filter_call& call,
                                             const derivative_options& options) {
   const operation& op = call.op;
   const std::size_t axes = diagonal.size();
-  const std::array<axis_weights, 3> of_order = hessian_weights(op, sigma, options.scale);
+  const std::array<axis_weights, 3> of_order = hessian_weights(op, sigma, options);
   const array_ref src =
       without_gaps(call, {sigma, sigma, sigma}, {of_order[2], of_order[2], of_order[2]}, options);
   const auto element = [&](std::size_t row, std::size_t column, const array_ref& into) {
