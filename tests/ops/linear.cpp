@@ -226,6 +226,19 @@ TEST_CASE("truncate ends every Gaussian") {
                      local::values(3, -0.37843920), 1e-6));
 }
 
+TEST_CASE("an axis of extent 1 has no derivative, and an empty image stays empty") {
+  support::skip_if_sparing();
+  const auto row = junk<float>(cle::shape{1, 5});
+  CHECK(pulled(cle::sobel(row, 0)) == std::vector<float>(5));
+  CHECK(pulled(cle::gaussian_filter1d(row, 1, 0, 1)) == std::vector<float>(5));
+  CHECK(pulled(cle::correlate1d(row, {1, 2}, 0)) == pulled(cle::copy(row * 3)));
+  const auto empty = cle::create<float>(cle::shape{0, 5});
+  const cle::filter_options mixed{.borders = {wrap, nearest}};
+  CHECK(cle::gaussian_laplace(empty, 1, mixed).shape() == empty.shape());
+  CHECK(cle::correlate1d(empty, {1, -2, 1}, 0, mixed).shape() == empty.shape());
+  CHECK(cle::uniform_filter(empty, 2, mixed).shape() == empty.shape());
+}
+
 TEST_CASE("bad axes, sizes, origins, weights and options are refused by name") {
   support::skip_if_sparing();
   using cle::argument_error;

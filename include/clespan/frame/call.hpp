@@ -10,6 +10,7 @@
 #include <clespan/array/reach.hpp>
 #include <clespan/base/border.hpp>
 #include <clespan/expr/store.hpp>
+#include <clespan/frame/border_extension.hpp>
 
 namespace clespan::detail {
 
@@ -18,8 +19,6 @@ namespace clespan::detail {
 void write_result(const operation& op, const array_ref& dst, pixel_type type, rounding mode,
                   function_ref<void(const array_ref&)> fill,
                   std::initializer_list<const array_ref*> also_read = {});
-
-class mixed_borders;
 
 /// What the body of an operation is given: the first input, and the output, whether the user passed
 /// one or not. The body declares its reach here; one that does not is taken to need the whole
@@ -33,7 +32,7 @@ class call {
   /// On the output's stream, or without one on the first input's.
   const operation op;
   /// Set while the frame sees to a border for each axis.
-  mixed_borders* mixed = nullptr;
+  border_extension* mixed = nullptr;
 
   /// The first input as it was given, so that an expression can be fused.
   [[nodiscard]] const term& values() const { return values_; }

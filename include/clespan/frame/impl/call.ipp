@@ -7,7 +7,6 @@
 
 #include <clespan/expr/evaluation.hpp>
 #include <clespan/frame/call.hpp>
-#include <clespan/frame/mixed_borders.hpp>
 
 namespace clespan::detail {
 

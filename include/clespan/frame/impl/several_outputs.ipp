@@ -5,7 +5,6 @@
 #include <vector>
 
 #include <clespan/frame/filter_call.hpp>
-#include <clespan/frame/mixed_borders.hpp>
 #include <clespan/frame/several_outputs.hpp>
 
 namespace clespan::detail {
@@ -15,7 +14,7 @@ CLESPAN_DECL void write_outputs(const filter_call& call, std::span<array_ref> ou
                                 function_ref<void(std::span<const array_ref>)> fill) {
   const operation& op = call.op;
   if (call.user->is_extended()) {
-    mixed_borders& mixed = *call.user->mixed;
+    border_extension& mixed = *call.user->mixed;
     write_outputs(as_filter(mixed.user()), outputs, count, type,
                   [&](std::span<const array_ref> out) {
                     std::vector<array_ref> wide(count);
