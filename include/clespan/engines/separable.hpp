@@ -24,7 +24,8 @@ using axis_origins = std::array<cl_int, 3>;
 struct separable_weights {
   std::vector<double> values;
   std::array<cl_int, 3> first{};
-  std::array<axis_window, 3> window{};
+  std::array<cl_int, 3> radius{};  // how many weights come before the one on the pixel
+  std::array<cl_int, 3> after{};   // as many, unless their number is even or they have an origin
   std::array<double, 3> total{};
 
   /// Taps that reach past both ends of an axis read the same pixels as nearer ones, and are folded
@@ -32,8 +33,10 @@ struct separable_weights {
   separable_weights(const std::array<axis_weights, 3>& along, const triple& extents, border mode,
                     const axis_origins& origins = {});
 
+  [[nodiscard]] axis_window window(std::size_t axis) const { return {radius[axis], after[axis]}; }
+
   [[nodiscard]] std::uint64_t taps(std::size_t axis) const {
-    return static_cast<std::uint64_t>(window[axis].size());
+    return static_cast<std::uint64_t>(window(axis).size());
   }
 
   /// Whether an axis needs a pass.

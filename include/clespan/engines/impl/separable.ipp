@@ -26,14 +26,15 @@ CLESPAN_DECL separable_weights::separable_weights(const std::array<axis_weights,
       const std::int64_t offset = k - (count / 2) - origins[axis];
       return static_cast<cl_int>(folds ? folded_offset(offset, extents[axis], mode) : offset);
     };
-    axis_window& kept = window[axis];
-    for (std::int64_t k = 0; k < count; ++k)
-      kept = {(std::max)(kept.before, -tap(k)), (std::max)(kept.after, tap(k))};
+    for (std::int64_t k = 0; k < count; ++k) {
+      radius[axis] = (std::max)(radius[axis], -tap(k));
+      after[axis] = (std::max)(after[axis], tap(k));
+    }
     const std::size_t start = values.size();
     values.resize(start + taps(axis));
     std::int64_t k = 0;
     for (const double weight : along[axis]) {
-      const cl_int place = kept.before + tap(k++);
+      const cl_int place = radius[axis] + tap(k++);
       values[start + static_cast<std::size_t>(place)] += weight;
     }
     const std::span own = std::span(values).subspan(start);
@@ -132,14 +133,14 @@ CLESPAN_DECL void separable_filter::launch(std::string_view kernel, pixel_type f
 }
 
 CLESPAN_DECL volume_sweep separable_filter::sweep_of(bool along_z) const {
-  const auto [x, y, z] = weights_->window;
-  const bool is_centred = x.is_centred() && y.is_centred() && z.is_centred();
+  const auto [x, y, z] = weights_->radius;
+  const bool is_centred = weights_->radius == weights_->after;
   // Only in tiles do the other kernels take y before x, and so round as a sweep does.
   return {*op_,
           *src_,
           fits_tiles() && is_centred ? real_ : pixel_type::float64,
           options_.border,
-          {x.before, y.before, along_z ? z.before : 0}};
+          {x, y, along_z ? z : 0}};
 }
 
 CLESPAN_DECL void separable_filter::sweep(bool along_z, const array_ref& dst, cl_int slack) const {
@@ -178,7 +179,8 @@ CLESPAN_DECL void separable_filter::filter_plane(const array_ref& dst, cl_int sl
   const std::uint64_t steps =
       tile_height_ *
       (((tile_width_ + weights_->taps(0)) * weights_->taps(1)) + (tile_width_ * weights_->taps(0)));
-  const auto [x, y, z] = weights_->window;
+  const axis_window x = weights_->window(0);
+  const axis_window y = weights_->window(1);
   launch("filter_plane", src_->type,
          {divide_up(xyz[0], tile_width_) * divide_up(xyz[1], tile_height_) * xyz[2], steps},
          {reads(*src_), writes(dst), size_.width, size_.height, reads(table_), weights_->first[1],
@@ -189,7 +191,7 @@ CLESPAN_DECL void separable_filter::filter_plane(const array_ref& dst, cl_int sl
 CLESPAN_DECL void separable_filter::filter_rows(const array_ref& dst, cl_int slack) const {
   const triple xyz = xyz_of(dst.extents);
   const std::uint64_t rows = xyz[1] * xyz[2];
-  const axis_window window = weights_->window[0];
+  const axis_window window = weights_->window(0);
   if (const std::size_t width = row_tile_width(); width > 0 && rows >= tile_height_ / 2) {
     launch("filter_row_tiles", src_->type,
            {divide_up(xyz[0], width) * divide_up(rows, tile_height_),
@@ -216,7 +218,7 @@ CLESPAN_DECL void separable_filter::filter_columns(const array_ref& src, const a
          {spans * stretches * (axis == 1 ? xyz[2] : 1), span_ * stretch_ * weights_->taps(axis)},
          {reads(src), writes(dst), static_cast<cl_int>(xyz[axis]), step,
           static_cast<cl_uint>(stretches), reads(table_), weights_->first[axis],
-          weights_->window[axis].before, weights_->window[axis].size() - 1, fill_before(axis),
+          weights_->window(axis).before, weights_->window(axis).size() - 1, fill_before(axis),
           reads(*src_), slack, cl_int{sweep_of(true).is_possible()}, static_cast<cl_int>(margin),
           static_cast<cl_uint>(spans)});
 }
