@@ -5,6 +5,19 @@
 
 #define RUN_TABLES global const uint2 *restrict runs, global const uint *restrict run_totals
 
+// Neighbours lie apart along at most `axes` axes. A mask has 1 or 3, which `diagonal` tells.
+#if BY_VALUE
+#define VALUE_PARAMETERS , global const SRC *restrict values, int axes
+#define VALUE_ARGUMENTS , values, axes
+#define BELONG_TOGETHER(a, b) is_same(values[a], values[b])
+#define HAS_CORNERS (axes == 3)
+#else
+#define VALUE_PARAMETERS
+#define VALUE_ARGUMENTS
+#define BELONG_TOGETHER(a, b) true
+#define HAS_CORNERS true
+#endif
+
 // The run that holds a foreground pixel.
 INLINE uint run_at(PLACE pixel, RUN_TABLES) {
   const PLACE word = pixel / 32;
@@ -23,6 +36,16 @@ INLINE uint bits_at(global const uint* restrict bits, PLACE pixel, int length) {
   if (shift + length > 32) found |= bits[pixel / 32 + 1] << (32 - shift);
   return found & LOW_BITS(length);
 }
+
+#if BY_VALUE
+// Likewise, of the bits that start a run.
+INLINE uint starts_at(global const uint2* restrict runs, PLACE pixel, int length) {
+  const int shift = pixel % 32;
+  uint found = runs[pixel / 32].x >> shift;
+  if (shift + length > 32) found |= runs[pixel / 32 + 1].x << (32 - shift);
+  return found & LOW_BITS(length);
+}
+#endif
 
 // A run's root, or what was its root a moment ago. The path is halved on the way.
 INLINE uint climb(global uint* parents, uint run) {
@@ -62,7 +85,7 @@ typedef struct {
 // bits. Each pair of touching runs is seen once, where the later of the two starts. Pixels in
 // `bridged` are skipped: a nearer neighbour already connects them to whatever they touch here.
 uint join_row(segment own, PLACE back, bool diagonal, uint bridged, global const uint* restrict bits,
-              RUN_TABLES, global uint* parents) {
+              RUN_TABLES, global uint* parents VALUE_PARAMETERS) {
   const PLACE first = own.first - back;
   const uint row = bits_at(bits, first, own.length);
   const uint open = own.bits & ~bridged;
@@ -70,6 +93,16 @@ uint join_row(segment own, PLACE back, bool diagonal, uint bridged, global const
   const uint left = row << 1 | (own.has_left && (open & 1) != 0 ? bit_at(bits, first - 1) : 0);
   uint at_left = 0;
   uint at_right = 0;
+#if BY_VALUE
+  const uint row_begins = starts_at(runs, first, own.length);
+  uint straight = open & row & (own.starts | row_begins);
+  if (diagonal) {
+    const bool beyond = own.has_right && (open & last) != 0 && starts_at(runs, first + own.length, 1);
+    const uint ends = own.starts >> 1 | ~open >> 1 | last;
+    at_left = open & own.starts & left & (row_begins | ~row);
+    at_right = open & ends & (row_begins >> 1 | (beyond ? last : 0));
+  }
+#else
   uint straight = open & row & (own.starts | ~left);
   if (diagonal) {
     const bool beyond = own.has_right && (open & last) != 0 && bit_at(bits, first + own.length);
@@ -77,6 +110,7 @@ uint join_row(segment own, PLACE back, bool diagonal, uint bridged, global const
     at_left = open & ~row & left & own.starts;
     at_right = open & ~row & (row >> 1 | (beyond ? last : 0));
   }
+#endif
   while ((straight | at_left | at_right) != 0) {
     const int aside = straight != 0 ? 0 : at_left != 0 ? -1 : 1;
     const uint from = aside == 0 ? straight : aside < 0 ? at_left : at_right;
@@ -84,6 +118,7 @@ uint join_row(segment own, PLACE back, bool diagonal, uint bridged, global const
     straight &= aside == 0 ? from - 1 : ~0U;
     at_left &= aside < 0 ? from - 1 : ~0U;
     at_right &= aside > 0 ? from - 1 : ~0U;
+    if (!BELONG_TOGETHER(own.first + x, first + x + aside)) continue;
     unite(parents, run_at(own.first + x, runs, run_totals),
           run_at(first + x + aside, runs, run_totals));
   }
@@ -93,14 +128,16 @@ uint join_row(segment own, PLACE back, bool diagonal, uint bridged, global const
 // Unites the runs of a word that has foreground with those before them. Planes that are frames
 // touch no others.
 INLINE void join_word(PLACE word, int width, int height, bool diagonal, bool has_frames,
-                      global const uint* restrict bits, RUN_TABLES, global uint* parents) {
+                      global const uint* restrict bits, RUN_TABLES,
+                      global uint* parents VALUE_PARAMETERS) {
   const PLACE plane = (PLACE)width * height;
   const uint all = bits[word];
   const uint starts = runs[word].x;
   const PLACE row = word * 32 / (uint)width;
   int x = word * 32 - row * width;
   int y = row % (uint)height;
-  if (word % SCAN_BLOCK == 0 && x > 0 && (all & bit_at(bits, word * 32 - 1)) != 0) {
+  if (word % SCAN_BLOCK == 0 && x > 0 && (all & bit_at(bits, word * 32 - 1)) != 0 &&
+      BELONG_TOGETHER(word * 32, word * 32 - 1)) {
     unite(parents, run_at(word * 32, runs, run_totals), run_at(word * 32 - 1, runs, run_totals));
   }
   // A word may hold the end of one row and the start of others.
@@ -121,8 +158,9 @@ INLINE void join_word(PLACE word, int width, int height, bool diagonal, bool has
     ROLLED_ON_GPU for (int turn = 0; turn < turns; ++turn) {
       if (turn % 2 == 0 ? y == 0 : turn == 3 && y + 1 == height) continue;
       const PLACE back = (turn > 0 ? plane : 0) + (turn % 2 == 0 ? width : turn == 3 ? -width : 0);
-      const uint bridged = diagonal ? (turn == 3 ? 0 : above) | behind : 0;
-      const uint row = join_row(own, back, diagonal, bridged, bits, runs, run_totals, parents);
+      const uint bridged = diagonal && !BY_VALUE ? (turn == 3 ? 0 : above) | behind : 0;
+      const uint row = join_row(own, back, diagonal && (turn < 2 || HAS_CORNERS), bridged, bits, runs,
+                                run_totals, parents VALUE_ARGUMENTS);
       if (turn == 0) above = row;
       if (turn == 1) behind = row;
     }
@@ -131,7 +169,7 @@ INLINE void join_word(PLACE word, int width, int height, bool diagonal, bool has
 
 // The words with foreground are listed first, so that no item idles beside a busy one.
 KERNEL join_runs(global const uint* restrict bits, ulong words, RUN_TABLES, int width, int height,
-                 int diagonal, int has_frames, global uint* parents) {
+                 int diagonal, int has_frames, global uint* parents VALUE_PARAMETERS) {
   local ushort busy[JOIN_WORDS];
   local int listed;
   const PLACE first = (PLACE)BLOCK * JOIN_WORDS;
@@ -142,6 +180,7 @@ KERNEL join_runs(global const uint* restrict bits, ulong words, RUN_TABLES, int 
   }
   SYNC_GROUP();
   ROLLED FOR_ITEMS(i, listed) {
-    join_word(first + busy[i], width, height, diagonal, has_frames, bits, runs, run_totals, parents);
+    join_word(first + busy[i], width, height, diagonal, has_frames, bits, runs, run_totals,
+              parents VALUE_ARGUMENTS);
   }
 }

@@ -3,6 +3,9 @@
 //
 // IN_PLACE, a block's runs are numbered from its first pixel on, so that the labels' own memory can
 // hold their parents, and the host need not know their count. Otherwise the numbers have no gaps.
+//
+// BY_VALUE, a run also ends where the value changes. There can then be a run for each pixel, and
+// their parents have memory of their own.
 
 #define BLOCK_PIXELS (32 * SCAN_BLOCK)
 
@@ -32,6 +35,37 @@ INLINE uint pack_word(global const SRC* restrict src, ulong first, ulong count) 
   return word;
 }
 
+#if BY_VALUE
+#define BACKGROUND_PARAMETERS , SRC background, int has_background
+
+INLINE bool is_same(SRC a, SRC b) { return a == b || (a != a && b != b); }
+
+// The bits of a word's pixels that are no background, and of those that differ from the one before.
+INLINE uint2 pack_values(global const SRC* restrict src, ulong first, ulong count BACKGROUND_PARAMETERS) {
+  uint2 bits = 0;
+  if (first >= count) return bits;
+  SRC before = src[first - (first > 0)];
+#define PACK_VALUE(value, bit)                                              \
+  bits.x |= (uint)(!has_background | !is_same(value, background)) << (bit); \
+  bits.y |= (uint)!is_same(value, before) << (bit);                         \
+  before = (value)
+  if (first + 32 > count) {
+    ROLLED for (int i = 0; first + i < count; ++i) { PACK_VALUE(src[first + i], i); }
+    return bits;
+  }
+  UNROLL for (int k = 0; k < 32 / MASK_LANES; ++k) {
+    PACK_OF(SRC, 16) pack;
+    pack.bits = LOAD_PACK(16, src + first, k);
+    UNROLL for (int lane = 0; lane < MASK_LANES; ++lane) {
+      PACK_VALUE(pack.at[lane], k * MASK_LANES + lane);
+    }
+  }
+  return bits;
+}
+#else
+#define BACKGROUND_PARAMETERS
+#endif
+
 // The bits of a word that begin a row, given the x of its first.
 INLINE uint row_starts(uint x, uint width) {
   uint starts = 0;
@@ -41,13 +75,23 @@ INLINE uint row_starts(uint x, uint width) {
 
 // runs[i] is (the bits of word i that start a run, the runs before it in its block).
 KERNEL find_runs(global const SRC* restrict src, ulong count, uint width, global uint* restrict bits,
-                 global uint2* restrict runs, global uint* restrict totals, global uint* parents) {
+                 global uint2* restrict runs, global uint* restrict totals,
+                 global uint* parents BACKGROUND_PARAMETERS) {
   local uint words[SCAN_BLOCK + 1];  // after a 0
   local uint scratch[GROUP];
+#if BY_VALUE
+  local uint changes[SCAN_BLOCK];
+#endif
   const ulong first_word = (ulong)BLOCK * SCAN_BLOCK;
   UNROLL_ON_GPU for (int k = 0; k < SCAN_SHARE; ++k) {
     const int i = k * GROUP + ITEM;
+#if BY_VALUE
+    const uint2 packed = pack_values(src, (first_word + i) * 32, count, background, has_background);
+    bits[first_word + i] = words[i + 1] = packed.x;
+    changes[i] = packed.y;
+#else
     bits[first_word + i] = words[i + 1] = pack_word(src, (first_word + i) * 32, count);
+#endif
   }
   if (ITEM == 0) words[0] = 0;
   SYNC_GROUP();
@@ -58,7 +102,10 @@ KERNEL find_runs(global const SRC* restrict src, ulong count, uint width, global
   UNROLL_ON_GPU for (int k = 0; k < SCAN_SHARE; ++k) {
     const int i = ITEM * SCAN_SHARE + k;
     const uint word = words[i + 1];
-    const uint continues = word << 1 | words[i] >> 31;
+    uint continues = word << 1 | words[i] >> 31;
+#if BY_VALUE
+    continues &= ~changes[i];
+#endif
     starts[k] = word == 0 ? 0 : word & (~continues | row_starts((first_x + i * 32) % width, width));
     found += popcount(starts[k]);
   }

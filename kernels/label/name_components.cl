@@ -70,11 +70,21 @@ KERNEL count_roots(global const uint* root_bits, global const ushort* root_ranks
 
 #define PAINT_LANES (16 / DST_BYTES)
 
-// IN_PLACE, `dst` is `parents`, of which a work-group reads only the part that it then writes.
-KERNEL paint_runs(global const uint* restrict bits, RUN_TABLES, global const uint* parents,
+#if BY_VALUE  // too many runs for local memory, so their names replace their parents
+#define PAINTED_PARENTS global uint* parents
+#else
+#define PAINTED_PARENTS global const uint* parents
+#endif
+
+// IN_PLACE, `dst` may be `parents`, of which a work-group reads only the part that it then writes.
+KERNEL paint_runs(global const uint* restrict bits, RUN_TABLES, PAINTED_PARENTS,
                   ROOT_TABLES, global const uint* restrict objects_before, ulong frame_pixels,
                   global DST* dst, ulong count) {
+#if BY_VALUE
+  global uint* const names = parents + FIRST_RUN(BLOCK);
+#else
   local uint names[MOST_RUNS];
+#endif
   local uint4 words[SCAN_BLOCK];  // the bits, those that start a run, and the runs before
   const PLACE first_word = (PLACE)BLOCK * SCAN_BLOCK;
   FOR_ITEMS(i, SCAN_BLOCK) words[i] = (uint4)(bits[first_word + i], runs[first_word + i], 0);

@@ -14,9 +14,13 @@
 #define IS_SUM (STATISTIC == 5)
 #define IS_MEAN (STATISTIC == 6)
 #define IS_DEVIATION (STATISTIC == 8)
+#define IS_PRODUCT (STATISTIC == 9)
 #define IS_SKIPPED(value) (SKIPS_NAN && (value) != (value))
 #define RESULTS (IS_RANGE ? 2 : 1)
-#define FINISH INLINE void finish(state s, ulong length, ulong ddof, global DST* dst)
+#ifndef RESULT_SPACE
+#define RESULT_SPACE global
+#endif
+#define FINISH INLINE void finish(state s, ulong length, ulong ddof, RESULT_SPACE DST* dst)
 
 #if KEEPS_WIDE  // for the host to decode
 #define FROM_WIDE(value) as_ulong(value)
@@ -134,6 +138,81 @@ FINISH {
     *dst = TRUNCATE_TO(DST, low);
   } else {
     *dst = TRUNCATE_TO(DST, (float)s.high * 0x1p64f + (float)s.low);
+  }
+}
+
+#elif IS_PRODUCT && EXPR_IS_REAL
+
+// The product is scaled * 2^exponent, so that only the result can overflow or vanish.
+typedef struct {
+  wide scaled;
+  long exponent;
+} state;
+#if USES_DOUBLE
+#define SCALE_BITS 400
+#define SCALE 0x1p400
+#else
+#define SCALE_BITS 30
+#define SCALE 0x1p30f
+#endif
+INLINE state started(EXPR first) {
+  const state s = {WIDE_OF(1.0f), 0};
+  return s;
+}
+INLINE state merged(state a, state b) {
+  a.scaled = wide_product(a.scaled, b.scaled);
+  a.exponent += b.exponent;
+  if (fabs(WIDE_VALUE(a.scaled)) > SCALE) {
+    a.scaled *= 1 / SCALE;
+    a.exponent += SCALE_BITS;
+  } else if (fabs(WIDE_VALUE(a.scaled)) < 1 / SCALE) {
+    a.scaled *= SCALE;
+    a.exponent -= SCALE_BITS;
+  }
+  return a;
+}
+INLINE state taken(state s, EXPR value, ulong place) {
+  int exponent = 0;
+  if (IS_SKIPPED(value)) value = 1;
+#if EXPR_BYTES == 8 || !USES_DOUBLE  // the value itself may lie beyond SCALE
+  if (fabs(value) > SCALE || fabs(value) < 1 / SCALE) value = frexp(value, &exponent);
+#endif
+  const state one = {WIDE_OF(value), exponent};
+  return merged(s, one);
+}
+FINISH {
+  if (s.exponent != 0) {
+    s.scaled = WIDE_OF(ldexp(WIDE_VALUE(s.scaled), (int)clamp(s.exponent, -9999L, 9999L)));
+  }
+  *dst = FROM_WIDE(s.scaled);
+}
+
+#elif IS_PRODUCT
+
+// A rough product tells whether the exact one has wrapped around. It is NaN only after a factor 0.
+typedef struct {
+  ulong wrapped;
+  float rough;
+} state;
+INLINE state started(EXPR first) {
+  const state s = {1, 1};
+  return s;
+}
+INLINE state merged(state a, state b) {
+  a.wrapped *= b.wrapped;
+  a.rough *= b.rough;
+  return a;
+}
+INLINE state taken(state s, EXPR value, ulong place) {
+  const state one = {(ulong)value, (float)value};
+  return merged(s, one);
+}
+FINISH {
+  const ulong size = s.rough < 0 ? -s.wrapped : s.wrapped;
+  if ((float)size < 0.75f * fabs(s.rough) || (s.rough < 0 && (long)s.wrapped >= 0)) {
+    *dst = TRUNCATE_TO(DST, s.rough * (DST_IS_REAL ? 1 : 2));
+  } else {
+    *dst = s.rough < 0 ? TRUNCATE_TO(DST, (long)s.wrapped) : TRUNCATE_TO(DST, size);
   }
 }
 

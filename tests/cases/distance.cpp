@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -42,7 +43,36 @@ image expanded(const image& a, double limit, const std::array<double, 3>& spacin
   });
 }
 
+image steps_to_zero(const image& a, bool taxicab) {
+  std::vector<point> zeros = a.points();
+  std::erase_if(zeros, [&](const point& p) { return a[p] != 0; });
+  return generate(a.extents, [&](const point& p) {
+    double fewest = infinity;
+    for (const point& q : zeros) {
+      point gap = minus(p, q);
+      for (std::ptrdiff_t& along : gap) along = std::abs(along);
+      fewest = std::min(fewest, static_cast<double>(taxicab ? gap[0] + gap[1] + gap[2] : std::ranges::max(gap)));
+    }
+    return fewest;
+  });
+}
+
+/// Ones, with one zero in 200 pixels.
+constexpr input<std::uint8_t> few_zeros{[](const scene& s) {
+  return each_pixel(noise(s.extents, s.seed), [](double v) { return v > 0.005 ? 1 : 0; });
+}};
+
 FAMILY(distance) {
+  ROW("distance_transform_cdt", (few_zeros), cle::distance_transform_cdt(a, dst...))
+      .REFERENCE(steps_to_zero(a, false))
+      .returns<std::uint32_t>()
+      .whole_image()
+      .holds(commutes)
+      .python("ndimage.distance_transform_cdt(a)");
+  ROW("distance_transform_cdt:taxicab", (few_zeros), cle::distance_transform_cdt(a, cle::chamfer_metric::taxicab))
+      .REFERENCE(steps_to_zero(a, true))
+      .whole_image()
+      .python("ndimage.distance_transform_cdt(a, 'taxicab')");
   ROW("distance_transform", (mask),
       cle::distance_transform(a, dst..., {.spacing = zyx.spacing(0.5, 0.26, 0.29)}))
       .REFERENCE(search(a, true, {0.5, 0.26, 0.29}).distances)

@@ -144,6 +144,22 @@ image tops(const image& a, double sigma) {
   return each_pixel(blurred, filtered(blurred, touching(a, true), greatest), std::equal_to<>());
 }
 
+/// The parts of each value but 0 in turn. Neighbours lie apart along at most so many `axes`.
+image parts_by_value(const image& a, std::ptrdiff_t axes) {
+  offsets steps = box(a, {1, 1, 1});
+  std::erase_if(steps, [&](const point& p) { return 3 - std::ranges::count(p, 0) > axes; });
+  image all(a.extents, 0.0);
+  for (const double value : {1, 2, 3}) {
+    const image own = components(each_pixel(a, [&](double v) { return v == value ? 1 : 0; }), steps);
+    all = each_pixel(all, own, [&](double id, double part) { return part > 0 ? (4 * part) + value : id; });
+  }
+  return renumbered(all);
+}
+
+constexpr input<any> classes{[](const scene& s) {
+  return each_pixel(noise(s.extents, s.seed), [](double v) { return v < 0.8 ? std::floor(v * 5) : 0; });
+}};
+
 void add_labelling_rows() {
   ROW("connected_component_labeling", (mask), cle::connected_component_labeling(a, dst...))
       .REFERENCE(components(a, touching(a, true)))
@@ -157,6 +173,16 @@ void add_labelling_rows() {
       .REFERENCE(components(a, touching(a, false)))
       .whole_image()
       .python("ndimage.label(a)[0]");
+  ROW("label_by_value", (classes), cle::label_by_value(a, dst...))
+      .REFERENCE(parts_by_value(a, 3))
+      .returns<std::uint32_t>()
+      .whole_image()
+      .holds(commutes | up_to_ids)
+      .python("skimage.measure.label(a.astype(int))");
+  ROW("label_by_value:18", (classes.as<std::uint8_t>()), cle::label_by_value(a, {.connectivity = 2}))
+      .REFERENCE(parts_by_value(a, 2))
+      .whole_image()
+      .python("skimage.measure.label(a, connectivity=2)");
   ROW("gauss_otsu_labeling", (stained), cle::gauss_otsu_labeling(a, dst..., 0.3))
       .REFERENCE(components(outline(a, 0.3), touching(a, true)))
       .returns<std::uint32_t>()

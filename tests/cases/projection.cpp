@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include <clespan/ops/projection.hpp>
 
@@ -22,6 +24,10 @@ image projected(const image& a, std::size_t axis, double (*reduce)(const numbers
         lines.pixels.begin() + (((p[1] * lines.extents[1]) + p[2]) * lines.extents[2]);
     return reduce({first, first + lines.extents[2]});
   });
+}
+
+double product(const numbers& line) {
+  return std::accumulate(line.begin(), line.end(), 1.0, std::multiplies<>());
 }
 
 double deviation(const numbers& line) { return std::sqrt(variance(line)); }
@@ -55,8 +61,9 @@ image sobel_in_planes(const image& a) {
                     [](double x, double y) { return std::hypot(x, y); });
 }
 
-#define PROJECTS(name, axis, reduce)            \
-  ROW(#name, (intensity), cle::name(a, dst...)) \
+#define PROJECTS(name, axis, reduce) PROJECTS_OF(intensity, name, axis, reduce)
+#define PROJECTS_OF(kind, name, axis, reduce) \
+  ROW(#name, (kind), cle::name(a, dst...)) \
       .REFERENCE(projected(a, axis, reduce))    \
       .whole_image()                            \
       .sees_every_axis()                        \
@@ -77,6 +84,9 @@ FAMILY(projection) {
   ALONG_EACH_AXIS(minimum, least, selects().holds(like_a_pixel));
   ALONG_EACH_AXIS(maximum, greatest, selects().holds(like_a_pixel));
   ALONG_EACH_AXIS(sum, sum, tolerance(2e-7).holds(follows_scale));
+  PROJECTS_OF(positive.within(1, 2.2), product_z_projection, 0, product).tolerance(2e-7);
+  PROJECTS_OF(positive.within(1, 2.2), product_y_projection, 1, product).tolerance(2e-7);
+  PROJECTS_OF(positive.within(1, 2.2), product_x_projection, 2, product).tolerance(2e-7);
   ALONG_EACH_AXIS(mean, mean, tolerance(2e-7).holds(like_a_pixel));
   ALONG_EACH_AXIS(variance, variance, tolerance(2e-7).holds(flat_gives_zero | ignores_offset));
   ALONG_EACH_AXIS(std, deviation,

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include <clespan/ops/reduce.hpp>
 
@@ -51,7 +52,58 @@ double in_either(double a, double b) { return a != 0 || b != 0 ? 1 : 0; }
 double squared_error(double a, double b) { return (a - b) * (a - b); }
 double if_inside(double value, double inside) { return inside != 0 ? value : infinity; }
 
+image running(image a, std::size_t axis, const std::function<double(double, double)>& next) {
+  point step{};
+  step.at(axis) = 1;
+  for (const point& p : a.points()) {
+    if (p.at(axis) > 0) a[p] = next(a[minus(p, step)], a[p]);
+  }
+  return a;
+}
+
+double lesser(double a, double b) { return std::min(a, b); }
+double greater(double a, double b) { return std::max(a, b); }
+
+/// Ones, but for about 20 twos and threes.
+constexpr input<any> factors{[](const scene& s) {
+  const image draws = noise(s.extents, s.seed);
+  const double share = 10 / static_cast<double>(draws.size());
+  return each_pixel(draws, [&](double v) { return v < share ? 3 : v < 2 * share ? 2 : 1; });
+}};
+
+void add_running_rows() {
+  ROW("product_of_all_pixels", (factors), cle::product_of_all_pixels(a))
+      .REFERENCE(running(a.pixels, 2, std::multiplies<>()).pixels.back())
+      .tolerance(1e-12)
+      .whole_image()
+      .holds(commutes)
+      .python("cle.product_of_all_pixels(a)", 1e-5);
+  // pyclesperanto counts the axis from x.
+  ROW("cumulative_sum", (intensity), cle::cumulative_sum(a, dst..., -1))
+      .REFERENCE(running(a, 2, std::plus<>()))
+      .tolerance(2e-7)
+      .sees_every_axis()
+      .holds(follows_scale)
+      .python("cle.cumulative_sum(a, axis=0)", 1e-5);
+  ROW("cumulative_product", (positive.within(1, 2.2)), cle::cumulative_product(a, dst..., -2))
+      .REFERENCE(running(a, 1, std::multiplies<>()))
+      .tolerance(2e-7)
+      .sees_every_axis()
+      .python("cle.cumulative_product(a, axis=1)", 1e-5);
+  ROW_3D("cumulative_min", (intensity), cle::cumulative_min(a, dst..., 0))
+      .REFERENCE(running(a, 0, lesser))
+      .selects()
+      .holds(keeps_flat | follows_offset | follows_scale)
+      .python("cle.cumulative_min(a, axis=2)");
+  ROW_3D("cumulative_max", (intensity), cle::cumulative_max(a, dst..., 2))
+      .REFERENCE(running(a, 2, greater))
+      .selects()
+      .holds(keeps_flat | follows_offset | follows_scale)
+      .python("cle.cumulative_max(a, axis=0)");
+}
+
 FAMILY(reduce) {
+  add_running_rows();
   constexpr unsigned is_a_level = keeps_flat | follows_offset | follows_scale | commutes;
   ROW("minimum_of_all_pixels", (intensity), cle::minimum_of_all_pixels(a))
       .REFERENCE(least(a.pixels))

@@ -14,7 +14,17 @@ enum class statistic : std::uint8_t {
   sum,
   mean,
   variance,
-  deviation
+  deviation,
+  product
 };
+
+constexpr bool takes_ddof(statistic kind) {
+  return kind == statistic::variance || kind == statistic::deviation;
+}
+
+/// Whether it has a value for no pixels, and widens integers.
+constexpr bool is_total(statistic kind) {
+  return kind == statistic::sum || kind == statistic::product;
+}
 
 }  // namespace clespan::detail

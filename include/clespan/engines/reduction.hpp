@@ -19,6 +19,13 @@ void require_pixels(const operation& op, const dims& extents);
 /// Throws argument_error unless it is less than the number of pixels.
 void require_ddof(std::string_view name, std::size_t ddof, std::size_t pixels);
 
+/// The 64-bit words that hold any `state` of statistic.cl.
+inline constexpr std::size_t words_per_state = 4;
+
+/// What wide.cl and statistic.cl need.
+macros statistic_macros(const operation& op, statistic kind, pixel_type dst, bool skips_nan,
+                        bool keeps_wide = false);
+
 /// One statistic of the values of a term, along a run of neighbouring axes.
 class reduction {
  public:
@@ -30,7 +37,7 @@ class reduction {
   reduction(const operation& op, const term& values, statistic kind, std::size_t ddof = 0)
       : reduction(op, values, kind, 0, values.extents().size(), ddof) {}
 
-  /// Leaves NaN out of sums, means and variances too. Extremes always do.
+  /// Leaves NaN out of sums, products, means and variances too. Extremes always do.
   reduction& skip_nan() {
     skips_nan_ = kind_ >= statistic::sum && is_real(input_.type());
     return *this;
@@ -42,10 +49,10 @@ class reduction {
   /// The least and greatest value of each part of a statistic::range, in turn.
   [[nodiscard]] array_ref ranges_of_parts() const;
 
-  /// The one result of a sum of reals, a mean or a variance, with all the digits it was found with.
+  /// The one result of a sum or product of reals, a mean or a variance, with all the digits it was found with.
   [[nodiscard]] double real_number() const;
 
-  /// The one result of a sum of integers, saturated to 64 bits of their signedness.
+  /// The one result of a sum or product of integers, saturated to 64 bits of their signedness.
   [[nodiscard]] scalar whole_sum() const;
 
  private:

@@ -17,13 +17,14 @@ namespace clespan::detail {
 void write_outputs(const filter_call& call, std::span<array_ref> outputs, std::size_t count,
                    pixel_type type, function_ref<void(std::span<const array_ref>)> fill);
 
-template <class T, class Body, class Src, class... Arguments>
+/// `Count` is the number of results, if that is not the rank.
+template <class T, std::size_t Count = 0, class Body, class Src, class... Arguments>
 auto run_for_each_axis(std::string_view name, Body* body, const Src& src,
                        const Arguments&... arguments) {
-  std::array<array_ref, Src::rank()> outputs;
+  std::array<array_ref, Count == 0 ? Src::rank() : Count> outputs;
   run_operation(name, new_array(), returns<T>, body, src, std::span<array_ref>(outputs),
                 arguments...);
-  std::array<device_array<T, Src::rank()>, Src::rank()> arrays;
+  std::array<device_array<T, Src::rank()>, outputs.size()> arrays;
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     arrays[i] = access::make<device_array<T, Src::rank()>>(outputs[i]);
   }

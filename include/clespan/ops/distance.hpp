@@ -1,6 +1,7 @@
 #pragma once
 
 /// \file
-/// Exact Euclidean distances: the distance transform, nearest zeros and expanded labels.
+/// Exact distances: the distance transforms, nearest zeros and expanded labels.
 
+#include <clespan/ops/distance/chamfer.hpp>
 #include <clespan/ops/distance/transform.hpp>

@@ -1,8 +1,9 @@
 #pragma once
 
 /// \file
-/// Numbers and histograms of whole arrays.
+/// Numbers and histograms of whole arrays, and running totals along an axis.
 
+#include <clespan/ops/reduce/cumulative.hpp>
 #include <clespan/ops/reduce/histogram.hpp>
 #include <clespan/ops/reduce/percentile.hpp>
 #include <clespan/ops/reduce/range.hpp>

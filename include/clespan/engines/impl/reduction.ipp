@@ -23,6 +23,15 @@ CLESPAN_DECL void require_ddof(std::string_view name, std::size_t ddof, std::siz
         {name, ": ddof is ", ddof, ", but must be less than the ", pixels, " pixels"});
 }
 
+CLESPAN_DECL macros statistic_macros(const operation& op, statistic kind, pixel_type dst,
+                                     bool skips_nan, bool keeps_wide) {
+  macros definitions;
+  definitions.type("DST", dst).set("STATISTIC", static_cast<int>(kind));
+  definitions.set("KEEPS_WIDE", keeps_wide).set("SKIPS_NAN", skips_nan);
+  if (kind >= statistic::sum) definitions.type("WIDEST", widest_real(op));
+  return definitions;
+}
+
 CLESPAN_DECL reduction::reduction(const operation& op, const term& values, statistic kind,
                                   std::size_t first_axis, std::size_t end_axis, std::size_t ddof)
     : op_(&op), input_(op, values, values.extents()), ddof_(ddof), kind_(kind) {
@@ -30,7 +39,7 @@ CLESPAN_DECL reduction::reduction(const operation& op, const term& values, stati
     std::size_t& later = axis < end_axis ? length_ : inner_;
     (axis < first_axis ? outer_ : later) *= values.extents()[axis];
   }
-  if (outer_ * inner_ == 0 || (length_ == 0 && kind == statistic::sum)) return;
+  if (outer_ * inner_ == 0 || (length_ == 0 && is_total(kind))) return;
   require_pixels(op, values.extents());
   require_ddof(op.name(), ddof, length_);
   const bool is_position =
@@ -44,7 +53,7 @@ CLESPAN_DECL reduction::reduction(const operation& op, const term& values, stati
 CLESPAN_DECL void reduction::into(const array_ref& dst) const {
   if (dst.size() == 0) return;
   if (length_ == 0) {
-    store(*op_, 0, dst);
+    store(*op_, kind_ == statistic::product ? 1 : 0, dst);
     return;
   }
   const auto fill = [&](const array_ref& out) { run(out, false, false); };
@@ -58,7 +67,7 @@ CLESPAN_DECL array_ref reduction::ranges_of_parts() const {
 }
 
 CLESPAN_DECL double reduction::real_number() const {
-  if (length_ == 0) return 0;
+  if (length_ == 0) return kind_ == statistic::product ? 1 : 0;
   const bool host_merges = kind_ == statistic::sum;  // which saves a launch
   const array_ref results = op_->temporary(pixel_type::uint64, {host_merges ? parts_ : 1});
   run(results, host_merges, true);
@@ -73,7 +82,7 @@ CLESPAN_DECL double reduction::real_number() const {
 CLESPAN_DECL scalar reduction::whole_sum() const {
   // Parts of narrow pixels cannot overflow, and merging them here saves a launch.
   const pixel_facts& type = facts(input_.type());
-  const bool host_merges = length_ > 0 && type.bytes <= 2;
+  const bool host_merges = kind_ == statistic::sum && length_ > 0 && type.bytes <= 2;
   const array_ref results =
       op_->temporary(integer_type(8, type.is_signed), {host_merges ? parts_ : 1});
   if (host_merges) {
@@ -105,17 +114,12 @@ CLESPAN_DECL void reduction::plan() {
 }
 
 CLESPAN_DECL void reduction::run(const array_ref& dst, bool keeps_parts, bool keeps_wide) const {
-  macros definitions;
-  definitions.type("DST", dst.type).set("STATISTIC", static_cast<int>(kind_));
-  definitions.set("KEEPS_PARTS", keeps_parts)
-      .set("KEEPS_WIDE", keeps_wide)
-      .set("SKIPS_NAN", skips_nan_);
+  macros definitions = statistic_macros(*op_, kind_, dst.type, skips_nan_, keeps_wide);
+  definitions.set("KEEPS_PARTS", keeps_parts);
   definitions.set("ALONG_COLUMNS", inner_ > 1).set("COLUMNS", columns_per_item());
-  if (kind_ >= statistic::sum && has_double()) definitions.type("WIDEST", pixel_type::float64);
   compiled_program& program =
       input_.build({&kernels::wide_cl, &kernels::statistic_cl, &kernels::reduce_cl}, definitions);
 
-  constexpr std::size_t words_per_state = 4;
   const bool merges = parts_ > 1 && !keeps_parts;
   const array_ref states =
       merges ? op_->temporary(pixel_type::uint64, {outer_ * inner_ * parts_ * words_per_state})

@@ -7,7 +7,17 @@
 
 namespace clespan {
 
+/// The choices of label_by_value().
+struct label_by_value_options {
+  /// Along how many axes two neighbours may lie apart: 1, 2 or 3, which gives 6, 18 or 26
+  /// neighbours in 3D, and 4, 8 or 8 in 2D.
+  whole<int> connectivity = 3;
+  /// The value that is in no object. With one that does not occur, every pixel gets a label.
+  double background = 0;
+};
+
 namespace detail {
+void label_by_value(const filter_call& call, const label_by_value_options& options);
 void connected_component_labeling(const filter_call& call, connectivity neighbors);
 }  // namespace detail
 
@@ -17,6 +27,12 @@ void connected_component_labeling(const filter_call& call, connectivity neighbor
 CLESPAN_OPERATION(connected_component_labeling, (const Src& src),
                   (connectivity neighbors = connectivity::box), batched<std::uint32_t>,
                   detail::connected_component_labeling, src, neighbors);
+
+/// As connected_component_labeling(), but neighbours join only if their values are equal, as in
+/// scikit-image's `measure.label`. NaN equals NaN. Also throws argument_error for a connectivity
+/// other than 1, 2 or 3.
+CLESPAN_OPERATION(label_by_value, (const Src& src), (const label_by_value_options& options = {}),
+                  batched<std::uint32_t>, detail::label_by_value, src, options);
 
 }  // namespace clespan
 

@@ -45,6 +45,8 @@ enum class property : std::uint8_t {
   quantile_intensity,
   mad_intensity,
   haralick,
+  min_position,  ///< Of the first among equals, x fastest.
+  max_position,
   // Of each pair of channels.
   pearson,
   manders

@@ -24,7 +24,7 @@ auto statistic_type() {
     return T{};
   } else if constexpr (Kind == statistic::minimum_position || Kind == statistic::maximum_position) {
     return std::uint32_t{};
-  } else if constexpr (Kind == statistic::sum && std::integral<T>) {
+  } else if constexpr (is_total(Kind) && std::integral<T>) {
     return whole_sum_of<T>{};
   } else {
     return real_of<T>{};
@@ -38,7 +38,7 @@ auto statistic_type() {
 /// one pixel long. NaN is a missing pixel, and is left out. An
 /// expression is projected with no temporary.
 ///
-/// Throws shape_error for a `dst` of another shape, or (except for sums) for an axis of no pixels.
+/// Throws shape_error for a `dst` of another shape, or (except for sums and products) for an axis of no pixels.
 template <detail::statistic Kind, std::size_t AxisFromX>
 class projection {
  public:
@@ -51,7 +51,7 @@ class projection {
     run(src, dst, 0);
   }
 
-  /// Into a new array. Sums of reals, means and deviations are float, or double for double pixels.
+  /// Into a new array. Sums and products of reals, means and deviations are float, or double for double pixels.
   template <readable Src>
   [[nodiscard]] auto operator()(const Src& src) const {
     return run(src, detail::new_array(), 0);
@@ -59,14 +59,14 @@ class projection {
 
   /// A variance or deviation. Throws argument_error unless `ddof` is less than the axis's extent.
   template <readable Src, writable Dst>
-    requires(Kind >= detail::statistic::variance)
+    requires(detail::takes_ddof(Kind))
   void operator()(const Src& src, Dst&& dst, const deviation_options& options) const {
     run(src, dst, options.ddof);
   }
 
   /// As above, into a new array.
   template <readable Src>
-    requires(Kind >= detail::statistic::variance)
+    requires(detail::takes_ddof(Kind))
   [[nodiscard]] auto operator()(const Src& src, const deviation_options& options) const {
     return run(src, detail::new_array(), options.ddof);
   }
@@ -78,7 +78,7 @@ class projection {
     using type = decltype(detail::statistic_type<Kind, typename Volume::value_type>());
     return project_in_tiles(detail::projected_as<type, rank_from(Volume::rank())>(), name_, src,
                             Kind, AxisFromX,
-                            Kind >= detail::statistic::variance ? options.ddof : 0);
+                            detail::takes_ddof(Kind) ? options.ddof : 0);
   }
 
   detail::mistake operator()(detail::wrong_argument<1>, detail::any_argument = {}) const;
@@ -124,6 +124,13 @@ inline constexpr projection<detail::statistic::sum, 0> sum_x_projection{"sum_x_p
 inline constexpr projection<detail::statistic::sum, 1> sum_y_projection{"sum_y_projection"};
 /// The sum along z. That of integers is exact, in 64 bits.
 inline constexpr projection<detail::statistic::sum, 2> sum_z_projection{"sum_z_projection"};
+
+/// The product along x. That of integers is exact, in 64 bits, and saturates.
+inline constexpr projection<detail::statistic::product, 0> product_x_projection{"product_x_projection"};
+/// The product along y. That of integers is exact, in 64 bits, and saturates.
+inline constexpr projection<detail::statistic::product, 1> product_y_projection{"product_y_projection"};
+/// The product along z. That of integers is exact, in 64 bits, and saturates.
+inline constexpr projection<detail::statistic::product, 2> product_z_projection{"product_z_projection"};
 
 /// The mean along x.
 inline constexpr projection<detail::statistic::mean, 0> mean_x_projection{"mean_x_projection"};

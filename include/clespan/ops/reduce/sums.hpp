@@ -11,7 +11,11 @@
 namespace clespan {
 
 namespace detail {
+template <class T>
+using total_of = std::conditional_t<std::integral<T>, whole_sum_of<T>, double>;
+
 scalar sum_of_all_pixels(call& call);
+scalar product_of_all_pixels(call& call);
 double mean_of_all_pixels(call& call);
 double variance_of_all_pixels(call& call, const deviation_options& options);
 double standard_deviation_of_all_pixels(call& call, const deviation_options& options);
@@ -22,12 +26,19 @@ double center_of_mass(call& call, std::span<double> centre);
 /// for reals it is a double. No pixels give 0. Like all reductions, it leaves NaN out.
 template <readable Src>
 [[nodiscard]] auto sum_of_all_pixels(const Src& src) {
-  using type = detail::pixel_of<Src>;
-  using sum = std::conditional_t<std::integral<type>, detail::whole_sum_of<type>, double>;
   return detail::run_for_answer("sum_of_all_pixels", detail::sum_of_all_pixels, src)
-      .template as<sum>();
+      .template as<detail::total_of<detail::pixel_of<Src>>>();
 }
 CLESPAN_EXPLAIN_MISTAKES(sum_of_all_pixels);
+
+/// The product of all pixels, in the type of their sum. Only the result can overflow, and integers
+/// then saturate. No pixels give 1.
+template <readable Src>
+[[nodiscard]] auto product_of_all_pixels(const Src& src) {
+  return detail::run_for_answer("product_of_all_pixels", detail::product_of_all_pixels, src)
+      .template as<detail::total_of<detail::pixel_of<Src>>>();
+}
+CLESPAN_EXPLAIN_MISTAKES(product_of_all_pixels);
 
 /// The mean of all pixels. Throws shape_error if there are none.
 template <readable Src>

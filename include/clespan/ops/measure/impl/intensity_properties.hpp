@@ -33,6 +33,8 @@ class intensity_properties {
 
   void add_textures();
 
+  void add_position(property which);
+
   /// Each pixel's distance from its object's mean, in standard deviations.
   [[nodiscard]] term standardised(const object_part& part, const array_ref& values) const;
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <clespan/engines/reduction.hpp>
+#include <clespan/ops/measure/impl/extreme_positions.hpp>
 #include <clespan/ops/measure/impl/intensity_properties.hpp>
 #include <clespan/ops/measure/impl/order_statistics.hpp>
 #include <clespan/ops/measure/impl/texture.hpp>
@@ -72,6 +73,16 @@ CLESPAN_DECL void intensity_properties::add_textures() {
     columns_.add_all(text({"haralick_", haralick_names.at(k)}), columns[k]);
 }
 
+CLESPAN_DECL void intensity_properties::add_position(property which) {
+  const auto in_box =
+      objects_->of_whole_objects(name_of(which), {channel_}, 3, [&](const object_part& part) {
+        return extremes_within_boxes(part.objects, part.channels[0], which == property::max_position);
+      });
+  columns_.add_for_axes(text({name_of(which), "_"}), [&](std::size_t i, std::size_t axis) {
+    return static_cast<double>(rows()[i].bbox_min.at(axis)) + in_box[axis][i];
+  });
+}
+
 CLESPAN_DECL void intensity_properties::add(property which) {
   using enum property;
   using row = label_statistics<3>;
@@ -117,6 +128,10 @@ CLESPAN_DECL void intensity_properties::add(property which) {
       for (size_t k = 0; k < options_->quantiles.size(); ++k)
         columns_.add_all(text({"quantile_intensity_", options_->quantiles[k]}),
                          order_statistics(which)[2 + k]);
+      break;
+    case min_position:
+    case max_position:
+      add_position(which);
       break;
     default:
       add_textures();

@@ -45,7 +45,7 @@ inline constexpr std::array<std::string_view, static_cast<std::size_t>(property:
                    "median_intensity",
                    "quantile_intensity",
                    "mad_intensity",
-                   "haralick",
+                   "haralick", "min_position", "max_position",
                    "pearson",
                    "manders"};
 

@@ -10,10 +10,16 @@
 
 namespace clespan::detail {
 
-CLESPAN_DECL scalar sum_of_all_pixels(call& call) {
+CLESPAN_DECL scalar total_of_all_pixels(call& call, statistic kind) {
   call.needs_whole_image();
-  reduction sum(call.op, call.values(), statistic::sum);
-  return is_real(call.values().type()) ? sum.skip_nan().real_number() : sum.whole_sum();
+  reduction total(call.op, call.values(), kind);
+  return is_real(call.values().type()) ? total.skip_nan().real_number() : total.whole_sum();
+}
+
+CLESPAN_DECL scalar sum_of_all_pixels(call& call) { return total_of_all_pixels(call, statistic::sum); }
+
+CLESPAN_DECL scalar product_of_all_pixels(call& call) {
+  return total_of_all_pixels(call, statistic::product);
 }
 
 CLESPAN_DECL double mean_of_all_pixels(call& call) {

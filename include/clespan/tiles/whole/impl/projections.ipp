@@ -37,7 +37,7 @@ class tiled_projection {
     return kind_ == statistic::minimum || kind_ == statistic::minimum_position;
   }
 
-  /// The extreme and its position; the sum; or the count, the mean and the squared deviations.
+  /// The extreme and its position; the sum or product; or the count, the mean and the squared deviations.
   [[nodiscard]] std::vector<pixel_type> plane_types(pixel_type src, pixel_type real) const;
 
   [[nodiscard]] planes planes_of(const operation& op, const array_ref& core,
@@ -56,7 +56,7 @@ CLESPAN_DECL std::vector<pixel_type> tiled_projection::plane_types(pixel_type sr
                                                                    pixel_type real) const {
   if (is_position()) return {src, pixel_type::uint32};
   if (kind_ < statistic::sum) return {src};
-  if (kind_ == statistic::sum) return {is_real(src) ? real : integer_type(8, facts(src).is_signed)};
+  if (is_total(kind_)) return {is_real(src) ? real : integer_type(8, facts(src).is_signed)};
   return std::vector<pixel_type>(kind_ == statistic::mean ? 2 : 3, real);
 }
 
@@ -76,7 +76,7 @@ CLESPAN_DECL tiled_projection::planes tiled_projection::planes_of(const operatio
     add(pixels, kind_);
     const auto shift = static_cast<std::uint32_t>(place.origin[axis_]);
     store(op, formula(pixel_type::uint32, "a + b", {found[1], shift}), found[1]);
-  } else if (kind_ <= statistic::sum) {
+  } else if (kind_ < statistic::sum || is_total(kind_)) {
     add(pixels, kind_);
   } else {
     add(formula(pixel_type::uint8, "a == a", {pixels}), statistic::sum);
@@ -95,6 +95,8 @@ CLESPAN_DECL void tiled_projection::merge(const operation& op, const planes& tot
   };
   if (kind_ == statistic::sum) {
     update(0, is_real(total[0].type) ? "a + b" : "add_sat(a, b)", {total[0], next[0]});
+  } else if (kind_ == statistic::product) {
+    update(0, is_real(total[0].type) ? "a == 0 || b == 0 ? 0 : a * b" : "mad_sat(a, b, a - a)", {total[0], next[0]});
   } else if (kind_ < statistic::sum) {
     const term wins =
         formula(pixel_type::uint8,
@@ -165,7 +167,7 @@ CLESPAN_DECL array_ref tiled_projection::read(const operation& op, box wanted,
     }
     if (held.origin[axis_] > 0) merge(op, so_far, next);
   }
-  if (kind_ <= statistic::mean) return stored(op, convert(total.back(), result));
+  if (!takes_ddof(kind_)) return stored(op, convert(total.back(), result));
   const term variance = formula(total[0].type, "a > c ? b / (a - c) : NAN",
                                 {total[0], total[2], convert(ddof_, total[0].type)});
   return stored(
