@@ -19,8 +19,19 @@ INLINE bool wraps(int* place, int step, int extent) {
 
 #if FOR_CPU
 
-// A group takes whole rows, which follow one another through a plane or a slanted one.
+INLINE void relax_row(global STEPS* row, int width) {
+  long offered = UNREACHED;
+  for (int x = 0; x < width; ++x) row[x] = offered = min(offered + 1, (long)row[x]);
+  for (int x = width - 1; x >= 0; --x) row[x] = offered = min(offered + 1, (long)row[x]);
+}
+
+// A group takes whole rows, which follow one another through a plane or a slanted one. Here lines
+// may also lead along x, and a group then takes one.
 KERNEL relax_lines(LINE_PARAMETERS) {
+  if (strides.z == 1) {
+    relax_row(distances + (ulong)BLOCK * size.x, size.x);
+    return;
+  }
   int middle = BLOCK;
   int lead = 0;
   for (int way = 1; way >= -1; way -= 2) {

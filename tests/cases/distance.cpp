@@ -51,7 +51,8 @@ image steps_to_zero(const image& a, bool taxicab) {
     for (const point& q : zeros) {
       point gap = minus(p, q);
       for (std::ptrdiff_t& along : gap) along = std::abs(along);
-      fewest = std::min(fewest, static_cast<double>(taxicab ? gap[0] + gap[1] + gap[2] : std::ranges::max(gap)));
+      fewest = std::min(
+          fewest, static_cast<double>(taxicab ? gap[0] + gap[1] + gap[2] : std::ranges::max(gap)));
     }
     return fewest;
   });
@@ -69,7 +70,8 @@ FAMILY(distance) {
       .whole_image()
       .holds(commutes)
       .python("ndimage.distance_transform_cdt(a)");
-  ROW("distance_transform_cdt:taxicab", (few_zeros), cle::distance_transform_cdt(a, cle::chamfer_metric::taxicab))
+  ROW("distance_transform_cdt:taxicab", (few_zeros),
+      cle::distance_transform_cdt(a, cle::chamfer_metric::taxicab))
       .REFERENCE(steps_to_zero(a, true))
       .whole_image()
       .python("ndimage.distance_transform_cdt(a, 'taxicab')");

@@ -51,7 +51,8 @@ tensors hessians(const image& a, double sigma) {
   const double half = sigma / std::numbers::sqrt2;
   const long radius = std::lround(6 * half);
   const auto slope = [&](const image& of, std::size_t axis) {
-    return separably(of, axis, bell(half, radius, true), bell(half, radius, false), {edge::reflect});
+    return separably(of, axis, bell(half, radius, true), bell(half, radius, false),
+                     {edge::reflect});
   };
   tensors all;
   for (std::size_t i = first_axis(a); i < 3; ++i) {
@@ -123,7 +124,9 @@ image vessels(const image& a, const numbers& sigmas, double gamma, double power)
     const tensors all =
         hessians(each_pixel(a, [&](double v) { return v * std::pow(sigma, power); }), sigma);
     if (gamma == 0) gamma = greatest(of_spectra(all, norm_of).pixels) / 2;
-    const auto fading = [](double v, double width) { return std::exp(-v * v / (2 * width * width)); };
+    const auto fading = [](double v, double width) {
+      return std::exp(-v * v / (2 * width * width));
+    };
     const image here = of_spectra(all, [&](spectrum s) {
       std::ranges::sort(s, {}, [](const eigenpair& each) { return std::abs(each.value); });
       if (s[1].value <= 0 || s.back().value <= 0) return 0.0;
@@ -153,13 +156,17 @@ image neurites(const image& a, double sigma) {
 /// Only the pixels of `counted` do.
 image edges(const image& a, const image& counted, double sigma, double low, double high) {
   const numbers weights = bell(sigma, std::lround(4 * sigma), false);
-  const auto blurred = [&](const image& v) { return separably(v, 2, weights, weights, {edge::constant}); };
-  const image smooth = each_pixel(blurred(each_pixel(a, counted, std::multiplies<>())),
-                                  blurred(counted), [](double u, double v) { return v > 0 ? u / v : 0; });
+  const auto blurred = [&](const image& v) {
+    return separably(v, 2, weights, weights, {edge::constant});
+  };
+  const image smooth =
+      each_pixel(blurred(each_pixel(a, counted, std::multiplies<>())), blurred(counted),
+                 [](double u, double v) { return v > 0 ? u / v : 0; });
   const std::array slopes{first_axis(a) == 0 ? sobel_along(smooth, 0) : image(a.extents, 0.0),
                           sobel_along(smooth, 1), sobel_along(smooth, 2)};
-  const image magnitude = generate(
-      a.extents, [&](const point& p) { return std::hypot(slopes[0][p], slopes[1][p], slopes[2][p]); });
+  const image magnitude = generate(a.extents, [&](const point& p) {
+    return std::hypot(slopes[0][p], slopes[1][p], slopes[2][p]);
+  });
   const offsets around = box(a, {1, 1, 1});
   const image inner = filtered(counted, around, least, {edge::constant});
   const image peaks = generate(a.extents, [&](const point& p) {
@@ -171,7 +178,8 @@ image edges(const image& a, const image& counted, double sigma, double low, doub
       for (const point& step : around) {
         double weight = 1;
         for (std::size_t k = 0; k < 3; ++k)
-          weight *= std::max(1 - std::abs((way * slopes[k][p] / longest) - static_cast<double>(step[k])), 0.0);
+          weight *= std::max(
+              1 - std::abs((way * slopes[k][p] / longest) - static_cast<double>(step[k])), 0.0);
         beside += weight * magnitude[plus(p, step)];
       }
       if (beside > magnitude[p]) return 0.0;
@@ -215,11 +223,14 @@ void add_ridge_rows() {
       .holds(is_relative | commutes_with_flips)
       .python("skimage.filters.frangi(a, (1.5, 2))");
   ROW("frangi:gamma", (intensity.as<float>()),
-      cle::frangi(a, dst..., {.sigmas = {1.25, 1.5}, .gamma = 4, .black_ridges = false, .scale_normalized = true}))
+      cle::frangi(
+          a, dst...,
+          {.sigmas = {1.25, 1.5}, .gamma = 4, .black_ridges = false, .scale_normalized = true}))
       .REFERENCE(vessels(each_pixel(a, std::negate<>()), {1.25, 1.5}, 4, 2))
       .tolerance(1e-3)
       .stays_within(10)
-      .python("np.maximum(*(skimage.filters.frangi(-a * s**2, [s], gamma=4) for s in (1.25, 1.5)))");
+      .python(
+          "np.maximum(*(skimage.filters.frangi(-a * s**2, [s], gamma=4) for s in (1.25, 1.5)))");
   ROW_2D("frangi:defaults", (intensity.as<float>()), cle::frangi(a))
       .REFERENCE(vessels(a, {1, 3, 5, 7, 9}, 0, 0))
       .tolerance(5e-3)
@@ -262,7 +273,8 @@ void add_structure_rows() {
       .python("skimage.feature.structure_tensor(a, (1, 1.5, 2), 'nearest')[2]");
   ROW("structure_tensor_eigenvalues", (intensity.as<float>()),
       std::move(cle::structure_tensor_eigenvalues(a, 1.5)[1]))
-      .REFERENCE(of_spectra(structures(a, {1.5, 1.5, 1.5}), [](const spectrum& s) { return s[1].value; }))
+      .REFERENCE(
+          of_spectra(structures(a, {1.5, 1.5, 1.5}), [](const spectrum& s) { return s[1].value; }))
       .tolerance(1e-5)
       .holds(differences | commutes)
       .python("spectra(a, 1.5).eigenvalues[..., -2]");
@@ -272,12 +284,14 @@ void add_structure_rows() {
       .tolerance(1e-3)
       .holds(differences | ignores_scale)
       .python("signed(spectra(a, 1).eigenvectors[..., 0])[..., 2]");
-  ROW_2D("structure_tensor_orientation", (intensity.as<float>()), cle::structure_tensor_orientation(a, dst...))
+  ROW_2D("structure_tensor_orientation", (intensity.as<float>()),
+         cle::structure_tensor_orientation(a, dst...))
       .REFERENCE(of_spectra(structures(a, {1, 1, 1}), angle_from_y))
       .tolerance(1e-4)
       .holds(differences | ignores_scale)
       .python("np.arctan((v := spectra(a, 1).eigenvectors)[..., 1, 0] / v[..., 0, 0])");
-  ROW("structure_tensor_coherence", (intensity.as<float>()), cle::structure_tensor_coherence(a, dst..., 1.5))
+  ROW("structure_tensor_coherence", (intensity.as<float>()),
+      cle::structure_tensor_coherence(a, dst..., 1.5))
       .REFERENCE(of_spectra(structures(a, {1.5, 1.5, 1.5}), coherence))
       .tolerance(1e-5)
       .holds(differences | ignores_scale | commutes)

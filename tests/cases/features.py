@@ -14,9 +14,13 @@ def edges(image, sigma, low, high):
     step = slopes / np.abs(slopes).max(axis=0).clip(1e-300)
     peaks = ndimage.binary_erosion(np.ones(image.shape)) & (magnitude >= low)
     for way in (step, -step):
-        beside = ndimage.map_coordinates(magnitude, np.indices(image.shape) + way, order=1, mode="nearest")
-        peaks &= beside <= magnitude
-    return ndimage.binary_propagation(peaks & (magnitude >= high), np.ones((3,) * image.ndim), peaks)
+        beside = ndimage.map_coordinates(
+            magnitude, np.indices(image.shape) + way, order=1, mode="nearest"
+        )
+        peaks &= beside <= magnitude * (1 + 2**-18)
+    return ndimage.binary_propagation(
+        peaks & (magnitude >= high), np.ones((3,) * image.ndim), peaks
+    )
 
 
 def spectra(image, sigma):

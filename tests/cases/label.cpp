@@ -150,14 +150,17 @@ image parts_by_value(const image& a, std::ptrdiff_t axes) {
   std::erase_if(steps, [&](const point& p) { return 3 - std::ranges::count(p, 0) > axes; });
   image all(a.extents, 0.0);
   for (const double value : {1, 2, 3}) {
-    const image own = components(each_pixel(a, [&](double v) { return v == value ? 1 : 0; }), steps);
-    all = each_pixel(all, own, [&](double id, double part) { return part > 0 ? (4 * part) + value : id; });
+    const image own =
+        components(each_pixel(a, [&](double v) { return v == value ? 1 : 0; }), steps);
+    all = each_pixel(all, own,
+                     [&](double id, double part) { return part > 0 ? (4 * part) + value : id; });
   }
   return renumbered(all);
 }
 
 constexpr input<any> classes{[](const scene& s) {
-  return each_pixel(noise(s.extents, s.seed), [](double v) { return v < 0.8 ? std::floor(v * 5) : 0; });
+  return each_pixel(noise(s.extents, s.seed),
+                    [](double v) { return v < 0.8 ? std::floor(v * 5) : 0; });
 }};
 
 void add_labelling_rows() {
@@ -179,7 +182,8 @@ void add_labelling_rows() {
       .whole_image()
       .holds(commutes | up_to_ids)
       .python("skimage.measure.label(a.astype(int))");
-  ROW("label_by_value:18", (classes.as<std::uint8_t>()), cle::label_by_value(a, {.connectivity = 2}))
+  ROW("label_by_value:18", (classes.as<std::uint8_t>()),
+      cle::label_by_value(a, {.connectivity = 2}))
       .REFERENCE(parts_by_value(a, 2))
       .whole_image()
       .python("skimage.measure.label(a, connectivity=2)");

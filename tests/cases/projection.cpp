@@ -63,10 +63,10 @@ image sobel_in_planes(const image& a) {
 
 #define PROJECTS(name, axis, reduce) PROJECTS_OF(intensity, name, axis, reduce)
 #define PROJECTS_OF(kind, name, axis, reduce) \
-  ROW(#name, (kind), cle::name(a, dst...)) \
-      .REFERENCE(projected(a, axis, reduce))    \
-      .whole_image()                            \
-      .sees_every_axis()                        \
+  ROW(#name, (kind), cle::name(a, dst...))    \
+      .REFERENCE(projected(a, axis, reduce))  \
+      .whole_image()                          \
+      .sees_every_axis()                      \
       .python("cle." #name "(a)", 1e-5)
 // `more` is what else the three rows have in common.
 #define ALONG_EACH_AXIS(statistic, reduce, more)      \

@@ -38,6 +38,18 @@ numbers each_object(const image& ids, const image& values, double (*reduce)(cons
   return found;
 }
 
+/// The place along `axis` of each object's first pixel at which `sign` times the value is least.
+numbers first_extremes(const image& ids, const image& values, double sign, std::size_t axis) {
+  numbers found;
+  for (const region& pixels : regions_of(ids)) {
+    if (pixels.empty() || ids[pixels[0]] == 0) continue;
+    const point best =
+        std::ranges::min(pixels, {}, [&](const point& p) { return sign * values[p]; });
+    found.push_back(static_cast<double>(best.at(axis)));
+  }
+  return found;
+}
+
 double mean_of_middles(const numbers& values) {
   return (median(values) - median(each_pixel(values, std::negate<>()).pixels)) / 2;
 }
@@ -99,6 +111,13 @@ cle::table short_table() {
 }
 
 FAMILY(tables) {
+  ROW("measure_objects:positions", (cells, intensity),
+      columns(cle::measure_objects(a, b, {property::min_position, property::max_position}),
+              {"min_position_y", "max_position_x"}))
+      .REFERENCE(joined({first_extremes(a, b, 1, 1), first_extremes(a, b, -1, 2)}))
+      .whole_image()
+      .sees_every_axis()
+      .python("np.concatenate([first_extremes(a, b)[:, -2], first_extremes(a, -b)[:, -1]])");
   ROW("measure_objects", (cells, intensity),
       columns(cle::measure_objects(a, b, {property::area, property::median_intensity}),
               {"area", "median_intensity"}))

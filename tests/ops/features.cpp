@@ -27,7 +27,8 @@ constexpr float infinite = std::numeric_limits<float>::infinity();
 using extents = cle::shape<3>;
 
 template <class T = float>
-cle::device_array<T, 3> drawn(const extents& size, const std::function<double(double, double, double)>& pixel) {
+cle::device_array<T, 3> drawn(const extents& size,
+                              const std::function<double(double, double, double)>& pixel) {
   cle::host_array<T, 3> pixels(size);
   for (std::size_t i = 0; i < pixels.size(); ++i) {
     const point p = grid(size).at(i);
@@ -37,7 +38,9 @@ cle::device_array<T, 3> drawn(const extents& size, const std::function<double(do
   return cle::push(pixels);
 }
 
-double bump(double distance, double width) { return std::exp(-0.5 * std::pow(distance / width, 2)); }
+double bump(double distance, double width) {
+  return std::exp(-0.5 * std::pow(distance / width, 2));
+}
 
 template <class Array>
 bool is_all_zero(const Array& array) {
@@ -90,7 +93,9 @@ TEST_CASE("an offset changes no feature, and NaN and infinity stay local") {
 
 TEST_CASE("Canny's edges of a ball are a thin closed surface, and a ramp has none") {
   support::skip_if_sparing();
-  const auto radius = [](double z, double y, double x) { return std::hypot(z - 10.2, y - 9.9, x - 10.4); };
+  const auto radius = [](double z, double y, double x) {
+    return std::hypot(z - 10.2, y - 9.9, x - 10.4);
+  };
   const auto ball = drawn({21, 21, 21}, [&](auto... p) { return std::tanh(radius(p...) - 6); });
   const auto edges = cle::pull(cle::canny(ball));
   const auto radii = pulled(drawn(edges.shape(), radius));
@@ -106,14 +111,17 @@ TEST_CASE("Canny's edges of a ball are a thin closed surface, and a ramp has non
   const auto steps = drawn({1, 5, 40}, [](double, double, double x) {
     return std::tanh(x - 10) + (5 * std::tanh(x - 30));
   });
-  const auto strongest = cle::pull(cle::canny(steps, 1, {.low_threshold = 0.9, .use_quantiles = true}));
+  const auto strongest =
+      cle::pull(cle::canny(steps, 1, {.low_threshold = 0.9, .use_quantiles = true}));
   CHECK((strongest(0, 2, 10) == 0 && strongest(0, 2, 30) == 1));
 }
 
 TEST_CASE("the structure tensor follows stripes and fibres") {
   support::skip_if_sparing();
-  const auto stripes = drawn({17, 1, 17}, [](double z, double, double x) { return std::sin((x - z) / 2); });
-  CHECK(cle::pull(cle::structure_tensor_orientation(stripes))(8, 0, 8) == Approx(std::numbers::pi / 4));
+  const auto stripes =
+      drawn({17, 1, 17}, [](double z, double, double x) { return std::sin((x - z) / 2); });
+  CHECK(cle::pull(cle::structure_tensor_orientation(stripes))(8, 0, 8) ==
+        Approx(std::numbers::pi / 4));
   CHECK(cle::pull(cle::structure_tensor_coherence(stripes))(8, 0, 8) == Approx(1));
   const auto tensor = cle::structure_tensor(stripes);
   CHECK((is_all_zero(tensor[1]) && is_all_zero(tensor[3]) && is_all_zero(tensor[4])));
@@ -121,15 +129,15 @@ TEST_CASE("the structure tensor follows stripes and fibres") {
 
   const auto direction = [](const auto& volume) {
     const auto parts = cle::structure_tensor_direction(volume);
-    return std::array{cle::pull(parts[0])(6, 6, 6), cle::pull(parts[1])(6, 6, 6), cle::pull(parts[2])(6, 6, 6)};
+    return std::array{cle::pull(parts[0])(6, 6, 6), cle::pull(parts[1])(6, 6, 6),
+                      cle::pull(parts[2])(6, 6, 6)};
   };
   const auto fibre = direction(drawn({13, 13, 13}, [](double z, double y, double x) {
     return bump(std::hypot(y - 6, x - z), 2);
   }));
   CHECK(first_difference(fibre, std::array{std::sqrt(0.5), 0.0, std::sqrt(0.5)}, 1e-4) == -1);
-  const auto in_sheet = direction(drawn({13, 13, 13}, [](double z, double y, double x) {
-    return std::sin((x + y + z) / 3);
-  }));
+  const auto in_sheet = direction(
+      drawn({13, 13, 13}, [](double z, double y, double x) { return std::sin((x + y + z) / 3); }));
   CHECK(in_sheet[0] + in_sheet[1] + in_sheet[2] == Approx(0).margin(1e-4));
   CHECK(std::hypot(in_sheet[0], in_sheet[1], in_sheet[2]) == Approx(1));
 }
@@ -152,20 +160,25 @@ TEST_CASE("running sums and extremes hold for long and short lines along each ax
 
 TEST_CASE("only the result of a product overflows, and NaN is left out") {
   constexpr std::int64_t big = std::int64_t{1} << 31U;
-  CHECK(pulled(cle::cumulative_product(row_of<std::int64_t>({big + 1, -big - 1, 1, -1, 2, -1, 4, 0}), 0)) ==
+  CHECK(pulled(cle::cumulative_product(
+            row_of<std::int64_t>({big + 1, -big - 1, 1, -1, 2, -1, 4, 0}), 0)) ==
         std::vector<std::int64_t>{big + 1, -(big + 1) * (big + 1), -(big + 1) * (big + 1),
                                   (big + 1) * (big + 1), INT64_MAX, INT64_MIN, INT64_MIN, 0});
-  CHECK(pulled(cle::cumulative_product(row_of({no_number, 0x1p100F, 0x1p100F, 0x1p-120F, -3.F}), 0)) ==
+  CHECK(pulled(
+            cle::cumulative_product(row_of({no_number, 0x1p100F, 0x1p100F, 0x1p-120F, -3.F}), 0)) ==
         std::vector{1.F, 0x1p100F, infinite, 0x1p80F, -0x3p80F});
 
-  support::skip_if_sparing();
+  if (support::sparing()) return;
   std::vector<float> factors(40000, 0x1p100F);
   std::fill(factors.begin() + 20000, factors.end(), 0x1p-100F);
   factors.push_back(7);
   CHECK(cle::product_of_all_pixels(cle::push(factors)) == 7);
   CHECK(cle::product_of_all_pixels(cle::create<float>(cle::shape{0})) == 1);
-  CHECK(cle::product_of_all_pixels(cle::push(std::vector<std::uint8_t>(40, 3))) == 12157665459056928801U);
+  CHECK(cle::product_of_all_pixels(cle::push(std::vector<std::uint8_t>(40, 3))) ==
+        12157665459056928801U);
   CHECK(cle::product_of_all_pixels(cle::push(std::vector<std::uint8_t>(64, 2))) == UINT64_MAX);
+  const cle::tiled_volume cut(std::vector<std::int8_t>{2, -3, 5, 7, 11}, {.largest_tile = {2}});
+  CHECK(cle::pull(cle::product_x_projection(cut))[0] == -2310);
 }
 
 TEST_CASE("labels by value are those of a flood fill") {
@@ -182,12 +195,11 @@ TEST_CASE("labels by value are those of a flood fill") {
       }
     }
   }
-  const auto stripes = drawn<std::uint8_t>({2, 3, 3000}, [](double, double y, double x) {
-    return 1 + std::fmod(x + (2 * y), 4);
-  });
+  const auto stripes = drawn<std::uint8_t>(
+      {2, 3, 3000}, [](double, double y, double x) { return 1 + std::fmod(x + (2 * y), 4); });
   CHECK(pulled(cle::label_by_value(stripes, {.connectivity = 1})).back() == 9000);
 
-  support::skip_if_sparing();
+  if (support::sparing()) return;
   CHECK(pulled(cle::label_by_value(cle::as_frames(stripes))[1]).back() == 9000);
   auto narrow = junk<std::uint8_t>(stripes.shape());
   REQUIRE_FAILS(cle::label_by_value(stripes, narrow), cle::argument_error, "9000 objects");
@@ -214,7 +226,8 @@ TEST_CASE("an object's extreme lies at the first of equal pixels") {
 }
 
 TEST_CASE("chamfer distances hold far from the zeros, and without any") {
-  for (const extents size : {extents{23, 30, 17}, extents{1, 300, 41}, extents{150, 2, 3}, extents{1, 1, 90}}) {
+  for (const extents size :
+       {extents{23, 30, 17}, extents{1, 300, 41}, extents{150, 2, 3}, extents{1, 1, 90}}) {
     auto mask = support::random_pixels<std::uint8_t>(size, 3, 1, 9);
     for (const std::size_t seventh : {1U, 5U, 6U}) mask[(seventh * mask.size() / 7) + seventh] = 0;
     for (const auto metric : {cle::chamfer_metric::chessboard, cle::chamfer_metric::taxicab}) {
@@ -223,11 +236,12 @@ TEST_CASE("chamfer distances hold far from the zeros, and without any") {
                              steps_to_zeros(mask, metric)) == -1);
     }
   }
-  support::skip_if_sparing();
+  if (support::sparing()) return;
   auto line = support::random_pixels<std::uint8_t>(extents{1, 70000, 2}, 3, 1, 9);
   CHECK(pulled(cle::distance_transform_cdt(cle::push(line))).front() == UINT32_MAX);
   line[0] = 0;
-  CHECK(pulled(cle::distance_transform_cdt(cle::push(line), cle::chamfer_metric::taxicab)).back() == 70000);
+  CHECK(pulled(cle::distance_transform_cdt(cle::push(line), cle::chamfer_metric::taxicab)).back() ==
+        70000);
 }
 
 TEST_CASE("bad parameters of features are refused by name") {
@@ -240,8 +254,10 @@ TEST_CASE("bad parameters of features are refused by name") {
   REQUIRE_FAILS(cle::meijering(a, {.sigmas = {1e9}}), argument_error, "sigmas");
   REQUIRE_FAILS(cle::meijering(a, {.alpha = no_number}), argument_error, "alpha");
   REQUIRE_FAILS(cle::canny(a, -1), argument_error, "sigma");
-  REQUIRE_FAILS(cle::canny(a, 1, {.low_threshold = 3, .high_threshold = 2}), argument_error, "high_threshold");
-  REQUIRE_FAILS(cle::canny(a, 1, {.low_threshold = 3, .use_quantiles = true}), argument_error, "low_threshold");
+  REQUIRE_FAILS(cle::canny(a, 1, {.low_threshold = 3, .high_threshold = 2}), argument_error,
+                "high_threshold");
+  REQUIRE_FAILS(cle::canny(a, 1, {.low_threshold = 3, .use_quantiles = true}), argument_error,
+                "low_threshold");
   REQUIRE_FAILS(cle::canny(a, 1, {.mask = row_of({1.F})}), cle::shape_error, "mask");
   REQUIRE_FAILS(cle::structure_tensor(a, no_number), argument_error, "sigma");
   REQUIRE_FAILS(cle::structure_tensor_orientation(a), argument_error, "structure_tensor_direction");

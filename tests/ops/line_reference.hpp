@@ -30,7 +30,8 @@ inline std::vector<std::uint32_t> steps_to_zeros(const cle::host_array<std::uint
   for (std::size_t zero = 0; zero < mask.size(); ++zero) {
     for (std::size_t i = 0; mask[zero] == 0 && i < mask.size(); ++i) {
       point gap = space.at(i);
-      for (std::size_t axis = 0; axis < 3; ++axis) gap[axis] = std::abs(gap[axis] - space.at(zero)[axis]);
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        gap[axis] = std::abs(gap[axis] - space.at(zero)[axis]);
       const std::ptrdiff_t count =
           metric == cle::chamfer_metric::taxicab ? gap[0] + gap[1] + gap[2] : std::ranges::max(gap);
       steps[i] = std::min(steps[i], static_cast<std::uint32_t>(count));

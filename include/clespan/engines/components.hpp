@@ -27,8 +27,8 @@ void label_components(const operation& op, const array_ref& mask, const array_re
 
 /// As above, but neighbours join only if they are equal. They lie apart along at most `axes` axes.
 /// The `background` need not be a value of the type.
-void label_equal_values(const operation& op, const array_ref& values, double background, const array_ref& dst,
-                        cl_int axes, std::size_t frames = 1);
+void label_equal_values(const operation& op, const array_ref& values, double background,
+                        const array_ref& dst, cl_int axes, std::size_t frames = 1);
 
 /// As label_components(), and waits for the number of objects.
 cl_uint count_components(const operation& op, const array_ref& mask, const array_ref& dst,

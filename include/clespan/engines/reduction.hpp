@@ -49,7 +49,8 @@ class reduction {
   /// The least and greatest value of each part of a statistic::range, in turn.
   [[nodiscard]] array_ref ranges_of_parts() const;
 
-  /// The one result of a sum or product of reals, a mean or a variance, with all the digits it was found with.
+  /// The one result of a sum or product of reals, a mean or a variance, with all the digits it was
+  /// found with.
   [[nodiscard]] double real_number() const;
 
   /// The one result of a sum or product of integers, saturated to 64 bits of their signedness.

@@ -23,7 +23,8 @@ inline bool has_whole_form(std::string_view name) {
       "threshold_otsu threshold_otsu_value threshold_triangle threshold_triangle_value "
       "threshold_value threshold_yen threshold_yen_value touching_neighbors translate "
       "variance_of_all_pixels watershed ";
-  for (const std::string_view kind : {"minimum", "maximum", "sum", "product", "mean", "variance", "std"}) {
+  for (const std::string_view kind :
+       {"minimum", "maximum", "sum", "product", "mean", "variance", "std"}) {
     for (const char axis : {'x', 'y', 'z'}) {
       if (name == std::string(kind) + '_' + axis + "_projection") return true;
     }

@@ -17,7 +17,8 @@ namespace clespan::detail {
 /// Which pixels belong together.
 struct joining {
   explicit joining(connectivity neighbors) : axes(neighbors == connectivity::box ? 3 : 1) {}
-  joining(cl_int most_axes, double left_out) : axes(most_axes), by_value(true), background(left_out) {}
+  joining(cl_int most_axes, double left_out)
+      : axes(most_axes), by_value(true), background(left_out) {}
 
   cl_int axes;  // the most along which two neighbours lie apart
   bool by_value = false;
@@ -75,7 +76,8 @@ class run_labelling {
 };
 
 CLESPAN_DECL run_labelling::run_labelling(const operation& op, const array_ref& mask,
-                                          const array_ref& dst, std::size_t frames, const joining& rule)
+                                          const array_ref& dst, std::size_t frames,
+                                          const joining& rule)
     : op_(&op),
       mask_(&mask),
       dst_(&dst),
@@ -144,21 +146,23 @@ CLESPAN_DECL array_ref run_labelling::run() {
   const std::size_t most_objects = most_objects_in_a_frame();
   const array_ref bits = words(blocks_ * block_words_);
   const array_ref runs = words(2 * bits.size());
-  std::vector<argument> arguments({reads(*mask_), pixels_, size_[0], writes(bits), writes(runs), writes(run_totals_),
-            writes(parents_)});
+  std::vector<argument> arguments({reads(*mask_), pixels_, size_[0], writes(bits), writes(runs),
+                                   writes(run_totals_), writes(parents_)});
   if (rule_.by_value) {
-    arguments.insert(arguments.end(), {pixel_argument(mask_->type, rule_.background), cl_int{has_background()}});
+    arguments.insert(arguments.end(),
+                     {pixel_argument(mask_->type, rule_.background), cl_int{has_background()}});
   }
   op_->run(*program_, "find_runs", blocks_, arguments);
   if (!in_place_) number_without_gaps();
-  arguments.assign(
-      {reads(bits), std::uint64_t{bits.size()}, reads(runs), reads(run_totals_), size_[0], size_[1],
-       cl_int{rule_.axes > 1}, cl_int{frames_ > 1}, writes(parents_)});
+  arguments.assign({reads(bits), std::uint64_t{bits.size()}, reads(runs), reads(run_totals_),
+                    size_[0], size_[1], cl_int{rule_.axes > 1}, cl_int{frames_ > 1},
+                    writes(parents_)});
   if (rule_.by_value) arguments.insert(arguments.end(), {reads(*mask_), rule_.axes});
   op_->run(*program_, "join_runs", divide_up(bits.size(), op_->tuning().run_join_words), arguments);
 
   // In a mask, every other pixel of a row starts a run at most.
-  const std::size_t most_in_a_block = rule_.by_value ? block_pixels() : ((block_pixels() + (block_pixels() / extent(0))) / 2) + 2;
+  const std::size_t most_in_a_block =
+      rule_.by_value ? block_pixels() : ((block_pixels() + (block_pixels() / extent(0))) / 2) + 2;
   const auto root_words =
       static_cast<cl_uint>(in_place_ ? (most_in_a_block / 32) + 1 : block_words_);
   const std::size_t root_blocks = in_place_ ? blocks_ : (run_count_ / block_pixels()) + 1;
@@ -176,7 +180,8 @@ CLESPAN_DECL array_ref run_labelling::run() {
             static_cast<cl_int>(frames_), writes(objects_before)});
   if (most_objects > most_labels(dst_->type)) require_labels_fit(objects_before);
   op_->run(*program_, "paint_runs", blocks_,
-           {reads(bits), reads(runs), reads(run_totals_), rule_.by_value ? writes(parents_) : reads(parents_), reads(root_bits),
+           {reads(bits), reads(runs), reads(run_totals_),
+            rule_.by_value ? writes(parents_) : reads(parents_), reads(root_bits),
             reads(root_ranks), reads(root_totals), root_words, reads(objects_before), frame_pixels,
             writes(*dst_), pixels_});
   leave_notes(*dst_, {.objects_before = objects_before,
@@ -190,7 +195,8 @@ CLESPAN_DECL array_ref label_runs(const operation& op, const array_ref& mask, co
                                   const joining& rule, std::size_t frames) {
   array_ref objects_before;
   // Where the labels turn out not to fit, `dst` must stay as it was.
-  if (dst.type == pixel_type::float32 && mask.size() / (rule.by_value ? 1 : 2) >= most_labels(dst.type)) {
+  if (dst.type == pixel_type::float32 &&
+      mask.size() / (rule.by_value ? 1 : 2) >= most_labels(dst.type)) {
     const array_ref draft = op.temporary(dst.type, dst.extents);
     objects_before = run_labelling(op, mask, draft, frames, rule).run();
     copy_pixels(op.line(), draft, dst, op.name());
@@ -208,8 +214,9 @@ CLESPAN_DECL void label_components(const operation& op, const array_ref& mask, c
   label_runs(op, mask, dst, joining(neighbors), frames);
 }
 
-CLESPAN_DECL void label_equal_values(const operation& op, const array_ref& values, double background,
-                                     const array_ref& dst, cl_int axes, std::size_t frames) {
+CLESPAN_DECL void label_equal_values(const operation& op, const array_ref& values,
+                                     double background, const array_ref& dst, cl_int axes,
+                                     std::size_t frames) {
   label_runs(op, values, dst, joining(axes, background), frames);
 }
 

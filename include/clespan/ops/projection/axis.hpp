@@ -38,7 +38,8 @@ auto statistic_type() {
 /// one pixel long. NaN is a missing pixel, and is left out. An
 /// expression is projected with no temporary.
 ///
-/// Throws shape_error for a `dst` of another shape, or (except for sums and products) for an axis of no pixels.
+/// Throws shape_error for a `dst` of another shape, or (except for sums and products) for an axis
+/// of no pixels.
 template <detail::statistic Kind, std::size_t AxisFromX>
 class projection {
  public:
@@ -51,7 +52,8 @@ class projection {
     run(src, dst, 0);
   }
 
-  /// Into a new array. Sums and products of reals, means and deviations are float, or double for double pixels.
+  /// Into a new array. Sums and products of reals, means and deviations are float, or double for
+  /// double pixels.
   template <readable Src>
   [[nodiscard]] auto operator()(const Src& src) const {
     return run(src, detail::new_array(), 0);
@@ -77,8 +79,7 @@ class projection {
   [[nodiscard]] auto operator()(const Volume& src, const deviation_options& options = {}) const {
     using type = decltype(detail::statistic_type<Kind, typename Volume::value_type>());
     return project_in_tiles(detail::projected_as<type, rank_from(Volume::rank())>(), name_, src,
-                            Kind, AxisFromX,
-                            detail::takes_ddof(Kind) ? options.ddof : 0);
+                            Kind, AxisFromX, detail::takes_ddof(Kind) ? options.ddof : 0);
   }
 
   detail::mistake operator()(detail::wrong_argument<1>, detail::any_argument = {}) const;
@@ -126,11 +127,14 @@ inline constexpr projection<detail::statistic::sum, 1> sum_y_projection{"sum_y_p
 inline constexpr projection<detail::statistic::sum, 2> sum_z_projection{"sum_z_projection"};
 
 /// The product along x. That of integers is exact, in 64 bits, and saturates.
-inline constexpr projection<detail::statistic::product, 0> product_x_projection{"product_x_projection"};
+inline constexpr projection<detail::statistic::product, 0> product_x_projection{
+    "product_x_projection"};
 /// The product along y. That of integers is exact, in 64 bits, and saturates.
-inline constexpr projection<detail::statistic::product, 1> product_y_projection{"product_y_projection"};
+inline constexpr projection<detail::statistic::product, 1> product_y_projection{
+    "product_y_projection"};
 /// The product along z. That of integers is exact, in 64 bits, and saturates.
-inline constexpr projection<detail::statistic::product, 2> product_z_projection{"product_z_projection"};
+inline constexpr projection<detail::statistic::product, 2> product_z_projection{
+    "product_z_projection"};
 
 /// The mean along x.
 inline constexpr projection<detail::statistic::mean, 0> mean_x_projection{"mean_x_projection"};

@@ -17,27 +17,13 @@
 
 namespace clespan::detail {
 
-/// The steps to the nearest zero in the same row, in a type whose greatest value exceeds them all.
-CLESPAN_DECL array_ref steps_along_rows(const operation& op, const array_ref& src) {
-  constexpr double unlimited = std::numeric_limits<double>::infinity();
-  const integer_metric metric = metric_for(op.name(), src.extents, {}, unlimited);
-  const array_ref offsets = nearest_search(op, src, metric, {}).run_pass(0, {}, unlimited);
-  const triple xyz = xyz_of(src.extents);
-  const pixel_type type =
-      xyz[0] + xyz[1] + xyz[2] <= UINT16_MAX ? pixel_type::uint16 : pixel_type::uint32;
-  const char* const steps = offsets.pixel_bytes() == 4
-                                ? "as_short2(a).x == SHRT_MIN ? ~0U : abs(as_short2(a).x)"
-                                : "as_int2(a).x == INT_MIN ? ~0U : abs(as_int2(a).x)";
-  return stored(op, formula(type, steps, {offsets}));
-}
-
-/// As relax_lines.cl does, with `lead` 1 for y and 2 for z.
+/// As relax_lines.cl does, with `lead` counted from x.
 CLESPAN_DECL void relax_lines(const operation& op, const array_ref& distances, std::size_t lead,
                               const std::array<cl_int, 2>& slant) {
   const kernel_tuning& tuning = op.tuning();
   const triple xyz = xyz_of(distances.extents);
   const std::array<std::uint64_t, 3> strides{1, xyz[0], xyz[0] * xyz[1]};
-  const std::size_t middle = 3 - lead;
+  const std::size_t middle = lead == 1 ? 2 : 1;
   const std::size_t length = xyz[lead];
   compiled_program& program =
       op.build({&kernels::relax_lines_cl}, macros().type("STEPS", distances.type));
@@ -48,7 +34,7 @@ CLESPAN_DECL void relax_lines(const operation& op, const array_ref& distances, s
       vector_argument(std::array<std::uint64_t, 4>{1, strides.at(middle), strides.at(lead), 0}),
       vector_argument(slant)};
   if (tuning.for_cpu) {
-    op.run(program, "relax_lines", xyz[middle], arguments);
+    op.run(program, "relax_lines", lead == 0 ? xyz[1] * xyz[2] : xyz[middle], arguments);
     return;
   }
   // Bands fill the device, but each may have to look at all the others of its line.
@@ -64,6 +50,26 @@ CLESPAN_DECL void relax_lines(const operation& op, const array_ref& distances, s
   if (bands > 1) op.run(program, "relax_lines", groups, arguments);
   arguments.back() = cl_int{0};
   op.run(program, "relax_lines", groups, arguments);
+}
+
+/// The steps to the nearest zero in the same row, in a type whose greatest value exceeds them all.
+CLESPAN_DECL array_ref steps_along_rows(const operation& op, const array_ref& src) {
+  const triple xyz = xyz_of(src.extents);
+  const pixel_type type =
+      xyz[0] + xyz[1] + xyz[2] <= UINT16_MAX ? pixel_type::uint16 : pixel_type::uint32;
+  if (op.tuning().for_cpu) {
+    array_ref distances = stored(op, formula(type, "a == 0 ? 0 : ~0U", {src}));
+    relax_lines(op, distances, 0, {0, 0});
+    return distances;
+  }
+  // A GPU's items would not coalesce along x, so it searches bits, as for Euclidean distances.
+  constexpr double unlimited = std::numeric_limits<double>::infinity();
+  const integer_metric metric = metric_for(op.name(), src.extents, {}, unlimited);
+  const array_ref offsets = nearest_search(op, src, metric, {}).run_pass(0, {}, unlimited);
+  const char* const steps = offsets.pixel_bytes() == 4
+                                ? "as_short2(a).x == SHRT_MIN ? ~0U : abs(as_short2(a).x)"
+                                : "as_int2(a).x == INT_MIN ? ~0U : abs(as_int2(a).x)";
+  return stored(op, formula(type, steps, {offsets}));
 }
 
 CLESPAN_DECL void distance_transform_cdt(const filter_call& call, chamfer_metric metric) {

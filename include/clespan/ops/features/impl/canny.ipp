@@ -69,7 +69,8 @@ CLESPAN_DECL array_ref blurred_for_edges(const filter_call& call, const array_re
     for (std::size_t from_x = 0; from_x < extents.size(); ++from_x) {
       const array_ref gains =
           upload_reals(op, real, gains_at_ends(weights, xyz_of(extents).at(from_x)));
-      corrected = formula(real, "a * b[c]", {corrected, table_term(gains), coordinate_term(from_x)});
+      corrected =
+          formula(real, "a * b[c]", {corrected, table_term(gains), coordinate_term(from_x)});
     }
     store(op, corrected, smooth);
   }

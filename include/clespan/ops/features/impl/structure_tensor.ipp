@@ -22,7 +22,8 @@ CLESPAN_DECL void declare_structure(const filter_call& call, axis_values sigma,
 }
 
 /// The structure tensor before the blur.
-CLESPAN_DECL tensor_field gradient_products(const filter_call& call, const filter_options& options) {
+CLESPAN_DECL tensor_field gradient_products(const filter_call& call,
+                                            const filter_options& options) {
   tensor_field field(call);
   stencil(call.op, call.src, gradients_in(call.real_type(), call.real_type()), options)
       .run("gradient_products", field.nth(0), 64,
@@ -50,17 +51,18 @@ CLESPAN_DECL void describe_structure(const filter_call& call, structure_measure 
 CLESPAN_DECL void write_some_outputs(const filter_call& call, std::span<array_ref> outputs,
                                      const dims& places,
                                      function_ref<void(std::span<const array_ref>)> fill) {
-  write_outputs(call, outputs, outputs.size(), call.real_type(), [&](std::span<const array_ref> all) {
-    std::vector<array_ref> some;
-    for (std::size_t place = 0; place < all.size(); ++place) {
-      if (std::find(places.begin(), places.end(), place) != places.end()) {
-        some.push_back(all[place]);
-      } else {
-        store(call.op, 0, all[place]);
-      }
-    }
-    fill(some);
-  });
+  write_outputs(call, outputs, outputs.size(), call.real_type(),
+                [&](std::span<const array_ref> all) {
+                  std::vector<array_ref> some;
+                  for (std::size_t place = 0; place < all.size(); ++place) {
+                    if (std::find(places.begin(), places.end(), place) != places.end()) {
+                      some.push_back(all[place]);
+                    } else {
+                      store(call.op, 0, all[place]);
+                    }
+                  }
+                  fill(some);
+                });
 }
 
 CLESPAN_DECL void structure_tensor(const filter_call& call, std::span<array_ref> outputs,
@@ -97,8 +99,9 @@ CLESPAN_DECL void structure_number(const filter_call& call, structure_measure ki
                                    axis_values sigma, const filter_options& options) {
   declare_structure(call, sigma, options);
   if (kind == structure_measure::orientation && call.src.extents.size() == 3) {
-    fail<argument_error>({call.op.name(), ": src has 3 axes longer than 1, but an angle needs a "
-                                          "plane; a volume has structure_tensor_direction"});
+    fail<argument_error>({call.op.name(),
+                          ": src has 3 axes longer than 1, but an angle needs a "
+                          "plane; a volume has structure_tensor_direction"});
   }
   call.write_as(call.real_type(), rounding::to_nearest, [&](const array_ref& out) {
     describe_structure(call, kind, sigma, options, {&out, 1});

@@ -22,7 +22,8 @@ CLESPAN_DECL void tensor_field::measure(const operation& op, std::string_view ke
                                         std::initializer_list<argument> parameters) const {
   const std::uint64_t pixels = elements[0].size();
   std::vector<argument> arguments({reads(nth(0)), reads(nth(1)), reads(nth(2)), reads(nth(3)),
-                                   reads(nth(4)), reads(nth(5)), pixels, static_cast<cl_int>(axes)});
+                                   reads(nth(4)), reads(nth(5)), pixels,
+                                   static_cast<cl_int>(axes)});
   arguments.insert(arguments.end(), parameters);
   const std::size_t block = op.tuning().eigenvalue_block;
   macros definitions;
@@ -32,7 +33,8 @@ CLESPAN_DECL void tensor_field::measure(const operation& op, std::string_view ke
 }
 
 CLESPAN_DECL stencil_program gradients_in(pixel_type work, pixel_type result) {
-  return {&kernels::gradients_cl, result, work, {&kernels::eigenvalues_cl, &kernels::derivatives_cl}};
+  return {
+      &kernels::gradients_cl, result, work, {&kernels::eigenvalues_cl, &kernels::derivatives_cl}};
 }
 
 // Integers lose their minimum, so that any offset leaves the very same numbers. Reals may have
@@ -40,9 +42,10 @@ CLESPAN_DECL stencil_program gradients_in(pixel_type work, pixel_type result) {
 CLESPAN_DECL term without_offset(const filter_call& call) {
   const array_ref range = call.op.temporary(call.src.type, {2});
   reduction(call.op, finite_values(call.src), statistic::range).into(range);
-  return formula(call.real_type(),
-                 is_real(range.type) ? "a - (b[0] > 0 ? b[0] : b[1] < 0 ? b[1] : 0)" : "abs_diff(a, b[0])",
-                 {call.src, table_term(range)});
+  return formula(
+      call.real_type(),
+      is_real(range.type) ? "a - (b[0] > 0 ? b[0] : b[1] < 0 ? b[1] : 0)" : "abs_diff(a, b[0])",
+      {call.src, table_term(range)});
 }
 
 }  // namespace clespan::detail

@@ -114,21 +114,25 @@ CLESPAN_DECL void frangi(const filter_call& call, const frangi_options& options)
     call.user->needs_whole_image();
   }
   const pixel_type real = call.real_type();
-  const auto sharpness = [real](double width) { return pixel_argument(real, 0.5 / (width * width)); };
+  const auto sharpness = [real](double width) {
+    return pixel_argument(real, 0.5 / (width * width));
+  };
   call.write_as(real, rounding::to_nearest, [&](const array_ref& strongest) {
     hessian_scales hessians(call, options.border, options.constant);
     array_ref four_gamma_squared;
-    if (options.gamma) four_gamma_squared = upload_reals(op, real, {std::pow(2 * *options.gamma, 2)});
+    if (options.gamma)
+      four_gamma_squared = upload_reals(op, real, {std::pow(2 * *options.gamma, 2)});
     for (std::size_t k = 0; k < options.sigmas.size(); ++k) {
       const double sigma = options.sigmas[k];
       const double factor = options.scale_normalized ? sigma * sigma : 1;
       const tensor_field& hessian = hessians.at(sigma);
       if (k == 0 && !options.gamma)
         four_gamma_squared = greatest_finite(op, squared_norm(hessian) * (factor * factor));
-      hessian.measure(op, "frangi_measure",
-                      {writes(strongest), cl_int{k == 0},
-                       pixel_argument(real, options.black_ridges ? factor : -factor),
-                       sharpness(options.alpha), sharpness(options.beta), reads(four_gamma_squared)});
+      hessian.measure(
+          op, "frangi_measure",
+          {writes(strongest), cl_int{k == 0},
+           pixel_argument(real, options.black_ridges ? factor : -factor), sharpness(options.alpha),
+           sharpness(options.beta), reads(four_gamma_squared)});
     }
   });
 }

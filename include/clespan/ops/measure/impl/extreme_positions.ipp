@@ -31,9 +31,10 @@ CLESPAN_DECL std::vector<object_values> extremes_within_boxes(const labelled_obj
                           take, [](std::size_t) {});
 
   // The extreme of an object that has only NaN is NaN, and all its pixels then count.
-  const array_ref at_extremes = stored(
-      op, formula(pixel_type::uint32, "b == c[a] || c[a] != c[a] ? a : 0",
-                  {objects.ranks, values, table_term(stored(op, upload_bits(op, extremes, values.type)))}));
+  const array_ref at_extremes =
+      stored(op, formula(pixel_type::uint32, "b == c[a] || c[a] != c[a] ? a : 0",
+                         {objects.ranks, values,
+                          table_term(stored(op, upload_bits(op, extremes, values.type)))}));
   const auto firsts = download<std::int64_t>(
       op.line(), label_index(op, at_extremes, static_cast<cl_uint>(count)).first_pixels());
   const triple xyz = xyz_of(values.extents);

@@ -76,7 +76,8 @@ CLESPAN_DECL void intensity_properties::add_textures() {
 CLESPAN_DECL void intensity_properties::add_position(property which) {
   const auto in_box =
       objects_->of_whole_objects(name_of(which), {channel_}, 3, [&](const object_part& part) {
-        return extremes_within_boxes(part.objects, part.channels[0], which == property::max_position);
+        return extremes_within_boxes(part.objects, part.channels[0],
+                                     which == property::max_position);
       });
   columns_.add_for_axes(text({name_of(which), "_"}), [&](std::size_t i, std::size_t axis) {
     return static_cast<double>(rows()[i].bbox_min.at(axis)) + in_box[axis][i];

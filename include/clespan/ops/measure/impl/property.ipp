@@ -45,7 +45,9 @@ inline constexpr std::array<std::string_view, static_cast<std::size_t>(property:
                    "median_intensity",
                    "quantile_intensity",
                    "mad_intensity",
-                   "haralick", "min_position", "max_position",
+                   "haralick",
+                   "min_position",
+                   "max_position",
                    "pearson",
                    "manders"};
 

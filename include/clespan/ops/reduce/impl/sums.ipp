@@ -16,7 +16,9 @@ CLESPAN_DECL scalar total_of_all_pixels(call& call, statistic kind) {
   return is_real(call.values().type()) ? total.skip_nan().real_number() : total.whole_sum();
 }
 
-CLESPAN_DECL scalar sum_of_all_pixels(call& call) { return total_of_all_pixels(call, statistic::sum); }
+CLESPAN_DECL scalar sum_of_all_pixels(call& call) {
+  return total_of_all_pixels(call, statistic::sum);
+}
 
 CLESPAN_DECL scalar product_of_all_pixels(call& call) {
   return total_of_all_pixels(call, statistic::product);

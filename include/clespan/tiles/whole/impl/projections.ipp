@@ -37,7 +37,8 @@ class tiled_projection {
     return kind_ == statistic::minimum || kind_ == statistic::minimum_position;
   }
 
-  /// The extreme and its position; the sum or product; or the count, the mean and the squared deviations.
+  /// The extreme and its position; the sum or product; or the count, the mean and the squared
+  /// deviations.
   [[nodiscard]] std::vector<pixel_type> plane_types(pixel_type src, pixel_type real) const;
 
   [[nodiscard]] planes planes_of(const operation& op, const array_ref& core,
@@ -96,7 +97,8 @@ CLESPAN_DECL void tiled_projection::merge(const operation& op, const planes& tot
   if (kind_ == statistic::sum) {
     update(0, is_real(total[0].type) ? "a + b" : "add_sat(a, b)", {total[0], next[0]});
   } else if (kind_ == statistic::product) {
-    update(0, is_real(total[0].type) ? "a == 0 || b == 0 ? 0 : a * b" : "mad_sat(a, b, a - a)", {total[0], next[0]});
+    update(0, is_real(total[0].type) ? "a == 0 || b == 0 ? 0 : a * b" : "mad_sat(a, b, a - a)",
+           {total[0], next[0]});
   } else if (kind_ < statistic::sum) {
     const term wins =
         formula(pixel_type::uint8,
