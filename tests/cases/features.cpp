@@ -236,7 +236,7 @@ void add_ridge_rows() {
       .tolerance(5e-3)
       .whole_image()
       .python("skimage.filters.frangi(a)");
-  ROW("meijering", (intensity), cle::meijering(a, dst..., {.sigmas = {1.5, 2}}))
+  ROW("meijering", (intensity.as<float>()), cle::meijering(a, dst..., {.sigmas = {1.5, 2}}))
       .REFERENCE(each_pixel(neurites(a, 1.5), neurites(a, 2), larger))
       .tolerance(1e-3)
       .whole_image()

@@ -77,8 +77,6 @@ TEST_CASE("an offset changes no feature, and NaN and infinity stay local") {
   const auto high = cle::push<float>(pixels);
   CHECK(pulled(cle::canny(high)) == pulled(cle::canny(low)));
   CHECK(pulled(cle::frangi(high, {.sigmas = {1}})) == pulled(cle::frangi(low, {.sigmas = {1}})));
-  for (auto& value : pixels) value += std::int64_t{1} << 60U;
-  CHECK(pulled(cle::canny(cle::push(pixels))) == pulled(cle::canny(low)));
 
   for (const float bad : {no_number, infinite}) {
     const auto spoilt = drawn({1, 9, 50}, [&](double, double y, double x) {
@@ -87,8 +85,12 @@ TEST_CASE("an offset changes no feature, and NaN and infinity stay local") {
     const auto neurites = cle::pull(cle::meijering(spoilt, {.sigmas = {1, 2}}));
     CHECK((std::isnan(neurites(0, 4, 3)) && neurites(0, 4, 35) == Approx(1)));
     CHECK(cle::pull(cle::frangi(spoilt, {.sigmas = {2}}))(0, 4, 35) == Approx(1 - std::exp(-2)));
-    CHECK(cle::sum_of_all_pixels(cle::canny(spoilt)) == 2 * 7);
+    CHECK(std::ranges::count(pulled(cle::canny(spoilt)), 1) == 2 * 7);
   }
+
+  if (!support::full()) return;
+  for (auto& value : pixels) value += std::int64_t{1} << 60U;
+  CHECK(pulled(cle::canny(cle::push(pixels))) == pulled(cle::canny(low)));
 }
 
 TEST_CASE("Canny's edges of a ball are a thin closed surface, and a ramp has none") {
@@ -151,6 +153,7 @@ TEST_CASE("running sums and extremes hold for long and short lines along each ax
       CAPTURE(size, axis);
       CHECK(first_difference(pulled(cle::cumulative_sum(array, axis)),
                              running<std::int64_t>(pixels, axis, std::plus<>())) == -1);
+      if (!support::full()) continue;
       CHECK(first_difference(pulled(cle::cumulative_max(array, axis)),
                              running<int>(pixels, axis, std::ranges::max)) == -1);
     }
@@ -174,6 +177,8 @@ TEST_CASE("only the result of a product overflows, and NaN is left out") {
   factors.push_back(7);
   CHECK(cle::product_of_all_pixels(cle::push(factors)) == 7);
   CHECK(cle::product_of_all_pixels(cle::create<float>(cle::shape{0})) == 1);
+
+  if (!support::full()) return;
   CHECK(cle::product_of_all_pixels(cle::push(std::vector<std::uint8_t>(40, 3))) ==
         12157665459056928801U);
   CHECK(cle::product_of_all_pixels(cle::push(std::vector<std::uint8_t>(64, 2))) == UINT64_MAX);
@@ -199,7 +204,7 @@ TEST_CASE("labels by value are those of a flood fill") {
       {2, 3, 3000}, [](double, double y, double x) { return 1 + std::fmod(x + (2 * y), 4); });
   CHECK(pulled(cle::label_by_value(stripes, {.connectivity = 1})).back() == 9000);
 
-  if (support::sparing()) return;
+  if (!support::full()) return;
   CHECK(pulled(cle::label_by_value(cle::as_frames(stripes))[1]).back() == 9000);
   auto narrow = junk<std::uint8_t>(stripes.shape());
   REQUIRE_FAILS(cle::label_by_value(stripes, narrow), cle::argument_error, "9000 objects");
@@ -220,6 +225,8 @@ TEST_CASE("an object's extreme lies at the first of equal pixels") {
   };
   CHECK(positions(row_of<float>({-9, no_number, 0, 2, 1, -0.F, 1, no_number, no_number})) ==
         std::vector<double>{2, 7, 4, 2, 7, 3});
+
+  if (!support::full()) return;
   constexpr std::int64_t far_out = std::int64_t{1} << 60U;
   CHECK(positions(row_of<std::int64_t>({0, 5, far_out + 1, 5, 5, far_out, 5, 1, 2})) ==
         std::vector<double>{5, 7, 1, 2, 8, 1});
@@ -236,7 +243,8 @@ TEST_CASE("chamfer distances hold far from the zeros, and without any") {
                              steps_to_zeros(mask, metric)) == -1);
     }
   }
-  if (support::sparing()) return;
+
+  if (!support::full()) return;
   auto line = support::random_pixels<std::uint8_t>(extents{1, 70000, 2}, 3, 1, 9);
   CHECK(pulled(cle::distance_transform_cdt(cle::push(line))).front() == UINT32_MAX);
   line[0] = 0;

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include <clespan/ops/features.hpp>
+#include <clespan/runtime/device_state.hpp>
 
 #include "../line_reference.hpp"
 
@@ -12,10 +13,12 @@ inline void run_features() {
   using namespace reference;
   const auto classes = support::random_pixels<std::uint8_t>(cle::shape{3, 35, 5}, 1, 0, 3);
   const auto array = cle::push(classes);
-  CHECK(std::ranges::max(pulled(cle::frangi(array, {.sigmas = {0.5}}))) > 0);
-  CHECK(std::ranges::max(pulled(cle::meijering(array, {.sigmas = {0.5}}))) > 0.99);
-  CHECK(std::ranges::max(pulled(cle::canny(array, 0.5))) == 1);
-  CHECK(std::ranges::max(pulled(cle::structure_tensor_direction(array, 0.5)[0])) > 0);
+  const auto valley = row_of<float>({9, 9, 9, 0, 9, 9, 9});
+  CHECK(pulled(cle::frangi(valley, {.sigmas = {0.5}}))[3] > 0.8);
+  CHECK(pulled(cle::meijering(valley, {.sigmas = {0.5}}))[3] > 0.99);
+  const auto corner = array.region({0, 0, 0}, {3, 9, 5});
+  CHECK(std::ranges::max(pulled(cle::canny(corner, 0))) == 1);
+  CHECK(std::ranges::max(pulled(cle::structure_tensor_direction(corner, 0)[0])) > 0);
   CHECK(pulled(cle::label_by_value(array, {.connectivity = 2})) == equal_parts(classes, 2));
   CHECK(pulled(cle::distance_transform_cdt(array)) ==
         steps_to_zeros(classes, cle::chamfer_metric::chessboard));

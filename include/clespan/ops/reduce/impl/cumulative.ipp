@@ -49,9 +49,11 @@ CLESPAN_DECL accumulation::accumulation(const operation& op, const fused_input& 
     if (other != axis) (other < axis ? outer_ : inner_) *= input.extents()[other];
   }
   const kernel_tuning& tuning = op.tuning();
+  // A single long line is cut on every CPU, so that all run the same kernels.
+  const std::size_t cpu_tasks = (std::max)(tuning.compute_units, std::size_t{4});
   if (inner_ > 1 && tuning.for_cpu) {
     const std::size_t columns = divide_up(inner_, bundles());
-    cut(outer_ * bundles(), tuning.compute_units, divide_up(cpu_block, columns));
+    cut(outer_ * bundles(), cpu_tasks, divide_up(cpu_block, columns));
     together_ = divide_up(cpu_block, share_ * columns);
   } else if (inner_ > 1) {
     cut(outer_ * inner_, tuning.column_groups * tuning.group, 2 * run_);
@@ -59,7 +61,7 @@ CLESPAN_DECL accumulation::accumulation(const operation& op, const fused_input& 
   } else {
     if (facts(result).bytes == 8 || facts(input.type()).bytes == 8) run_ /= 2;  // for local memory
     const std::size_t tile = tuning.for_cpu ? cpu_block : tuning.group * run_;
-    cut(outer_, tuning.for_cpu ? tuning.compute_units : tuning.column_groups, tile);
+    cut(outer_, tuning.for_cpu ? cpu_tasks : tuning.column_groups, tile);
     // Several tiles for a group, so that little of its last one is empty.
     const std::size_t stretch = std::clamp(input.size() / tuning.filling_groups, tile, 8 * tile);
     if (parts_ == 1) together_ = (std::max)(stretch / length_, std::size_t{1});
