@@ -85,7 +85,7 @@ TEST_CASE("an offset changes no feature, and NaN and infinity stay local") {
     const auto neurites = cle::pull(cle::meijering(spoilt, {.sigmas = {1, 2}}));
     CHECK((std::isnan(neurites(0, 4, 3)) && neurites(0, 4, 35) == Approx(1)));
     CHECK(cle::pull(cle::frangi(spoilt, {.sigmas = {2}}))(0, 4, 35) == Approx(1 - std::exp(-2)));
-    CHECK(std::ranges::count(pulled(cle::canny(spoilt)), 1) == 2 * 7);
+    CHECK(std::ranges::count(pulled(cle::canny(spoilt)), 1) == 14);  // both flanks
   }
 
   if (!support::full()) return;
@@ -158,7 +158,7 @@ TEST_CASE("running sums and extremes hold for long and short lines along each ax
                              running<int>(pixels, axis, std::ranges::max)) == -1);
     }
   }
-  CHECK(cle::cumulative_sum(cle::create<float>(cle::shape{0, 3}), 1).size() == 0);
+  CHECK(cle::cumulative_sum(cle::create<float>(cle::shape{0, 3}), 1).empty());
 }
 
 TEST_CASE("only the result of a product overflows, and NaN is left out") {

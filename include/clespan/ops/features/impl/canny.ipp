@@ -7,12 +7,12 @@
 #include <limits>
 #include <numeric>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include <clespan/engines/range.hpp>
 #include <clespan/engines/sorted_pixels.hpp>
 #include <clespan/ops/features/canny.hpp>
+#include <clespan/ops/features/impl/bounds.hpp>
 #include <clespan/ops/features/impl/tensor_field.hpp>
 #include <clespan/ops/filter/derivatives.hpp>
 #include <clespan/ops/filter/impl/derivative_weights.hpp>
@@ -22,15 +22,9 @@ namespace clespan::detail {
 
 CLESPAN_DECL void require_thresholds(const operation& op, const canny_options& options) {
   const double most = options.use_quantiles ? 1 : std::numeric_limits<double>::infinity();
-  const auto require = [&](std::string_view name, double value, double least) {
-    if (const bool valid = value >= least && value <= most; !valid) {
-      fail<argument_error>(
-          {op.name(), ": ", name, " is ", value, ", but must be from ", least, " to ", most});
-    }
-  };
   const double low = options.low_threshold.value_or(0);
-  require("low_threshold", low, 0);
-  require("high_threshold", options.high_threshold.value_or(most), low);
+  require_within(op, "low_threshold", low, 0, most);
+  require_within(op, "high_threshold", options.high_threshold.value_or(most), low, most);
 }
 
 /// For each place on an axis, 1 over the sum of the weights that fall within it.

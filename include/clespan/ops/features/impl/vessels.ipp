@@ -11,6 +11,7 @@
 
 #include <clespan/base/limits.hpp>
 #include <clespan/engines/reduction.hpp>
+#include <clespan/ops/features/impl/bounds.hpp>
 #include <clespan/ops/features/impl/tensor_field.hpp>
 #include <clespan/ops/features/vessels.hpp>
 #include <clespan/ops/filter/impl/derivative_weights.hpp>
@@ -63,14 +64,6 @@ CLESPAN_DECL const tensor_field& hessian_scales::at(double sigma) {
       derive(spare_, column, field_.at(row, column));
   }
   return field_;
-}
-
-CLESPAN_DECL void require_within(const operation& op, std::string_view name, double value,
-                                 double least, double most) {
-  if (const bool valid = value >= least && value <= most; !valid) {
-    fail<argument_error>(
-        {op.name(), ": ", name, " is ", value, ", but must be from ", least, " to ", most});
-  }
 }
 
 CLESPAN_DECL void require_scales(const operation& op, std::span<const double> sigmas) {
