@@ -46,6 +46,8 @@ inline constexpr std::array<std::string_view, static_cast<std::size_t>(property:
                    "quantile_intensity",
                    "mad_intensity",
                    "haralick",
+                   "min_position",
+                   "max_position",
                    "pearson",
                    "manders"};
 
