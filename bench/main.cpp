@@ -18,6 +18,7 @@
 #include "rows/cells.hpp"
 #include "rows/distance.hpp"
 #include "rows/expressions.hpp"
+#include "rows/families.hpp"
 #include "rows/flood.hpp"
 #include "rows/frames.hpp"
 #include "rows/frequency.hpp"
@@ -148,7 +149,9 @@ void save_arrays(const bench::inputs& in, const bench::further_inputs& more,
   bench::save_distances(in, save);
   bench::save_flood(in, save);
   bench::save_parameters(in, more, save);
-  bench::save_cells(bench::cell_inputs(more), save);
+  const bench::cell_inputs cells(more);
+  bench::save_cells(cells, save);
+  bench::save_families(cells, save);
   save_table("pipeline_sigma_1.5", pipeline(in.volume, 1.5));
   save_table("pipeline_sigma_3", pipeline(in.volume, 3));
   save_table("pipeline_stack", pipeline(more.stack, {0.8, 2.5, 2.5}));
@@ -192,6 +195,7 @@ int main(int argc, char** argv) try {
   bench::add_parameters(in, more);
   const bench::cell_inputs cells(more);
   bench::add_cells(in, cells);
+  bench::add_families(cells);
   bench::add_from_host(in, more);
   bench::add_deconvolution(more);
   bench::add_general(in.edge);

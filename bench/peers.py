@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from cell_rows import cell_rows
+from family_rows import family_rows
 from npp import median_5x5
 from parameter_rows import parameter_rows
 
@@ -187,7 +188,7 @@ def host_rows(
     }
 
 
-def restoration_rows(package: str, slab: Any, plane: Any) -> dict[str, Work]:
+def unmatched_rows(package: str, slab: Any, plane: Any) -> dict[str, Work]:
     """Neither has clespan's definition at the edges, so their outputs are not compared."""
     z, y, x = np.indices((31, 15, 15))
     psf = np.exp(-((z - 15) ** 2) / 50 - ((y - 7) ** 2 + (x - 7) ** 2) / 8)
@@ -236,8 +237,9 @@ def scikit_rows(
         "pipeline_frame": partial(pipeline, frames[0]),
         "pipeline_small_frame": partial(pipeline, frames[1]),
         **host_rows(pipeline, inputs, push),
-        **restoration_rows(package, push(inputs.slab), push(inputs.small_plane)),
+        **unmatched_rows(package, push(inputs.slab), push(inputs.small_plane)),
         **cell_rows(package, push(inputs.small_plane), push(inputs.slab)),
+        **family_rows(package, ndimage, push(inputs.small_plane), push(inputs.slab)),
         "stats_extended": lambda: measure_objects(
             measure, labels, volume, "centroid_weighted", "inertia_tensor_eigvals"
         ),

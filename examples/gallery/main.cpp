@@ -57,6 +57,35 @@ void save(const std::filesystem::path& path, const cle::device_array<float, 2>& 
   }
 }
 
+void draw_restorations(const std::filesystem::path& folder,
+                       const cle::device_array<float, 2>& image) {
+  save(folder / "denoise_tv_chambolle.png", cle::denoise_tv_chambolle(image, 40));
+  save(folder / "denoise_nl_means.png", cle::denoise_nl_means(image));
+  save(folder / "denoise_bilateral.png", cle::denoise_bilateral(image, 30, 2));
+  save(folder / "diffusion.png", cle::gradient_anisotropic_diffusion(image, {.num_iter = 20}));
+  save(folder / "kuwahara_filter.png", cle::kuwahara_filter(image, 4, 3));
+  save(folder / "unsharp_mask.png", cle::unsharp_mask(image, 2, 1.5));
+}
+
+void draw_structures(const std::filesystem::path& folder, const cle::device_array<float, 2>& clean,
+                     const cle::device_array<std::uint8_t, 2>& mask) {
+  save(folder / "frangi.png", cle::frangi(clean, {.sigmas = {1.5}, .black_ridges = false}));
+  save(folder / "meijering.png", cle::meijering(clean, {.sigmas = {1.5}, .black_ridges = false}));
+  save(folder / "canny.png",
+       cle::copy<float>(cle::canny(clean, 1.5, {.low_threshold = 30, .high_threshold = 60})));
+  save(folder / "gaussian_laplace.png", cle::gaussian_laplace(clean, 2));
+  save(folder / "morphological_gradient.png", cle::morphological_gradient(clean, cle::disk(2)));
+  save(folder / "skeletonize.png", cle::copy<float>(cle::skeletonize(mask == 0)));
+  save(folder / "local_thickness.png", cle::local_thickness(mask));
+  save(folder / "distance_transform_cdt.png", cle::copy<float>(cle::distance_transform_cdt(mask)));
+  save(folder / "pyramid_reduce.png", cle::pyramid_reduce(clean, 2));
+  save(folder / "match_template.png",
+       cle::match_template(clean, clean.region({5, 5}, {31, 31}), {.pad_input = true}));
+  const auto turned = cle::rotate(clean, 3, {cle::interpolation::linear, cle::border::nearest});
+  const auto flow = cle::optical_flow_tvl1(clean, turned);
+  save(folder / "optical_flow_tvl1.png", cle::copy(flow.slice(0, 1)));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -79,6 +108,8 @@ int main(int argc, char** argv) try {
   save(folder / "threshold_otsu.png", cle::copy<float>(mask));
   save(folder / "where.png", cle::evaluate(cle::where(mask, image, 0)));
   save(folder / "rotate.png", cle::rotate(clean, 30, {.interpolation = cle::interpolation::cubic}));
+  draw_restorations(folder, image);
+  draw_structures(folder, clean, mask);
   return 0;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';

@@ -5,6 +5,7 @@
 
 #include <clespan/core.hpp>
 #include <clespan/ops/distance.hpp>
+#include <clespan/ops/features.hpp>
 #include <clespan/ops/filter.hpp>
 #include <clespan/ops/flood.hpp>
 #include <clespan/ops/generate.hpp>
@@ -18,6 +19,9 @@
 #include <clespan/ops/projection.hpp>
 #include <clespan/ops/recipes.hpp>
 #include <clespan/ops/reduce.hpp>
+#include <clespan/ops/registration.hpp>
+#include <clespan/ops/restoration.hpp>
+#include <clespan/ops/structure.hpp>
 #include <clespan/ops/threshold.hpp>
 #include <clespan/ops/transform.hpp>
 #include <clespan/tiles.hpp>

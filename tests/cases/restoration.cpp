@@ -273,7 +273,8 @@ FAMILY(restoration) {
       .returns<float>()
       .holds(smooths | follows_scale | commutes)
       .stays_within(3)
-      .python("cle.kuwahara_filter(a, radius=1, sigma=1.5)", 1e-3);
+      .python("cle.kuwahara_filter(a, radius=1, sigma=1.5)", 1e-3)
+      .differs("Kuwahara's window");
   ROW("gradient_anisotropic_diffusion", (nuclei),
       cle::gradient_anisotropic_diffusion(a, dst..., {.num_iter = 4, .conductance = 1.5}))
       .REFERENCE(diffused(a, 4, 1.5, std::pow(2, -1 - rank_of(a)), {1, 1, 1}, 2))

@@ -29,6 +29,7 @@ LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 FAMILIES = [
     *("pointwise", "layout", "generate", "reduce", "matrix", "transform", "filter", "morphology"),
     *("projection", "threshold", "distance", "label", "flood", "measure", "neighbors", "recipes"),
+    *("restoration", "registration", "features", "structure"),
 ]
 
 INCLUDES = {

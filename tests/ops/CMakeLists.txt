@@ -1,14 +1,15 @@
 # The second run of each program tests the GPU's kernels on a machine with only a CPU.
 foreach(name pointwise expressions named_pointwise reduce projection threshold matrix layout
              transform filter label label_edit label_maps measure stencils launches specialised
-             morphology distance growth flood neighbors frames objects every_kernel)
+             morphology distance growth flood neighbors frames objects linear elements features
+             restoration registration structure every_kernel)
   clespan_add_test(${name})
   clespan_add_test_run(ops/${name}:gpu_kernels test_ops_${name} ENVIRONMENT CLESPAN_KERNELS=gpu
                        LABELS no_sanitizer)
 endforeach()
 # A CPU takes minutes to compile these; every_kernel and the case rows stand in for them.
 foreach(name pointwise expressions named_pointwise projection transform filter stencils morphology
-             distance objects)
+             distance objects linear elements features restoration registration structure)
   set_property(TEST ops/${name}:gpu_kernels APPEND PROPERTY LABELS full_only)
 endforeach()
 clespan_add_test(large)

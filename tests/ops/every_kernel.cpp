@@ -11,14 +11,21 @@
 
 #include "every_kernel/cells.hpp"
 #include "every_kernel/distance.hpp"
+#include "every_kernel/elements.hpp"
+#include "every_kernel/features.hpp"
 #include "every_kernel/flood.hpp"
 #include "every_kernel/geometry.hpp"
 #include "every_kernel/growth.hpp"
+#include "every_kernel/linear.hpp"
 #include "every_kernel/measure.hpp"
 #include "every_kernel/neighbors.hpp"
 #include "every_kernel/pointwise.hpp"
 #include "every_kernel/reductions.hpp"
+#include "every_kernel/registration.hpp"
+#include "every_kernel/restoration.hpp"
 #include "every_kernel/stencils.hpp"
+#include "every_kernel/structure.hpp"
+#include "every_kernel/warping.hpp"
 #include "every_kernel/whole.hpp"
 #include "reference.hpp"
 
@@ -129,7 +136,14 @@ TEST_CASE("every kernel runs, and gives the reference's answer") {
   run_cells();
   run_neighbors();
   run_whole_volumes();
+  run_features();
+  run_linear();
+  run_elements();
+  run_registration();
+  run_restoration();
+  run_structure();
   geometry::run_geometry();
+  geometry::run_warping();
   growth::run_growth();
 
   for (const std::string& name : expected_kernels()) {

@@ -79,6 +79,22 @@ TEST_CASE("a device without fp64, images or 64-bit atomics runs everything, or n
   }
 }
 
+TEST_CASE("without fp64, blurs and means keep wide integers flat") {
+  const support::scratch_folder cache;
+  const scoped_variable place("CLESPAN_CACHE_DIR", cache.path().string());
+  const shim::scope driver(minimal_device());
+  const jobs::cold_device device;
+  const std::vector<std::uint32_t> pixels(35, 20'000'001);
+  const auto flat = cle::push(cle::mdspan(pixels.data(), 5, 7), device.get());
+  auto result = cle::create_like(flat);
+  cle::gaussian_blur(flat, result, 1);
+  CHECK(values_of(cle::pull(result)) == pixels);
+  for (const auto shape : {cle::connectivity::box, cle::connectivity::sphere}) {
+    cle::mean_filter(flat, result, 2, shape);
+    CHECK(values_of(cle::pull(result)) == pixels);
+  }
+}
+
 TEST_CASE("a driver that computes wrong pixels is refused, and a sound one is checked once") {
   const support::scratch_folder cache;
   const scoped_variable place("CLESPAN_CACHE_DIR", cache.path().string());

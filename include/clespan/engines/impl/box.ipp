@@ -8,6 +8,7 @@
 #include <limits>
 #include <utility>
 
+#include <clespan/engines/average.hpp>
 #include <clespan/engines/box.hpp>
 #include <clespan/engines/missing.hpp>
 #include <clespan/engines/separable.hpp>
@@ -149,10 +150,9 @@ CLESPAN_DECL void average_box(const operation& op, const array_ref& src, const a
   }
   const pixel_type widest =
       op.device().info.supports_double && !suits_float ? pixel_type::float64 : pixel_type::float32;
-  write_result(
-      op, dst, widest, rounding::to_nearest,
-      [&](const array_ref& out) { filter_separably(op, src, out, along, options, origins); },
-      {&src});
+  write_averages(op, src, dst, widest, [&](const array_ref& out) {
+    filter_separably(op, src, out, along, options, origins);
+  });
 }
 
 CLESPAN_DECL void filter_box(const operation& op, const array_ref& src, const array_ref& dst,

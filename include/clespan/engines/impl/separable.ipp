@@ -10,6 +10,7 @@
 #include <span>
 #include <string_view>
 
+#include <clespan/engines/average.hpp>
 #include <clespan/engines/missing.hpp>
 #include <clespan/engines/separable.hpp>
 #include <clespan/frame/call.hpp>
@@ -243,8 +244,7 @@ CLESPAN_DECL void filter_separably(const operation& op, const array_ref& src, co
     store(op, average_without_nan(op, src, real, options, weights.flat_slack(), filter), dst);
     return;
   }
-  write_result(op, dst, real, rounding::to_nearest,
-               [&](const array_ref& out) { filter(src, out, options); }, {&src});
+  write_averages(op, src, dst, real, [&](const array_ref& out) { filter(src, out, options); });
 }
 
 CLESPAN_DECL void filter_differences(const operation& op, const array_ref& src,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <clespan/base/limits.hpp>
+#include <clespan/engines/average.hpp>
 #include <clespan/engines/ball_tile.hpp>
 #include <clespan/engines/missing.hpp>
 #include <clespan/engines/summaries.hpp>
@@ -120,7 +121,11 @@ CLESPAN_DECL void merge_summaries(const filter_call& call, local_statistic stati
                   pass.held, cl_int{finishes}});
     }
   };
-  call.write_as(program.result, selects ? rounding::toward_zero : rounding::to_nearest, fill);
+  if (statistic == local_statistic::mean) {
+    write_averages(op, src, call.dst, program.result, fill);
+  } else {
+    call.write_as(program.result, selects ? rounding::toward_zero : rounding::to_nearest, fill);
+  }
 }
 
 /// The variance or deviation of short integers in a wide box, from exact running sums.

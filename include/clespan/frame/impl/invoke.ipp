@@ -6,8 +6,8 @@
 
 #include <clespan/frame/filter_call.hpp>
 #include <clespan/frame/invoke.hpp>
-#include <clespan/launch/group_fallback.hpp>
 #include <clespan/frame/mixed_borders.hpp>
+#include <clespan/launch/group_fallback.hpp>
 
 namespace clespan::detail {
 

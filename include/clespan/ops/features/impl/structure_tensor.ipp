@@ -15,7 +15,7 @@ namespace clespan::detail {
 
 CLESPAN_DECL void declare_structure(const filter_call& call, axis_values sigma,
                                     const filter_options& options) {
-  std::vector<double> radii = blur_radii(call.op, sigma);
+  std::vector<double> radii = blur_radii(call.op, sigma, options);
   for (double& radius : radii) radius += 1;
   call.user->reaches(radii, options.border);
   refuse_skip_nan(call.op, call.src, options);
@@ -39,7 +39,8 @@ CLESPAN_DECL void describe_structure(const filter_call& call, structure_measure 
   tensor_field field = gradient_products(call, options);
   array_ref spare = call.op.temporary(call.real_type(), call.src.extents);
   for (array_ref& element : field.elements) {
-    blur(call.op, element, spare, call.kept(sigma), {options.border});
+    blur(call.op, element, spare, call.kept(sigma),
+         {.border = options.border, .truncate = options.truncate});
     std::swap(element, spare);
   }
   field.measure(call.op, "describe_structure",
@@ -77,7 +78,8 @@ CLESPAN_DECL void structure_tensor(const filter_call& call, std::span<array_ref>
   write_some_outputs(call, outputs, places, [&](std::span<const array_ref> out) {
     const tensor_field field = gradient_products(call, options);
     for (std::size_t k = 0; k < out.size(); ++k)
-      blur(call.op, field.elements[k], out[k], call.kept(sigma), {options.border});
+      blur(call.op, field.elements[k], out[k], call.kept(sigma),
+           {.border = options.border, .truncate = options.truncate});
   });
 }
 

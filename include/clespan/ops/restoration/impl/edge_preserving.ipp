@@ -64,7 +64,9 @@ CLESPAN_DECL void denoise_bilateral(const filter_call& call, std::optional<doubl
   std::vector<double> radii;
   for (const double sigma : sigma_spatial) {
     require_from_to(op, "sigma_spatial", sigma, 0, limit::sigma);
-    radii.push_back(std::ceil(2.5 * sigma));
+    radii.push_back(options.truncate
+                        ? static_cast<double>(truncated_radius(op, sigma, *options.truncate))
+                        : std::ceil(2.5 * sigma));
   }
   if (sigma_color) {
     require_from_to(op, "sigma_color", *sigma_color, 0, greatest_real(real));
