@@ -27,7 +27,7 @@ def public_functions(name):
 def own_names():
     """The words of the public headers, outside comments and the namespace detail."""
     hidden = re.compile(
-        r"^namespace (clespan::)?detail \{.*?^\}  // namespace|//[^\n]*", re.M | re.S
+        r"^namespace (clespan::)?detail \{.*?^\}  // namespace|(//|#include)[^\n]*", re.M | re.S
     )
     return {
         word

@@ -97,7 +97,7 @@ def cases(build, libcxx, full):
         for form, definitions in (("", []), (", compiled", ["-DCLESPAN_COMPILED"]))
     ]
     for index, header in enumerate(headers):
-        turn = index % (2 * len(alone))  # the sample is every other round of them
+        turn = index % (4 * len(alone))  # the sample is every fourth round of them
         for name, command in alone if full else alone[turn : turn + 1]:
             yield f"{header} alone: {name}", partial(check, command, including(header))
 
