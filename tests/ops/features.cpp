@@ -213,7 +213,7 @@ TEST_CASE("labels by value are those of a flood fill") {
 }
 
 TEST_CASE("an object's extreme lies at the first of equal pixels") {
-  support::skip_if_sparing();
+  if (!support::full()) SKIP("the case row stands in for it");
   using enum cle::property;
   const auto labels = row_of<std::uint32_t>({0, 9, 4, 9, 9, 4, 9, 7, 7});
   const auto positions = [&](const auto& values) {
@@ -226,7 +226,6 @@ TEST_CASE("an object's extreme lies at the first of equal pixels") {
   CHECK(positions(row_of<float>({-9, no_number, 0, 2, 1, -0.F, 1, no_number, no_number})) ==
         std::vector<double>{2, 7, 4, 2, 7, 3});
 
-  if (!support::full()) return;
   constexpr std::int64_t far_out = std::int64_t{1} << 60U;
   CHECK(positions(row_of<std::int64_t>({0, 5, far_out + 1, 5, 5, far_out, 5, 1, 2})) ==
         std::vector<double>{5, 7, 1, 2, 8, 1});
