@@ -204,6 +204,12 @@ TEST_CASE("a shift survives gain and gaps, and says how well it fits") {
         std::array{0.0, 0.0});
   CHECK(cle::phase_cross_correlation(reference, speckles(size)).correlation < 0.6);
 
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    if (i % 37 == 0 || i / 64 % 9 == 4) pixels[i] = NAN;  // dead pixels and lines
+  }
+  const auto riddled = cle::phase_cross_correlation(reference, cle::push(pixels));
+  CHECK(first_difference(riddled.shift, std::array{3.3, -6.6}, 0.05) == -1);
+
   std::ranges::fill(pixels, 7.F);
   const auto flat = cle::phase_cross_correlation(reference, cle::push(pixels));
   CHECK(flat.shift == std::array{0.0, 0.0});

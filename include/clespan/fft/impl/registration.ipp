@@ -3,8 +3,10 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <string_view>
 #include <vector>
 
+#include <clespan/engines/gaussian.hpp>
 #include <clespan/engines/reduction.hpp>
 #include <clespan/fft.hpp>
 #include <clespan/fft/impl/shift_search.hpp>
@@ -33,6 +35,19 @@ inline void match_template_fft(call& call, const term& pattern,
   const double noise = real == pixel_type::float64 ? 1e-12 : 1e-3;
   search.finish(pixels, box_of(products, origin, search.places(), op.name()),
                 noise / std::sqrt(static_cast<double>(search.weights().size())));
+}
+
+/// Smoothing widens each gap, so a few scattered NaN would leave nothing to compare. They become
+/// the mean of the pixels around. A masked area stays, as even its rim has too few of those.
+inline array_ref without_small_gaps(const operation& op, const array_ref& image) {
+  const auto mean_of = [&](std::string_view values) {
+    array_ref mean = op.temporary(image.type, image.extents);
+    blur(op, stored(op, formula(image.type, values, {image})), mean,
+         std::vector(image.extents.size(), 1.0), {border::mirror});
+    return mean;
+  };
+  return stored(op, formula(image.type, "isnan(a) && 3 * c > 1 ? b / c : a",
+                            {image, mean_of("isnan(a) ? 0 : a"), mean_of("isnan(a) ? 0 : 1")}));
 }
 
 /// The shifts that phase correlation proposes, modulo the extents of the grid.
@@ -66,8 +81,13 @@ inline double phase_cross_correlation(call& call, const term& moving,
   const auto standardized = [&](const array_ref& image) {
     return squeezed(standard_scale(op, image).of(image));
   };
-  const array_ref first = standardized(call.src());
-  const array_ref second = standardized(call.input("moving", moving));
+  array_ref first = standardized(call.src());
+  array_ref second = standardized(call.input("moving", moving));
+  if ((is_real(call.values().type()) || is_real(moving.type())) &&
+      std::isnan(reduction(op, term(first) + second, statistic::mean).real_number())) {
+    first = without_small_gaps(op, first);
+    second = without_small_gaps(op, second);
+  }
   const fourier_grid grid(op, pixel_type::float32, smooth_extents(first.extents));
   const std::vector<xyz_shift> peaks = correlation_peaks(op, grid, first, second);
   const shift_search search(op, first, second, options.overlap_ratio);
