@@ -155,6 +155,18 @@ TEST_CASE("tiles know how far mixed borders, origins and truncate reach") {
   check_in_tiles([](const auto& a) { return cle::uniform_filter(a, 6, {2, -3}); });
 }
 
+TEST_CASE("mixed borders give a corner the same steps, whatever the shape of its tile") {
+  support::skip_if_sparing();
+  const auto src = cle::push(random_pixels<float>(cle::shape{30, 30}, 5));
+  const cle::structuring_element lopsided(cle::shape{3, 3}, {1, 0, 0, 0, 0, 1, 0, 1, 1});
+  const auto corner_of = [&](const cle::shape<2>& tile) {
+    const auto opened =
+        cle::grayscale_opening(src.region({0, 0}, tile), lopsided, {.borders = {mirror, reflect}});
+    return pulled(cle::copy(opened.region({0, 0}, {8, 8})));
+  };
+  CHECK(corner_of({10, 30}) == corner_of({30, 10}));
+}
+
 TEST_CASE("frames keep their own axes, borders and kernels") {
   support::skip_if_sparing();
   const auto frames = cle::as_frames(cle::push(random_pixels<float>(cle::shape{3, 8, 9}, 6)));

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <limits>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -39,20 +38,16 @@ CLESPAN_DECL bool mixed_borders::counts(std::size_t axis) const {
 }
 
 // A constant need not fit the pixel type, and the result of a step does not repeat its edge as the
-// image does. So those two modes are best left to the body, and else the one with most margin.
+// image does. So those two modes are best left to the body, and wrap is the same either way. The
+// extents have no say, or a tile would choose otherwise than the whole image.
 CLESPAN_DECL border mixed_borders::mode_for_body() const {
-  border chosen = own_;
-  std::tuple<bool, bool, double> best{};
-  for (std::size_t axis = 0; axis < modes_.size(); ++axis) {
-    const std::tuple claim(
-        modes_[axis] == border::constant, modes_[axis] == border::nearest,
-        static_cast<double>(reach_[axis]) / static_cast<double>(user_->extents()[axis]));
-    if (counts(axis) && reach_[axis] > 0 && claim > best) {
-      best = claim;
-      chosen = modes_[axis];
+  for (const border mode :
+       {border::constant, border::nearest, border::reflect, border::mirror, border::wrap}) {
+    for (std::size_t axis = 0; axis < modes_.size(); ++axis) {
+      if (modes_[axis] == mode && counts(axis) && reach_[axis] > 0) return mode;
     }
   }
-  return chosen;
+  return own_;
 }
 
 CLESPAN_DECL void mixed_borders::take_reach(const dims& pixels) {
