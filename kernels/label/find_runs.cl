@@ -43,7 +43,13 @@ INLINE uint pack_word(global const SRC* restrict src, ulong first, ulong count) 
 #if BY_VALUE
 #define BACKGROUND_PARAMETERS , SRC background, int has_background
 
-INLINE bool is_same(SRC a, SRC b) { return a == b || (a != a && b != b); }
+INLINE bool is_same(SRC a, SRC b) {
+#if SRC_IS_REAL && SRC_BYTES == 4
+  return as_uint(a) == as_uint(b) || !(IS_SET(a) || IS_SET(b)) || (a != a && b != b);
+#else
+  return a == b || (a != a && b != b);
+#endif
+}
 
 // The bits of a word's pixels that are no background, and of those that differ from the one before.
 INLINE uint2 pack_values(global const SRC* restrict src, ulong first, ulong count BACKGROUND_PARAMETERS) {

@@ -131,6 +131,8 @@ TEST_CASE("denormal pixels are labelled and measured alike on every device", "[d
   const auto tiny = row_of<float>({0, 1e-40F, -0.0F, -3e-40F, 0});
   CHECK(pulled(cle::connected_component_labeling(tiny)) ==
         std::vector<std::uint32_t>{0, 1, 0, 2, 0});
+  CHECK(pulled(cle::label_by_value(row_of<float>({0, 1e-40F, 1e-40F, 2e-40F, -0.0F}))) ==
+        std::vector<std::uint32_t>{0, 1, 1, 2, 0});
   const auto objects = cle::labels_statistics(row_of<std::uint32_t>({1, 1, 1, 1, 1}), tiny);
   CHECK(objects.at(0).sum_intensity == double{1e-40F} + double{-3e-40F});
 }
