@@ -104,9 +104,10 @@ INLINE uint vertex_number(global const uint4* owned, global const uint* starts, 
 INLINE float3 crossing(int3 at, int axis, int4 size EXPR_PARAMETERS) {
   const int3 step = corner_step(1 << axis);
   const EXPR here = height_at(at, size EXPR_ARGUMENTS);
-  const float share = here / (here - height_at(at + step, size EXPR_ARGUMENTS));
+  const EXPR drop = here - height_at(at + step, size EXPR_ARGUMENTS);
+  const float share = isfinite(drop) ? here / drop : 0.5f;
   const float margin = max(0x1p-10f, 0x1p-21f * (axis == 0 ? at.x : axis == 1 ? at.y : at.z));
-  return convert_float3(step) * (share == share ? clamp(share, margin, 1 - margin) : 0.5f);
+  return convert_float3(step) * clamp(share, margin, 1 - margin);
 }
 
 // On a GPU several items share a word, so that their stores lie close together.

@@ -218,6 +218,13 @@ TEST_CASE("meshes of noise are watertight") {
   check();
 }
 
+TEST_CASE("the surface passes halfway to an infinite pixel, on every side") {
+  const auto dot = drawn<float>({3, 3, 3}, [](double z, double y, double x) {
+    return z == 1 && y == 1 && x == 1 ? infinity : 0;
+  });
+  CHECK(cle::mesh_volume(cle::marching_cubes(cle::push(dot), 1)) == Approx(1.0 / 6));
+}
+
 TEST_CASE("the saddle of a face decides whether its corners join") {
   const auto faces = [](double level) {
     const auto pair = drawn<float>({3, 4, 4}, [](double z, double y, double x) {
