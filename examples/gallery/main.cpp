@@ -81,7 +81,8 @@ void draw_structures(const std::filesystem::path& folder, const cle::device_arra
   save(folder / "pyramid_reduce.png", cle::pyramid_reduce(clean, 2));
   save(folder / "match_template.png",
        cle::match_template(clean, clean.region({5, 5}, {31, 31}), {.pad_input = true}));
-  const auto turned = cle::rotate(clean, 3, {cle::interpolation::linear, cle::border::nearest});
+  const auto turned = cle::rotate(
+      clean, 3, {.interpolation = cle::interpolation::linear, .border = cle::border::nearest});
   const auto flow = cle::optical_flow_tvl1(clean, turned);
   save(folder / "optical_flow_tvl1.png", cle::copy(flow.slice(0, 1)));
 }
