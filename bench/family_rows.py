@@ -15,12 +15,12 @@ from warping_rows import warping_rows
 
 FAMILIES = [linear_rows, elements_rows, warping_rows, features_rows]
 FAMILIES += [structure_rows, restoration_rows, registration_rows]
-# Where clespan's method or default is another, so that pixels differ. The case rows compare these.
+# Where clespan's method, default or choice among ties is another, so that pixels differ.
 OTHER_METHODS = {
     f"family_{name}"
     for name in (
         *("skeleton_3d", "marching_cubes", "mesh_area", "restore_nl_means", "restore_nl_means_3d"),
-        *("flow_ilk", "flow_ilk_3d", "flow_tvl1", "wiener", "linear_laplace"),
+        *("flow_ilk", "flow_ilk_3d", "flow_tvl1", "wiener", "linear_laplace", "max_position"),
     )
 }
 
