@@ -8,7 +8,7 @@ foreach(name pointwise expressions named_pointwise reduce projection threshold m
                        LABELS no_sanitizer)
 endforeach()
 # A CPU takes minutes to compile these; every_kernel and the case rows stand in for them.
-foreach(name pointwise expressions named_pointwise projection transform filter stencils morphology
+foreach(name pointwise expressions named_pointwise projection threshold transform filter stencils morphology
              distance objects linear elements features restoration registration structure)
   set_property(TEST ops/${name}:gpu_kernels APPEND PROPERTY LABELS full_only)
 endforeach()

@@ -45,7 +45,8 @@ clespan_add_test_run(trust/no-platform test_trust_portability ARGUMENTS [no-plat
                                  OCL_ICD_FILENAMES=)
 
 clespan_add_test(threads trust_jobs)
-set_tests_properties(trust/threads PROPERTIES LABELS threads)
+# It is between its specialised forms of a kernel that PoCL gets confused.
+set_tests_properties(trust/threads PROPERTIES LABELS threads ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=1)
 
 add_executable(test_trust_exit exit.cpp)
 target_link_libraries(test_trust_exit PRIVATE ${shimmed})
