@@ -19,7 +19,8 @@ using progress_callback = std::function<void(double done)>;
 namespace detail {
 
 /// Between the steps of an operation whose `options` have `progress` and `cancel`. If either is
-/// set, waits for the stream first, since steps that are only queued are neither done nor stoppable.
+/// set, waits for the stream first, since steps that are only queued are neither done nor
+/// stoppable.
 template <class Operation, class Options>
 void report_progress(const Operation& op, const Options& options, double done) {
   if (!options.progress && options.cancel == nullptr) return;

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include <clespan/base/progress.hpp>
 #include <clespan/base/halo.hpp>
+#include <clespan/base/progress.hpp>
 #include <clespan/runtime/device.hpp>
 
 namespace clespan {
