@@ -24,9 +24,10 @@ void artificial_tissue(call& user, axis_values delta, axis_values sigma,
 /// larger at a tie. Throws argument_error if a `delta` is below 1, a `sigma` is negative, or the
 /// labels do not fit.
 template <writable Dst>
-void artificial_tissue(Dst&& dst, const per_axis<double, detail::rank_of<Dst>>& delta = 10,
-                       const per_axis<double, detail::rank_of<Dst>>& sigma = 3,
-                       const tissue_options& options = {}) {
+void artificial_tissue(
+    Dst&& dst, const std::type_identity_t<per_axis<double, detail::rank_of<Dst>>>& delta = 10,
+    const std::type_identity_t<per_axis<double, detail::rank_of<Dst>>>& sigma = 3,
+    const tissue_options& options = {}) {
   detail::require_spatial<Dst>();
   static_assert(std::is_integral_v<detail::pixel_of<Dst>>, "clespan: labels are integers");
   detail::run_in_place("artificial_tissue", detail::artificial_tissue, dst, delta, sigma, options);

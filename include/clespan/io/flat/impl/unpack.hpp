@@ -66,7 +66,7 @@ class unpacking_stream : public packed_stream {
         codec_.emplace();
         has_begun_ = true;
       }
-      auto& state = codec_->state;
+      auto& state = codec_->state;  // NOLINT(bugprone-unchecked-optional-access): emplaced above
       const std::string_view packed = input();
       const auto room = static_cast<unsigned>(std::min<std::size_t>(count - done, 1U << 30U));
       state.next_in = reinterpret_cast<decltype(state.next_in)>(const_cast<char*>(packed.data()));
