@@ -31,5 +31,7 @@ if(TARGET clespan::fft)
 else()
   clespan_add_rows(clespan_bench_rows)
 endif()
+# clang-tidy would read the rows a second time.
+set_target_properties(clespan_bench_rows PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_executable(clespan_bench_catalogue EXCLUDE_FROM_ALL catalogue/main.cpp)
 target_link_libraries(clespan_bench_catalogue PRIVATE clespan_bench_rows)

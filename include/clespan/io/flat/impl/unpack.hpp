@@ -66,14 +66,15 @@ class unpacking_stream : public packed_stream {
         codec_.emplace();
         has_begun_ = true;
       }
-      auto& state = codec_->state;  // NOLINT(bugprone-unchecked-optional-access): emplaced above
+      Codec& codec = *codec_;
+      auto& state = codec.state;
       const std::string_view packed = input();
       const auto room = static_cast<unsigned>(std::min<std::size_t>(count - done, 1U << 30U));
       state.next_in = reinterpret_cast<decltype(state.next_in)>(const_cast<char*>(packed.data()));
       state.avail_in = static_cast<unsigned>(packed.size());
       state.next_out = reinterpret_cast<decltype(state.next_out)>(into + done);
       state.avail_out = room;
-      const int status = codec_->step();
+      const int status = codec.step();
       consume(packed.size() - state.avail_in);
       done += room - state.avail_out;
       if (status == Codec::ended) {
