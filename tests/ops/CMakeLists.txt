@@ -9,7 +9,7 @@ foreach(name pointwise expressions named_pointwise reduce projection threshold m
 endforeach()
 # A CPU takes minutes to compile these; every_kernel and the case rows stand in for them.
 foreach(name pointwise expressions named_pointwise projection threshold transform filter stencils morphology
-             distance objects linear elements features restoration registration structure)
+             distance growth flood objects linear elements features restoration registration structure)
   set_property(TEST ops/${name}:gpu_kernels APPEND PROPERTY LABELS full_only)
 endforeach()
 clespan_add_test(large)
