@@ -58,7 +58,8 @@ KERNEL accumulate_rows(ACCUMULATE_PARAMETERS, int together EXPR_PARAMETERS) {
   const int period = (int)min(length - (ulong)part * share, (ulong)share);
   const int count = period * (int)min(lines - line, (ulong)together);
   const bool continues = part > 0 && !totals_only;
-  state carried = continues ? states[BLOCK - 1] : started(EXPR_AT(origin));
+  // Mesa's llvmpipe loads from an address that all items share even in a branch that none takes.
+  state carried = continues ? states[max(BLOCK, 1U) - 1] : started(EXPR_AT(origin));
   dst += origin;
 
 #if FOR_CPU
