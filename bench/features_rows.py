@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 import numpy as np
-
-Rows = dict[str, Callable[[], Any]]
+from cell_rows import Rows
 
 
 def features_rows(package: str, ndimage: Any, image: Any, slab: Any) -> Rows:

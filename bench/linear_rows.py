@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-
-Rows = dict[str, Callable[[], Any]]
+from cell_rows import Rows
 
 
 def linear_rows(package: str, ndimage: Any, image: Any, slab: Any) -> Rows:

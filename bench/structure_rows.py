@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-Rows = dict[str, Callable[[], Any]]
+from cell_rows import Rows
 
 
 def structure_rows(package: str, ndimage: Any, image: Any, slab: Any) -> Rows:
